@@ -1,0 +1,1 @@
+"""Analysers, and the analysed corpus as shards of integer arrays."""

@@ -1,0 +1,71 @@
+"""Analysed lines of one language."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from ..errors import InputError
+from ..formats.arrays import pack_strings, unpack_strings
+from ..formats.records import Span
+from .analysers import load_analyser
+from .forms import Forms, describe
+from .tokens import Form
+
+
+@dataclass(frozen=True)
+class Side:
+    """Line `n` has the tokens `bounds[n]:bounds[n + 1]`; token `t` is `forms` row `tokens[t]`."""
+
+    text: np.ndarray  # packed strings: the raw lines
+    bounds: np.ndarray  # (lines + 1)
+    tokens: np.ndarray  # (tokens)
+    starts: np.ndarray  # (tokens) offset in the raw line, in code points
+    forms: Forms
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return unpack_strings(self.text)
+
+    @cached_property
+    def ends(self) -> np.ndarray:
+        return self.starts + self.forms.length[self.tokens]
+
+    def line_of(self, tokens: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.bounds, tokens, side="right") - 1
+
+    def spans(self, line: int) -> list[Span]:
+        """Where the line's tokens lie in its raw text."""
+        window = slice(self.bounds[line], self.bounds[line + 1])
+        return list(zip(self.starts[window].tolist(), self.ends[window].tolist()))
+
+    def words(self, line: int) -> list[str]:
+        return [self.lines[line][start:end] for start, end in self.spans(line)]
+
+    def cover(self, line: int, span: Span) -> Span:
+        """The range of tokens that a range of the line's characters touches."""
+        first, last = self.bounds[line : line + 2].tolist()
+        return (
+            first + int(np.searchsorted(self.ends[first:last], span[0], side="right")),
+            first + int(np.searchsorted(self.starts[first:last], span[1])),
+        )
+
+
+def analyse(analyser: str, lines: list[str]) -> Side:
+    if any("\0" in line for line in lines):
+        raise InputError("the text holds a NUL character")
+    rows: defaultdict[Form, int] = defaultdict(count().__next__)
+    bounds = [0]
+    tokens: list[int] = []
+    starts: list[int] = []
+    for offsets, forms in load_analyser(analyser)(lines):
+        tokens += map(rows.__getitem__, forms)
+        starts += offsets
+        bounds.append(len(tokens))
+    arrays = [np.array(values, np.int32) for values in (bounds, tokens, starts)]
+    return Side(pack_strings(lines), arrays[0], arrays[1], arrays[2], describe(list(rows)))

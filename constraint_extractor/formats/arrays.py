@@ -1,0 +1,46 @@
+"""Dataclasses of numpy arrays as flat `name -> array` mappings, for files that hold no code."""
+
+import dataclasses
+import typing
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+_hints = cache(typing.get_type_hints)
+
+
+def flatten(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
+    """The arrays of a dataclass; those of a nested one are named `outer.inner`."""
+    arrays = {}
+    for field in dataclasses.fields(record):
+        value = getattr(record, field.name)
+        if dataclasses.is_dataclass(value):
+            arrays.update(flatten(value, f"{prefix}{field.name}."))
+        else:
+            arrays[prefix + field.name] = np.asarray(value)
+    return arrays
+
+
+def restore(kind: type[T], arrays: Mapping[str, np.ndarray], prefix: str = "") -> T:
+    """The inverse of `flatten`."""
+    values: dict[str, Any] = {}
+    for name, hint in _hints(kind).items():
+        if dataclasses.is_dataclass(hint):
+            values[name] = restore(typing.cast(type, hint), arrays, f"{prefix}{name}.")
+        elif hint in (int, float, bool, str):
+            values[name] = hint(arrays[prefix + name])
+        else:
+            values[name] = arrays[prefix + name]
+    return kind(**values)
+
+
+def pack_strings(strings: list[str]) -> np.ndarray:
+    """Strings without NUL, as one array of bytes."""
+    return np.frombuffer("\0".join([*strings, ""]).encode(), np.uint8).copy()
+
+
+def unpack_strings(packed: np.ndarray) -> list[str]:
+    return packed.tobytes().decode().split("\0")[:-1]

@@ -1,0 +1,48 @@
+"""The plain records that files carry."""
+
+from dataclasses import dataclass
+
+Span = tuple[int, int]  # start and end, end exclusive
+
+
+@dataclass(frozen=True)
+class Term:
+    """A term in a sentence pair. Spans count code points; an unknown side is None."""
+
+    src: str | None
+    tgt: str | None
+    src_span: Span | None = None
+    tgt_span: Span | None = None
+    confidence: float | None = None
+    alternatives: tuple[str, ...] = ()  # other translations that would do as well as `tgt`
+
+
+@dataclass(frozen=True)
+class Sentence:
+    src: str | None
+    tgt: str | None
+    terms: tuple[Term, ...] = ()
+    banned: tuple[str, ...] = ()  # phrases that a translation must not hold
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A row of a glossary. Only a mined one has the statistics."""
+
+    src: str
+    tgt: str
+    banned: bool = False  # `tgt` must not be used; with an empty `src`, in any sentence
+    frequency: int | None = None  # how often the pair was found
+    confidence: float | None = None  # the mean probability of those finds
+    share: float | None = None  # of the finds of `src`, the part with this translation
+    coverage: float | None = None  # of the corpus's uses of `src`, the part found with it
+    variants: tuple[str, ...] = ()  # other spellings of `tgt`
+    example_src: str = ""
+    example_tgt: str = ""
+
+
+@dataclass(frozen=True)
+class Glossary:
+    src_lang: str
+    tgt_lang: str
+    entries: list[Entry]

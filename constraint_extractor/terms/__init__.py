@@ -1,0 +1,1 @@
+"""Term models: the paper's HMMs, the pair model, and what is made with them."""

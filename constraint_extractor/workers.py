@@ -1,0 +1,95 @@
+"""Where passes over a corpus run: threads, processes or a Dask cluster, behind one `map`."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from .errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`count` tasks at a time: on `executor` if there is one, else on this machine."""
+
+    count: int = field(default_factory=available_cores)
+    executor: Executor | None = None
+
+    def map(
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        label: str,
+        *,
+        needs_gil: bool = False,
+    ) -> Iterator[Result]:
+        """Results in the order of `items`, with few in flight, so that memory stays bounded."""
+        total = len(items) if isinstance(items, Sized) else None
+        results = self._results(function, iter(items), needs_gil)
+        yield from tqdm(results, label, total, leave=False, delay=3, mininterval=2, unit="part")
+
+    def split(self, items: Sequence[Item]) -> list[Sequence[Item]]:
+        """One share for each worker, for passes whose result is too large to have per shard."""
+        return [items[k :: self.count] for k in range(min(self.count, len(items)))]
+
+    def _results(
+        self, function: Callable[[Item], Result], items: Iterator[Item], needs_gil: bool
+    ) -> Iterator[Result]:
+        head = list(islice(items, 3))
+        # Starting processes costs more than one small pair of shards does.
+        if self.executor is None and (self.count == 1 or len(head) < (3 if needs_gil else 2)):
+            yield from map(function, chain(head, items))
+            return
+        executor = self.executor or self._local_pool(needs_gil)
+        pending: deque[Future[Result]] = deque()
+        try:
+            for item in chain(head, items):
+                pending.append(executor.submit(function, item))
+                if len(pending) > 2 * self.count:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+            if executor is not self.executor:
+                executor.shutdown()
+
+    def _local_pool(self, needs_gil: bool) -> Executor:
+        if needs_gil:
+            # Unlike the standard pool, loky's does not run the caller's script again.
+            from loky import ProcessPoolExecutor
+
+            return ProcessPoolExecutor(self.count, timeout=30, env={"OMP_NUM_THREADS": "1"})
+        return ThreadPoolExecutor(self.count)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Workers]:
+    """The workers of a running Dask scheduler."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("a cluster needs Dask; run: pip install distributed") from None
+    try:
+        client = Client(address, timeout=15, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"no Dask scheduler answers at {address}") from None
+    with client:
+        client.wait_for_workers(1)
+        yield Workers(sum(client.nthreads().values()), client.get_executor(pure=False))
