@@ -1,14 +1,29 @@
 """The one exception for a user's mistake."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class InputError(Exception):
-    """Input that cannot be used. The message reads `file, line N: cause; remedy`."""
+    """Input that cannot be used. It prints as `file, line N: cause; remedy`."""
 
     def __init__(
         self, message: str, file: str | os.PathLike[str] | None = None, line: int | None = None
     ) -> None:
-        place = [os.fspath(file)] if file is not None else []
-        place += [f"line {line}"] if line is not None else []
-        super().__init__(f"{', '.join(place)}: {message}" if place else message)
+        super().__init__(message, file, line)
+        self.message, self.file, self.line = message, file, line
+
+    def __str__(self) -> str:
+        place = [os.fspath(self.file)] if self.file is not None else []
+        place += [f"line {self.line}"] if self.line is not None else []
+        return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+@contextmanager
+def naming(file: str | os.PathLike[str] | None = None, line: int | None = None) -> Iterator[None]:
+    """Give an error from inside the place that it does not know."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.message, error.file or file, error.line or line) from None

@@ -15,6 +15,21 @@ from .errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+BATCH_LINES = 10_000
+BATCH_CHARACTERS = 4_000_000
+
+
+def batches(rows: Iterable[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
+    """Rows of parallel lines, a shard's worth at a time."""
+    batch, characters = [], 0
+    for row in rows:
+        batch.append(row)
+        characters += sum(map(len, row))
+        if len(batch) == BATCH_LINES or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def available_cores() -> int:
@@ -37,10 +52,14 @@ class Workers:
         label: str,
         *,
         needs_gil: bool = False,
+        heavy: bool = False,
     ) -> Iterator[Result]:
-        """Results in the order of `items`, with few in flight, so that memory stays bounded."""
+        """Results in the order of `items`, with few in flight, so that memory stays bounded.
+
+        A function that `needs_gil` runs in processes, for two items only if they are `heavy`.
+        """
         total = len(items) if isinstance(items, Sized) else None
-        results = self._results(function, iter(items), needs_gil)
+        results = self._results(function, iter(items), needs_gil, heavy)
         yield from tqdm(results, label, total, leave=False, delay=3, mininterval=2, unit="part")
 
     def split(self, items: Sequence[Item]) -> list[Sequence[Item]]:
@@ -48,11 +67,12 @@ class Workers:
         return [items[k :: self.count] for k in range(min(self.count, len(items)))]
 
     def _results(
-        self, function: Callable[[Item], Result], items: Iterator[Item], needs_gil: bool
+        self, function: Callable[[Item], Result], items: Iterator[Item], needs_gil: bool, heavy: bool
     ) -> Iterator[Result]:
         head = list(islice(items, 3))
         # Starting processes costs more than one small pair of shards does.
-        if self.executor is None and (self.count == 1 or len(head) < (3 if needs_gil else 2)):
+        few = len(head) < (3 if needs_gil and not heavy else 2)
+        if self.executor is None and (self.count == 1 or few):
             yield from map(function, chain(head, items))
             return
         executor = self.executor or self._local_pool(needs_gil)

@@ -1,12 +1,14 @@
 """Analysers by name. A model records the names, so that it always sees the same tokens."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from importlib import metadata
+from itertools import accumulate, compress, count
+from operator import add
 
 from ..errors import InputError
 from ..formats.languages import primary
-from .tokens import Analyser, Analysis, locate
+from .tokens import Analyser, Analysis
 
 NAMES = "sudachi, english, moses, tokenized or spacy:PIPELINE"
 _DEFAULTS = {"ja": "sudachi", "en": "english"}
@@ -15,10 +17,14 @@ _PACKAGES = {
     "moses": ["sacremoses", "spacy", "en_core_web_sm"],
     "english": [],
     "tokenized": [],
+    "tokenized-ja": ["sudachipy", "sudachidict-core"],
 }
+_REVISIONS = {"english": 1}  # of what ships in this package
 
 
-def default_analyser(language: str) -> str:
+def default_analyser(language: str, tokenized: bool = False) -> str:
+    if tokenized:
+        return "tokenized-ja" if primary(language) == "ja" else "tokenized"
     if primary(language) not in _DEFAULTS:
         raise InputError(
             f"there is no built-in analyser for '{language}'; name a spaCy pipeline with "
@@ -27,29 +33,27 @@ def default_analyser(language: str) -> str:
     return _DEFAULTS[primary(language)]
 
 
-def split_tokens(line: str) -> list[str]:
-    """The tokens of tokenised text. Only the ASCII space separates them."""
-    return [token for token in line.split(" ") if token]
-
-
-def _tokenized(lines: list[str]) -> Iterator[Analysis]:
+def _tokenized(reading: Callable[[str], str], lines: list[str]) -> Iterator[Analysis]:
+    """Only the ASCII space separates tokens."""
+    form = cache(lambda word: (word, "X", reading(word)))
     for line in lines:
-        words = split_tokens(line)
-        yield list(locate(line, words)), [(word, "X", "") for word in words]
+        pieces = line.split(" ")
+        starts = map(add, accumulate(map(len, pieces), initial=0), count())
+        yield list(compress(starts, pieces)), list(map(form, filter(None, pieces)))
 
 
 @cache
 def load_analyser(name: str) -> Analyser:
-    if name == "sudachi":
+    if name in ("sudachi", "tokenized-ja"):
         from .sudachi import Sudachi
 
-        return Sudachi()
+        return Sudachi() if name == "sudachi" else partial(_tokenized, Sudachi().reading)
     if name == "english":
         from .english import English
 
         return English()
     if name == "tokenized":
-        return _tokenized
+        return partial(_tokenized, lambda word: "")
     from .spacy import Moses, Pipeline
 
     return Moses() if name == "moses" else Pipeline(_packages(name)[-1])
@@ -59,7 +63,7 @@ def load_analyser(name: str) -> Analyser:
 def signature(name: str) -> str:
     """The analyser's name with the versions of all that shapes its output."""
     versions = [(p, d.version) for p in _packages(name) for d in metadata.distributions(name=p)]
-    return f"{name} {sorted(set(versions))}"
+    return f"{name} {_REVISIONS.get(name) or sorted(set(versions))}"
 
 
 def _packages(name: str) -> list[str]:

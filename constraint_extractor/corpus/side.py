@@ -1,9 +1,10 @@
 """Analysed lines of one language."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..formats.arrays import pack_strings, unpack_strings
 from ..formats.records import Span
 from .analysers import load_analyser
 from .forms import Forms, describe
-from .tokens import Form
+from .tokens import UNIVERSAL, Analysis, Form
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,14 @@ class Side:
 
     def words(self, line: int) -> list[str]:
         return [self.lines[line][start:end] for start, end in self.spans(line)]
+
+    def analyses(self) -> Iterator[Analysis]:
+        """The lines as an analyser gives them, with Universal POS for tags."""
+        tags = (UNIVERSAL[pos] for pos in self.forms.pos.tolist())
+        table = list(zip(unpack_strings(self.forms.surfaces), tags, unpack_strings(self.forms.readings)))
+        forms, starts = [table[row] for row in self.tokens.tolist()], self.starts.tolist()
+        for start, end in pairwise(self.bounds.tolist()):
+            yield starts[start:end], forms[start:end]
 
     def cover(self, line: int, span: Span) -> Span:
         """The range of tokens that a range of the line's characters touches."""

@@ -14,9 +14,17 @@ _PIECE = re.compile(r".{1,1500}\Z|.{1,1499}[。、\s]|.{1,1500}", re.DOTALL)
 class Sudachi:
     def __init__(self) -> None:
         self._dictionary = Dictionary(dict="core")
+        self._readings: dict[str, str] = {}
         self._tags: list[str] = []
         while pos := self._dictionary.pos_of(len(self._tags)):
             self._tags.append("-".join(level for level in pos[:4] if level != "*"))
+
+    def reading(self, word: str) -> str:
+        """How a word of already tokenised text is read."""
+        if word not in self._readings:
+            _, forms = next(self([word]))
+            self._readings[word] = "".join(reading for _, _, reading in forms)
+        return self._readings[word]
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
         # A tokenizer serves one thread at a time.

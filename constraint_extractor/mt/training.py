@@ -13,6 +13,7 @@ from ..formats.files import write_lines
 from .launch import require_fairseq, run_logged
 
 SETTINGS_FILE = "settings.json"
+_LOG = "fairseq.log"
 
 
 def _transformer(width: int, hidden: int, encoder_layers: int, decoder_layers: int) -> str:
@@ -54,44 +55,48 @@ def train_translation_model(pairs: Iterable[tuple[str, str]], folder: Path, reci
     corpus = [pair for pair in pairs if all(side.strip() for side in pair)]
     if not corpus:
         raise InputError("the corpus has no pair with text on both sides")
-    work, languages = folder / "work", (recipe.src_lang, recipe.tgt_lang)
+    work = folder / "work"
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
-    log = work / "fairseq.log"
-    print(f"training on {len(corpus):,} pairs; progress is in {log}", file=sys.stderr)
+    print(f"training on {len(corpus):,} pairs; progress is in {work / _LOG}", file=sys.stderr)
+    _binarise(corpus, work, recipe)
+    _fit(folder, work, recipe)
+    shutil.rmtree(work)
 
+
+def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> None:
     columns = [list(column) for column in zip(*corpus)]
     if recipe.vocabulary:
         columns = _cut_into_pieces(columns, work / "pieces", recipe)
-    for language, column in zip(languages, columns):
+    for language, column in zip((recipe.src_lang, recipe.tgt_lang), columns):
         write_lines(work / f"train.{language}", (line.replace("\r", " ") for line in column))
-    del corpus, columns
-
     direction = ["-s", recipe.src_lang, "-t", recipe.tgt_lang]
     vocabulary = (
         "--joined-dictionary" if recipe.vocabulary else "--thresholdsrc 2 --thresholdtgt 2"
     ).split()
     data = ["--trainpref", work / "train", "--destdir", work / "data"]
-    run_logged("fairseq_cli.preprocess", [*direction, *vocabulary, *data], log)
+    run_logged("fairseq_cli.preprocess", [*direction, *vocabulary, *data], work / _LOG)
+
+
+def _fit(folder: Path, work: Path, recipe: Recipe) -> None:
     schedule = (
         f"{ARCHITECTURES[recipe.architecture]} --optimizer adam --adam-betas (0.9,0.98) "
         f"--clip-norm 1 --lr-scheduler polynomial_decay --warmup-updates {recipe.updates // 15 + 1} "
         f"--total-num-update {recipe.updates} --max-update {recipe.updates} --disable-validation "
-        "--skip-invalid-size-inputs-valid-test --num-workers 0 --log-format simple "
+        "--valid-subset train --skip-invalid-size-inputs-valid-test --num-workers 0 "
+        "--log-format simple "
         f"--no-epoch-checkpoints --no-save-optimizer-state --save-interval {recipe.updates}"
     ).split()
-    places = [work / "data", "--save-dir", work]
-    run_logged("fairseq_plugin.train", [*places, *direction, *schedule, *recipe.fairseq_flags], log)
-
-    for language in languages:
+    data = [work / "data", "-s", recipe.src_lang, "-t", recipe.tgt_lang, "--save-dir", work]
+    run_logged("fairseq_plugin.train", [*data, *schedule, *recipe.fairseq_flags], work / _LOG)
+    for language in (recipe.src_lang, recipe.tgt_lang):
         shutil.copy(work / "data" / f"dict.{language}.txt", folder)
         if recipe.vocabulary:
             shutil.copy(work / "pieces.model", folder / f"{language}.model")
     settings = {key: getattr(recipe, key) for key in ("src_lang", "tgt_lang", "term_separator")}
     write_lines(folder / SETTINGS_FILE, [json.dumps(settings)])
     (work / "checkpoint_last.pt").replace(folder / "model.pt")
-    log.replace(folder / log.name)
-    shutil.rmtree(work)
+    (work / _LOG).replace(folder / _LOG)
 
 
 def _cut_into_pieces(columns: list[list[str]], prefix: Path, recipe: Recipe) -> list[list[str]]:

@@ -3,33 +3,45 @@
 import random
 from collections.abc import Iterable, Iterator
 
+from ..corpus.cache import Cache
+from ..corpus.shards import stream_corpus
 from ..formats.augmented import SEPARATOR, append_terms
 from ..formats.records import Sentence, Span
+from ..workers import Workers
+from .model import TermModel
 
 MAX_WORDS = 14
 BARE_SHARE = 0.3
 
 
-def augment_sentences(
-    sentences: Iterable[tuple[Sentence, list[Span]]],
+def augment(
+    pairs: Iterable[tuple[str, str]],
+    model: TermModel | None = None,
+    tgt_analyser: str = "english",
+    *,
     separator: str = SEPARATOR,
     bare_share: float = BARE_SHARE,
     seed: int = 0,
+    workers: Workers | None = None,
+    cache: Cache | None = None,
 ) -> Iterator[str]:
-    """Each source with phrases of its target appended. The spans are the target's tokens.
+    """Each source with phrases of its target appended, in random order.
 
-    A line is left bare, or gets its terms, or its terms and random phrases; in random order.
+    A line is left bare, or gets the model's terms, or those and random phrases.
     """
-    generator = random.Random(seed)
-    for sentence, tokens in sentences:
-        target = sentence.tgt or ""
-        spans = []
-        if generator.random() >= bare_share:
-            spans = [term.tgt_span for term in sentence.terms if term.tgt_span]
-            if not spans or generator.random() < 0.5:
-                spans += _random_phrases(target, tokens, spans, generator)
-            generator.shuffle(spans)
-        yield append_terms(sentence.src or "", (target[a:b] for a, b in spans), separator)
+    generator, workers = random.Random(seed), workers or Workers()
+    analysers = model.settings.analysers if model else ("tokenized", tgt_analyser)
+    for shard in stream_corpus(pairs, analysers, workers, cache or Cache()):
+        src, tgt = shard.load()
+        found = model.extractor.find(src, tgt).sentences(src, tgt) if model else map(Sentence, src.lines, tgt.lines)
+        for line, sentence in enumerate(found):
+            target, spans = tgt.lines[line], []
+            if generator.random() >= bare_share:
+                spans = [term.tgt_span for term in sentence.terms if term.tgt_span]
+                if not spans or generator.random() < 0.5:
+                    spans += _random_phrases(target, tgt.spans(line), spans, generator)
+                generator.shuffle(spans)
+            yield append_terms(src.lines[line], (target[a:b] for a, b in spans), separator)
 
 
 def _random_phrases(

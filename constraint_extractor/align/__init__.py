@@ -1,0 +1,1 @@
+"""Word alignment: the built-in aligner, the GIZA++ adapter and symmetrisation."""

@@ -1,0 +1,77 @@
+"""Sentence records as JSON lines."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ..errors import InputError, naming
+from .lookup import with_spans
+from .records import Sentence, Span, Term
+
+
+def format_record(sentence: Sentence) -> str:
+    terms = []
+    for term in sentence.terms:
+        fields: dict[str, Any] = {"src": term.src, "tgt": term.tgt, "src_span": term.src_span, "tgt_span": term.tgt_span}
+        if term.confidence is not None:
+            fields["confidence"] = term.confidence
+        if term.alternatives:
+            fields["alternatives"] = term.alternatives
+        terms.append(fields)
+    record = {"src": sentence.src, "tgt": sentence.tgt, "terms": terms}
+    text = json.dumps(record | ({"banned": sentence.banned} if sentence.banned else {}), ensure_ascii=False)
+    # Some readers end a line at these.
+    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+
+
+def parse_records(lines: Iterable[str]) -> Iterator[Sentence]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            with naming(line=number):
+                yield _parse(line)
+
+
+def _parse(line: str) -> Sentence:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not JSON ({error}); write one record a line") from None
+    if not isinstance(record, dict) or not isinstance(record.get("terms"), list):
+        raise InputError('a record must be an object with "src", "tgt" and a list "terms"')
+    src, tgt = _text(record.get("src")), _text(record.get("tgt"))
+    terms = []
+    for term in record["terms"]:
+        if not isinstance(term, dict):
+            raise InputError('a term must be an object with "src" and "tgt"')
+        (s, s_span), (t, t_span) = _side(term, "src", src), _side(term, "tgt", tgt)
+        confidence = term.get("confidence") if isinstance(term.get("confidence"), float | int) else None
+        terms.append(Term(s, t, s_span, t_span, confidence, _texts(term.get("alternatives"))))
+    sentence, absent = with_spans(Sentence(src, tgt, tuple(terms), _texts(record.get("banned"))))
+    if absent:
+        raise InputError(f"the term '{absent[0]}' is not in its sentence")
+    return sentence
+
+
+def _text(value: Any) -> str | None:
+    if value is not None and (not isinstance(value, str) or re.search("[\0\ud800-\udfff]", value)):
+        raise InputError(f"{ascii(value)[:40]} is not text")
+    return value
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    if values is not None and not isinstance(values, list):
+        raise InputError(f"{ascii(values)[:40]} is not a list")
+    return tuple(filter(None, map(_text, values or ())))
+
+
+def _side(term: dict[str, Any], side: str, sentence: str | None) -> tuple[str | None, Span | None]:
+    text, span = _text(term.get(side)) or None, term.get(f"{side}_span")
+    if span is None or sentence is None:
+        return text, None
+    if not (isinstance(span, list) and [type(n) for n in span] == [int, int] and 0 <= span[0] < span[1] <= len(sentence)):
+        raise InputError(f"{side}_span {ascii(span)[:40]} is not a [start, end] inside the sentence")
+    found = sentence[span[0] : span[1]]
+    if text not in (None, found):
+        raise InputError(f"{side}_span {span} holds '{found}', not '{text}'; spans count code points, or can be left out")
+    return found, (span[0], span[1])

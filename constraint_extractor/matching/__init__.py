@@ -1,0 +1,1 @@
+"""What "this text holds this term" means."""

@@ -1,0 +1,1 @@
+"""Scores for terms, word alignments and translations."""

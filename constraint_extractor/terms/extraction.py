@@ -1,0 +1,69 @@
+"""What is made with a term model: terms, constraints and the glossary."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from ..corpus.cache import Cache
+from ..corpus.shards import Shard, stream_corpus
+from ..formats.records import Glossary, Sentence
+from ..matching.constraining import Trust, constrain
+from ..matching.folding import fold
+from ..workers import Workers
+from .mining import Extractor
+from .model import TermModel
+
+
+def extract(
+    model: TermModel,
+    pairs: Iterable[tuple[str, str]],
+    threshold: float | None = None,
+    *,
+    workers: Workers | None = None,
+    cache: Cache | None = None,
+) -> Iterator[Sentence]:
+    """The terms of each (source, target) pair. A higher `threshold` gives fewer and surer ones."""
+    workers = workers or Workers()
+    shards = stream_corpus(pairs, model.settings.analysers, workers, cache or Cache())
+    for sentences in workers.map(partial(_extract, model.extractor, threshold), shards, "extracting"):
+        yield from sentences
+
+
+def _extract(extractor: Extractor, threshold: float | None, shard: Shard) -> list[Sentence]:
+    src, tgt = shard.load()
+    return list(extractor.find(src, tgt, threshold).sentences(src, tgt))
+
+
+def extract_from_source(
+    model: TermModel, lines: Iterable[str], trust: Trust | None = None, *, workers: Workers | None = None
+) -> Iterator[Sentence]:
+    """Constraints for text that has no translation yet, from the model's own glossary."""
+    settings, mined, trust = model.settings, model.mined, trust or Trust()
+    entries = mined.entries(np.flatnonzero(mined.frequency >= trust.frequency), examples=False)
+    glossary = Glossary(settings.src_lang, settings.tgt_lang, entries)
+    return constrain(glossary, lines, settings.src_analyser, trust, workers=workers)
+
+
+def mine_glossary(
+    model: TermModel,
+    *,
+    min_frequency: int = 2,
+    min_confidence: float = 0.0,
+    min_length: int = 1,
+    max_length: int | None = None,
+    stop_terms: Collection[str] = (),
+    known_terms: Collection[str] = (),
+) -> Glossary:
+    """The corpus's term pairs, ranked. Lengths count the source term's characters.
+
+    A pair is left out if either side is one of `stop_terms`, or its source one of `known_terms`.
+    """
+    mined = model.mined
+    rows = np.flatnonzero((mined.frequency >= min_frequency) & (mined.confidence >= min_confidence))
+    entries = [e for e in mined.entries(rows) if min_length <= len(e.src) <= (max_length or len(e.src))]
+    if stop_terms or known_terms:
+        stop = set(map(fold, stop_terms))
+        unwanted = stop | set(map(fold, known_terms))
+        entries = [e for e in entries if fold(e.src) not in unwanted and fold(e.tgt) not in stop]
+    return Glossary(model.settings.src_lang, model.settings.tgt_lang, entries)

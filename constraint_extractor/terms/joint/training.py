@@ -1,0 +1,156 @@
+"""Training the pair model."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ...align.links import Links
+from ...align.words import Part
+from ...corpus.cache import digest
+from ...corpus.keys import Tally
+from ...errors import InputError
+from ...formats.arrays import pack_strings
+from ...workers import Workers
+from ..finds import Finds, Labelled, folds, pair_up
+from ..job import Job
+from .candidates import Candidates
+from .extractor import SECOND_ROUND, JointExtractor, Proposals, Scorer, sigmoid
+from .features import Features, describe_pairs, stack
+from .memory import memory_keys, recall, remember, verdicts
+from .proposer import Proposer
+from .rivals import rival_features
+from .seedless import aligned_compounds, presumed_terms
+from .statistics import Statistics, Table, count_shard, gather
+from .tokens import read_tokens
+from .trees import Trees, boost
+
+_MEMORY_FOLDS, _SCORE_FOLDS = 10, 5
+_LEAST_TERMS = 5
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Labelled sentences with their candidates and features."""
+
+    found: Candidates
+    features: Features
+    terms: Finds
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that training takes from the corpus and the seed before any tree is grown."""
+
+    proposals: Proposals
+    statistics: Statistics
+    memory: Table
+    seed: Examples
+
+    def examples(self, data: Labelled) -> Examples:
+        found = self.proposals.candidates(*data.shard.load())
+        features = describe_pairs(found, self.statistics) | recall(self.memory, memory_keys(found))
+        return Examples(found, features, _paired(data.terms, found.links))
+
+
+def train_joint(job: Job, seed: Labelled, dev: Labelled | None, labelled: bool) -> JointExtractor:
+    """If not `labelled`, the seed is only a sample of the corpus, whose terms are guessed."""
+    evidence = collect_evidence(job, seed, labelled)
+
+    def fit() -> Scorer:
+        return fit_scorer(evidence.seed, dev and evidence.examples(dev), job.workers)
+
+    scorer = job.cache.get(Scorer, digest(job.key, seed.key, dev and dev.key, labelled), fit)
+    return JointExtractor(evidence.proposals, evidence.statistics, evidence.memory, scorer.load())
+
+
+def collect_evidence(job: Job, seed: Labelled, labelled: bool = True) -> Evidence:
+    stored, parts = job.align()
+    aligner, (src, tgt) = stored.load(), seed.shard.load()
+    tokens, links = (read_tokens(src, aligner.src), read_tokens(tgt, aligner.tgt)), aligner.links(Part(seed.shard))
+    terms = _paired(seed.terms, links) if labelled else aligned_compounds(*tokens, links)
+    proposals = Proposals(aligner, *map(Proposer.train, tokens, (terms.src, terms.tgt)))
+
+    def count() -> Statistics:
+        return gather(job.workers.map(partial(_count, proposals), parts, "counting phrases"))
+
+    statistics = job.cache.get(Statistics, digest(job.key, seed.key, labelled), count).load()
+    found = proposals.candidates(src, tgt, links)
+    features = describe_pairs(found, statistics)
+    if not labelled:
+        terms = presumed_terms(found, features)
+    if found.pairs.among(terms).sum() < _LEAST_TERMS:
+        raise InputError(
+            f"fewer than {_LEAST_TERMS} term pairs to learn from; give a larger corpus"
+            + (", or a seed with more terms" if labelled else "")
+        )
+    keys, seen = memory_keys(found), verdicts(found, terms) * labelled
+    # A seed sentence is described by the other folds, as a new sentence is by the whole seed.
+    fold = folds(len(src), _MEMORY_FOLDS)[found.line]
+    recalled = [recall(remember(keys[fold != k], seen[fold != k]), keys[fold == k]) for k in range(_MEMORY_FOLDS)]
+    features |= {name: np.concatenate([part[name] for part in recalled]) for name in recalled[0]}
+    return Evidence(proposals, statistics, remember(keys, seen), Examples(found, features, terms))
+
+
+def _count(proposals: Proposals, part: Part) -> list[Tally]:
+    return count_shard(proposals.candidates(*part.shard.load(), part.links and part.links.load()))
+
+
+def _paired(terms: Finds, links: Links) -> Finds:
+    """The pairs, and those that the links make of the terms given for one side only."""
+    alone = terms[(terms.src[:, 1] == 0) | (terms.tgt[:, 1] == 0)]
+    src, tgt = (np.unique(spans[spans[:, 1] > 0], axis=0) for spans in (alone.src, alone.tgt))
+    rows = pair_up(src, tgt, links)
+    i, j = rows[(rows >= 0).all(axis=1)].T
+    pairs = np.r_[terms.pairs.rows, np.c_[src[i], tgt[j]]]
+    return Finds(pairs[:, :2], pairs[:, 2:], np.ones(len(pairs)))
+
+
+def fit_scorer(
+    seed: Examples, dev: Examples | None, workers: Workers, second_round: bool = True
+) -> Scorer:
+    """Grow the trees on the seed, and calibrate them on `dev` or on a held-out fifth of the seed."""
+    table, true = stack(seed.features), seed.found.pairs.among(seed.terms)
+    fold = folds(len(seed.found.sides[0]), _SCORE_FOLDS)[seed.found.line]
+    grow = partial(_grow_without, table, true, fold)  # the last "fold" is empty
+    *partial_trees, first = workers.map(grow, range(_SCORE_FOLDS + 1), "growing trees")
+    # The second round learns from first scores that did not see their own labels.
+    logits = np.concatenate([trees.logits(table[:, fold == k]) for k, trees in enumerate(partial_trees)])
+    rows = np.flatnonzero(logits > SECOND_ROUND)
+    table, true, fold = np.r_[table[:, rows], rival_features(seed.found.places[rows], logits[rows])], true[rows], fold[rows]
+    names, last = pack_strings(list(seed.features)), _SCORE_FOLDS - 1
+
+    def scorer(first: Trees, used: np.ndarray) -> Scorer:
+        second = boost(table[:, used], true[used], 300 * second_round, 0.04)
+        return Scorer(names, first, second, 1.0, 0.0, 0.0)
+
+    whole = scorer(first, fold <= last)
+    if dev:
+        finds, truth = whole.choose(dev.found, dev.features, 0), dev.terms
+    else:
+        finds = scorer(partial_trees[last], fold < last).choose(seed.found, seed.features, 0)
+        src = seed.found.sides[0]
+        finds, truth = (each[folds(len(src), _SCORE_FOLDS)[src.line_of(each.src[:, 0])] == last] for each in (finds, seed.terms))
+    return replace(whole, **_calibrate(finds, truth))
+
+
+def _grow_without(table: np.ndarray, true: np.ndarray, fold: np.ndarray, k: int) -> Trees:
+    return boost(table[:, fold != k], true[fold != k], 100, 0.12)
+
+
+def _calibrate(finds: Finds, truth: Finds) -> dict[str, float]:
+    """Platt scaling, pulled towards no change, and the threshold.
+
+    For calibrated probabilities the best threshold is half the best F1 (Lipton et al. 2014),
+    which is steadier than the threshold at which a small dev set happens to peak.
+    """
+    right = finds.among(truth)
+    confidence = np.clip(finds.confidence, 1e-6, 1 - 1e-6)
+    inputs = np.c_[np.log(confidence / (1 - confidence)), np.ones(len(right))]
+    unchanged = line = np.array([1.0, 0.0])
+    for _ in range(50):  # Newton's method, with a bound on the curvature that keeps it safe
+        gradient = inputs.T @ (sigmoid(inputs @ line) - right) + 5 * (line - unchanged)
+        line = line - np.linalg.solve(inputs.T @ inputs / 4 + 5 * np.eye(2), gradient)
+    hits = np.cumsum(right[np.argsort(-confidence)])
+    best = np.max(2 * hits / (np.arange(1, len(hits) + 1) + len(truth.confidence)), initial=0.2)
+    return {"slope": max(line[0], 0.1), "intercept": line[1], "threshold": min(best / 2, 0.5)}
