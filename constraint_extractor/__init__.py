@@ -1,3 +1,43 @@
-"""Find term pairs in a parallel corpus and make machine translation use them."""
+"""Find term pairs in a parallel corpus and make machine translation use them.
+
+Names are imported on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import Any
 
 __version__ = "0.1.0"
+
+_HOMES = {
+    "errors": "InputError",
+    "workers": "Workers cluster",
+    "corpus.cache": "Cache",
+    "formats.records": "Entry Glossary Sentence Term",
+    "formats.languages": "Wanted",
+    "formats.parallel": "read_corpus read_two_files",
+    "formats.labelled": "read_labelled",
+    "formats.glossary": "read_glossary write_glossary",
+    "align.corpus": "SavedAligner align_corpus",
+    "matching.constraining": "Trust constrain",
+    "matching.labelling": "label",
+    "terms.settings": "HmmRecipe Settings",
+    "terms.model": "TermModel",
+    "terms.training": "train",
+    "terms.extraction": "extract extract_from_source mine_glossary",
+    "terms.augmentation": "augment",
+    "mt.translation": "translate",
+    "mt.training": "Recipe train_translation_model",
+    "scoring.terms": "score_terms",
+    "scoring.alignments": "score_alignments",
+    "scoring.translations": "TestSet score_translations",
+    "missing.analysis": "missing_words",
+    "report.page": "write_report",
+}
+_MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_MODULES[name]}", __name__), name)

@@ -67,7 +67,11 @@ class Workers:
         return [items[k :: self.count] for k in range(min(self.count, len(items)))]
 
     def _results(
-        self, function: Callable[[Item], Result], items: Iterator[Item], needs_gil: bool, heavy: bool
+        self,
+        function: Callable[[Item], Result],
+        items: Iterator[Item],
+        needs_gil: bool,
+        heavy: bool,
     ) -> Iterator[Result]:
         head = list(islice(items, 3))
         # Starting processes costs more than one small pair of shards does.

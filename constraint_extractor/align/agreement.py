@@ -12,7 +12,15 @@ import numpy as np
 from numba import njit
 
 from ..simd import WIDTH, add_scaled, dot, inner_kernel, multiply
-from .chain import JUMP_COLUMNS, MAX_TOKENS, ONES, SCRATCH, hmm_posteriors, model1_posteriors, padded
+from .chain import (
+    JUMP_COLUMNS,
+    MAX_TOKENS,
+    ONES,
+    SCRATCH,
+    hmm_posteriors,
+    model1_posteriors,
+    padded,
+)
 from .table import slot_of
 from .words import Encoded
 
@@ -40,7 +48,9 @@ class Counts(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
-def pieces(src_bounds: np.ndarray, tgt_bounds: np.ndarray, longest: int) -> list[tuple[int, int, int, int]]:
+def pieces(
+    src_bounds: np.ndarray, tgt_bounds: np.ndarray, longest: int
+) -> list[tuple[int, int, int, int]]:
     """(first source token, count, first target token, count) of all that is to be aligned.
 
     A pair with a side over `longest` is cut into equal pieces along its diagonal.

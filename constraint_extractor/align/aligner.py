@@ -97,7 +97,9 @@ def _first_guess(parts: Sequence[Part], workers: Workers) -> Aligner:
         keys, counts = add_up(tallies)
         occurrences = np.r_[counts[:, 0], 0].astype(np.float32)
         jumps = np.zeros((CLASSES**2, 2 * _NEAR + 1))
-        languages.append(Language(KeySet.of(keys), occurrences, occurrences, occurrences / 4, jumps))
+        languages.append(
+            Language(KeySet.of(keys), occurrences, occurrences, occurrences / 4, jumps)
+        )
     src, tgt = languages
     task = partial(_cooccurring, parts, src.vocabulary, tgt.vocabulary)
     shares = [(k, workers.count) for k in range(workers.count)]
@@ -135,7 +137,11 @@ def _expect(aligner: Aligner, hmm: bool, parts: Sequence[Part]) -> Counts:
 def _maximise(aligner: Aligner, counts: Counts) -> Aligner:
     slots = np.flatnonzero((counts.pairs > _LEAST_COUNT * UNIT) & (aligner.table.targets >= 0))
     src, tgt = (
-        replace(old, unlinked=(np.maximum(null, 0) / UNIT).astype(np.float32), jumps=np.add.reduceat(jumps, _BUCKET_STARTS, axis=1) / UNIT)
+        replace(
+            old,
+            unlinked=(np.maximum(null, 0) / UNIT).astype(np.float32),
+            jumps=np.add.reduceat(jumps, _BUCKET_STARTS, axis=1) / UNIT,
+        )
         for old, null, jumps in zip((aligner.src, aligner.tgt), counts[1:3], counts.jumps)
     )
     return _with_pairs(src, tgt, *aligner.table.pairs(slots), counts.pairs[slots] / UNIT)
@@ -158,4 +164,6 @@ def _jump_weights(counts: np.ndarray) -> np.ndarray:
     overall = counts.sum(axis=0) + 10 * first_guess
     smoothed = counts + _PRIOR_JUMPS * overall / overall.sum()
     spread = np.where(np.abs(_LENGTHS) < _NEAR, 1, _NEAR / np.maximum(_LENGTHS**2, 1))
-    return np.ascontiguousarray((smoothed / smoothed.sum(axis=1, keepdims=True))[:, _BUCKET] * spread)
+    return np.ascontiguousarray(
+        (smoothed / smoothed.sum(axis=1, keepdims=True))[:, _BUCKET] * spread
+    )

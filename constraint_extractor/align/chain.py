@@ -74,7 +74,14 @@ def hmm_posteriors(
             reach = cumulative[context, zero + np.uint64(positions)] - cumulative[context, zero]
             norms[k] = np.float32(1) / np.float32(reach)
             masses[k] = at[np.uint64(origins[k])] * norms[k]
-            add_scaled(linked, j * width, jumps, int(contexts[j]) * JUMP_COLUMNS + CENTRE - origins[k], masses[k], blocks)
+            add_scaled(
+                linked,
+                j * width,
+                jumps,
+                int(contexts[j]) * JUMP_COLUMNS + CENTRE - origins[k],
+                masses[k],
+                blocks,
+            )
         scale = np.float32(1) / (dot(linked, j * width, emission, j * width, blocks) + null[j])
         scales[j] = scale
         multiply(pulled, 0, linked, j * width, emission, j * width, scale, blocks)

@@ -11,8 +11,6 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
 from ..corpus.cache import Cache, digest
 from ..errors import InputError
 from ..formats.a3 import read_a3
@@ -46,7 +44,9 @@ def with_giza_links(
     stored = [cache.find(Links, key) for key in keys]
     if not all(stored):
         links = _run(parts, find_giza(folder), Workers(min(workers.count, 2)))
-        stored = [cache.get(Links, key, partial(links.__getitem__, k)) for k, key in enumerate(keys)]
+        stored = [
+            cache.get(Links, key, partial(links.__getitem__, k)) for k, key in enumerate(keys)
+        ]
     return [replace(part, links=links) for part, links in zip(parts, stored)]
 
 
@@ -57,7 +57,10 @@ def _run(parts: Sequence[Part], programs: dict[str, str], workers: Workers) -> l
         directions: list[list[list[tuple[int, int]]]] = [[], []]
         if any(places):
             _call(folder, programs["plain2snt.out"], "src", "tgt")
-            classes = [(programs["mkcls"], "-c50", "-n2", f"-p{s}", f"-V{s}.vcb.classes") for s in ("src", "tgt")]
+            classes = [
+                (programs["mkcls"], "-c50", "-n2", f"-p{s}", f"-V{s}.vcb.classes")
+                for s in ("src", "tgt")
+            ]
             list(workers.map(lambda command: _call(folder, *command), classes, "mkcls"))
             both = [("src", "tgt"), ("tgt", "src")]
             directions = list(workers.map(partial(_direction, folder, programs), both, "GIZA++"))
@@ -104,7 +107,7 @@ def _direction(
         folder,
         programs["GIZA++"],
         *f"-S {data[0]} -T {data[1]} -C {data[2]} -CoocurrenceFile {source}.cooc -o {source}".split(),
-        *"-m1 5 -m2 0 -mh 5 -m3 0 -m4 0 -hmmdumpfrequency 5".split(),
+        *["-m1", "5", "-m2", "0", "-mh", "5", "-m3", "0", "-m4", "0", "-hmmdumpfrequency", "5"],
     )
     given = zip(*((folder / side).read_text().splitlines() for side in sides))
     aligned = list(read_a3(folder / f"{source}.Ahmm.5"))
@@ -116,7 +119,9 @@ def _direction(
 def _call(folder: Path, *command: str, output: str = os.devnull) -> None:
     environment = {"USER": "giza", **os.environ}  # it crashes without one
     with (folder / output).open("wb") as out:
-        done = subprocess.run(command, cwd=folder, env=environment, stdout=out, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            command, cwd=folder, env=environment, stdout=out, stderr=subprocess.PIPE
+        )
     if done.returncode:
         last = done.stderr.decode(errors="replace").strip().rsplit("\n", 1)[-1]
         raise InputError(f"{Path(command[0]).name} failed with status {done.returncode}: {last}")

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from ..corpus.side import Side
-
 POSTERIOR_THRESHOLD = 0.4
 
 
@@ -20,7 +18,9 @@ class Links:
     backward: np.ndarray  # and the other way round
 
     @classmethod
-    def of(cls, src: np.ndarray, tgt: np.ndarray, forward: np.ndarray, backward: np.ndarray) -> "Links":
+    def of(
+        cls, src: np.ndarray, tgt: np.ndarray, forward: np.ndarray, backward: np.ndarray
+    ) -> "Links":
         order = np.argsort(src.astype(np.int64) << 32 | tgt, kind="stable")
         tokens = (side[order].astype(np.int32) for side in (src, tgt))
         return cls(*tokens, forward[order].astype(np.float32), backward[order].astype(np.float32))
@@ -30,7 +30,9 @@ class Links:
         cls, forward: list[tuple[int, int]], backward: list[tuple[int, int]]
     ) -> "Links":
         """From the (source, target) links that each direction is sure of."""
-        keys = [np.array(links, np.int64).reshape(-1, 2) @ [1 << 32, 1] for links in (forward, backward)]
+        keys = [
+            np.array(links, np.int64).reshape(-1, 2) @ [1 << 32, 1] for links in (forward, backward)
+        ]
         union = np.union1d(*keys)
         return cls.of(union >> 32, union & 0xFFFFFFFF, *(np.isin(union, each) for each in keys))
 
@@ -38,18 +40,18 @@ class Links:
     def strength(self) -> np.ndarray:
         return (self.forward + self.backward) / 2
 
-    def bounds(self, src: Side) -> np.ndarray:
-        """Line `n` has the links `bounds[n]:bounds[n + 1]`."""
-        return np.searchsorted(self.src, src.bounds)
-
-    def select(self, src: Side, method: str, threshold: float = POSTERIOR_THRESHOLD) -> "Links":
-        """The links that a method of symmetrisation keeps."""
+    def select(
+        self, src_bounds: np.ndarray, method: str, threshold: float = POSTERIOR_THRESHOLD
+    ) -> "Links":
+        """The links that a method of symmetrisation keeps. `src_bounds` are the source's lines."""
         if method == "posterior":
             kept = self.strength >= threshold
         else:
             forward, backward = _best(self.tgt, self.forward), _best(self.src, self.backward)
             if method == "grow-diag-final-and":
-                kept = _grow_diag_final_and(self.bounds(src), self.src, self.tgt, forward, backward)
+                kept = _grow_diag_final_and(
+                    np.searchsorted(self.src, src_bounds), self.src, self.tgt, forward, backward
+                )
             else:
                 kept = {
                     "intersection": forward & backward,
@@ -59,10 +61,13 @@ class Links:
                 }[method]
         return Links(self.src[kept], self.tgt[kept], self.forward[kept], self.backward[kept])
 
-    def by_line(self, src: Side, tgt: Side) -> list[list[tuple[int, int]]]:
+    def by_line(
+        self, src_bounds: np.ndarray, tgt_bounds: np.ndarray
+    ) -> list[list[tuple[int, int]]]:
         """The links as positions within each line."""
-        lines, bounds = src.line_of(self.src), self.bounds(src).tolist()
-        positions = (self.src - src.bounds[lines]).tolist(), (self.tgt - tgt.bounds[lines]).tolist()
+        lines = np.searchsorted(src_bounds, self.src, side="right") - 1
+        bounds = np.searchsorted(self.src, src_bounds).tolist()
+        positions = (self.src - src_bounds[lines]).tolist(), (self.tgt - tgt_bounds[lines]).tolist()
         links = list(zip(*positions))
         return [links[a:b] for a, b in zip(bounds, bounds[1:])]
 

@@ -153,5 +153,7 @@ def _associate(
                 sources.append(np.int32(s))
                 targets.append(t)
                 excess = both - 0.9 * chance
-                guesses.append(np.float32(excess * (excess**2 / (src_lines * tgt_lines[t])) ** 0.25))
+                guesses.append(
+                    np.float32(excess * (excess**2 / (src_lines * tgt_lines[t])) ** 0.25)
+                )
     return np.array(sources), np.array(targets), np.array(guesses)

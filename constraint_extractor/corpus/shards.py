@@ -57,6 +57,8 @@ def _analyse(cache: Cache, job: tuple[str, list[str]]) -> Stored[Side]:
     return store.get(Side, key, partial(analyse, analyser, lines))
 
 
-def analyse_whole(pairs: Sequence[tuple[str, str]], analysers: tuple[str, str], cache: Cache) -> Shard:
+def analyse_whole(
+    pairs: Sequence[tuple[str, str]], analysers: tuple[str, str], cache: Cache
+) -> Shard:
     """A small corpus as one shard."""
     return Shard(*(_analyse(cache, (a, [p[k] for p in pairs])) for k, a in enumerate(analysers)))

@@ -51,7 +51,9 @@ class Side:
     def analyses(self) -> Iterator[Analysis]:
         """The lines as an analyser gives them, with Universal POS for tags."""
         tags = (UNIVERSAL[pos] for pos in self.forms.pos.tolist())
-        table = list(zip(unpack_strings(self.forms.surfaces), tags, unpack_strings(self.forms.readings)))
+        table = list(
+            zip(unpack_strings(self.forms.surfaces), tags, unpack_strings(self.forms.readings))
+        )
         forms, starts = [table[row] for row in self.tokens.tolist()], self.starts.tolist()
         for start, end in pairwise(self.bounds.tolist()):
             yield starts[start:end], forms[start:end]

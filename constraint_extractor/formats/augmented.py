@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 SEPARATOR = "‖"
+BARE_SHARE = 0.3  # of the training lines, those that get no terms
 
 
 def append_terms(source: str, terms: Iterable[str], separator: str = SEPARATOR) -> str:

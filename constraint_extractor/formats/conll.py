@@ -15,7 +15,9 @@ _LABEL = re.compile(r"([BIESLU])(-.*)?|O")
 _Token = tuple[int, str, str]  # line, word, the label's letter
 
 
-def record_lines(sentence: Sentence, tokens: dict[str, Sequence[tuple[Span, str]]]) -> Iterator[str]:
+def record_lines(
+    sentence: Sentence, tokens: dict[str, Sequence[tuple[Span, str]]]
+) -> Iterator[str]:
     """`tokens` holds the (span, POS) pairs of "src", of "tgt", or of both."""
     for side, words in tokens.items():
         text = getattr(sentence, side)
@@ -65,5 +67,9 @@ def _sentence(texts: dict[str, str | None], tokens: dict[str, list[_Token]]) -> 
                 spans.append((spans.pop()[0] if open_term and label in "IEL" else start, end))
             open_term = label in "BI"
         for a, b in spans:
-            terms.append(Term(text[a:b], None, (a, b)) if side == "src" else Term(None, text[a:b], None, (a, b)))
+            terms.append(
+                Term(text[a:b], None, (a, b))
+                if side == "src"
+                else Term(None, text[a:b], None, (a, b))
+            )
     return Sentence(texts.get("src"), texts.get("tgt"), tuple(terms))

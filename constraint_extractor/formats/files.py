@@ -109,7 +109,9 @@ def write_bytes(file: File | None) -> Iterator[IO[bytes]]:
         partial.unlink(missing_ok=True)
 
 
-def write_lines(file: File | None, lines: Iterable[str]) -> None:
+def write_lines(file: File | None, lines: Iterable[str], flush: bool = False) -> None:
     with write_bytes(file) as stream:
         for line in lines:
             stream.write(f"{line}\n".encode())
+            if flush:
+                stream.flush()

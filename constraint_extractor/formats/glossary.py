@@ -42,13 +42,18 @@ def read_glossary(file: File, wanted: Wanted | None = None, encoding: str = "utf
             raise InputError("its sheets differ in their languages; give --src-lang and --tgt-lang")
         if len(layouts) < len(sheets):
             _log.warning("%s: skipped %d sheets with no header", file, len(sheets) - len(layouts))
-        return Glossary(*languages, _usable(chain(*(read_entries(*each) for each in layouts)), file))
+        return Glossary(
+            *languages, _usable(chain(*(read_entries(*each) for each in layouts)), file)
+        )
 
 
 def _usable(numbered: Iterable[tuple[int, Entry]], file: File) -> list[Entry]:
     entries, skipped = [], []
     for line, entry in numbered:
-        if not all(text.isprintable() and "  " not in text and text == text.strip() for text in (entry.src, entry.tgt)):
+        if not all(
+            text.isprintable() and "  " not in text and text == text.strip()
+            for text in (entry.src, entry.tgt)
+        ):
             entry = replace(entry, src=_one_line(entry.src), tgt=_one_line(entry.tgt))
         if max(len(entry.src), len(entry.tgt)) > MAX_TERM:
             raise InputError(f"a term may have at most {MAX_TERM} characters", line=line)
@@ -57,7 +62,12 @@ def _usable(numbered: Iterable[tuple[int, Entry]], file: File) -> list[Entry]:
         else:
             skipped.append(line)
     if skipped:
-        _log.warning("%s: skipped %d entries that lack one of the two languages, the first on line %d", file, len(skipped), skipped[0])
+        _log.warning(
+            "%s: skipped %d entries that lack one of the two languages, the first on line %d",
+            file,
+            len(skipped),
+            skipped[0],
+        )
     return entries
 
 
@@ -83,7 +93,11 @@ def write_glossary(file: File | None, glossary: Glossary, tbx_version: int = 2) 
         with write_bytes(file) as stream:
             write_xlsx(stream, table_of(glossary))
     else:
-        lines = utx_lines(glossary) if kind == ".utx" else delimited_lines(table_of(glossary), "," if kind == ".csv" else "\t")
+        lines = (
+            utx_lines(glossary)
+            if kind == ".utx"
+            else delimited_lines(table_of(glossary), "," if kind == ".csv" else "\t")
+        )
         mark = "\ufeff" * bool(kind)  # without it Excel garbles Japanese
         end = "\r" * (kind in (".csv", ".utx"))
         write_lines(file, (line + end for line in chain([mark + next(lines)], lines)))

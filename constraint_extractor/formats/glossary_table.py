@@ -55,7 +55,9 @@ def find_header(rows: list[Row], wanted: Wanted) -> Layout | None:
             src, tgt = (cells.index(best_match(code, codes) or "") for code in languages)
             return Layout(languages, src, tgt, k + 1, named)
         if _SOURCE & named.keys() and _TARGET & named.keys():
-            columns = [min(named[name] for name in names & named.keys()) for names in (_SOURCE, _TARGET)]
+            columns = [
+                min(named[name] for name in names & named.keys()) for names in (_SOURCE, _TARGET)
+            ]
             return replace(_by_script(rows[k + 1 :], columns, wanted), first_row=k + 1, named=named)
     return None
 
@@ -64,7 +66,11 @@ def guess_layout(rows: list[Row], wanted: Wanted) -> Layout:
     """For a table without a header that we know: it must have exactly two columns of words."""
     first = next((k for k, (_, row) in enumerate(rows) if sum(map(bool, row)) > 1), len(rows))
     body = rows[first : first + 500]
-    columns = [c for c in range(max((len(row) for _, row in body), default=0)) if _script(body, c) is not None]
+    columns = [
+        c
+        for c in range(max((len(row) for _, row in body), default=0))
+        if _script(body, c) is not None
+    ]
     if len(columns) != 2:
         raise InputError(
             f"it has {len(columns)} columns of words and no header that names two languages; "
@@ -87,7 +93,9 @@ def _by_script(rows: list[Row], columns: list[int], wanted: Wanted) -> Layout:
     elif len(named) == 2:
         codes = named
     else:
-        raise InputError("its languages are unknown; add a header of language codes, or give --src-lang and --tgt-lang")
+        raise InputError(
+            "its languages are unknown; add a header of language codes, or give --src-lang and --tgt-lang"
+        )
     src, tgt = wanted.choose(codes)
     first, second = columns if primary(src) == primary(codes[0]) else columns[::-1]
     return Layout((src, tgt), first, second, 0, {})
@@ -96,19 +104,34 @@ def _by_script(rows: list[Row], columns: list[int], wanted: Wanted) -> Layout:
 def read_entries(rows: list[Row], layout: Layout) -> Iterator[tuple[int, Entry]]:
     """Each row's line and entry, which may lack a side."""
     named, language = layout.named, primary(layout.languages[1])
-    statuses = [c for name, c in named.items() if name.partition(":")[0] in _STATUS and primary(name.partition(":")[2]) in ("", language)]
+    statuses = [
+        c
+        for name, c in named.items()
+        if name.partition(":")[0] in _STATUS and primary(name.partition(":")[2]) in ("", language)
+    ]
     bans = [column for name, column in named.items() if name in _BAN_COLUMN]
-    details = {name: named[name] for name in DETAILS if name in named} if {*STATISTICS} <= named.keys() else {}
+    details = (
+        {name: named[name] for name in DETAILS if name in named}
+        if {*STATISTICS} <= named.keys()
+        else {}
+    )
     width = max(layout.src, layout.tgt, *named.values()) + 1
     for line, row in rows[layout.first_row :]:
         row = row + [""] * (width - len(row))
         src, tgt = row[layout.src], row[layout.tgt]
         if not isinstance(src, str) or not isinstance(tgt, str):
-            raise InputError("a spreadsheet has turned this term into a date; retype it as text", line=line)
+            raise InputError(
+                "a spreadsheet has turned this term into a date; retype it as text", line=line
+            )
         banned = bool(statuses or bans) and (
-            any(is_banned(str(row[c])) for c in statuses) or any(str(row[c]).lower() not in _NO for c in bans)
+            any(is_banned(str(row[c])) for c in statuses)
+            or any(str(row[c]).lower() not in _NO for c in bans)
         )
-        values = parse_details({name: unguard(str(row[c])) for name, c in details.items()}, line) if details else {}
+        values = (
+            parse_details({name: unguard(str(row[c])) for name, c in details.items()}, line)
+            if details
+            else {}
+        )
         yield line, Entry(unguard(src), unguard(tgt), banned, **values)
 
 
@@ -123,14 +146,22 @@ def parse_details(cells: dict[str, str], line: int) -> dict[str, Any]:
             raise InputError(f"the {name} '{values[name]}' is not a number", line=line)
         values[name] = int(number) if name == "frequency" else number
     if "variants" in values:
-        values["variants"] = tuple(filter(None, map(str.strip, values["variants"].split(_VARIANT_SEPARATOR))))
+        values["variants"] = tuple(
+            filter(None, map(str.strip, values["variants"].split(_VARIANT_SEPARATOR)))
+        )
     return values
 
 
 def details_of(entry: Entry) -> list[Any]:
     """The cells under `DETAILS`."""
-    examples = (re.sub(r"[\x00-\x1f]", " ", text).strip() for text in (entry.example_src, entry.example_tgt))
-    return [*(getattr(entry, name) for name in STATISTICS), _VARIANT_SEPARATOR.join(entry.variants), *examples]
+    examples = (
+        re.sub(r"[\x00-\x1f]", " ", text).strip() for text in (entry.example_src, entry.example_tgt)
+    )
+    return [
+        *(getattr(entry, name) for name in STATISTICS),
+        _VARIANT_SEPARATOR.join(entry.variants),
+        *examples,
+    ]
 
 
 def table_of(glossary: Glossary) -> Iterator[list[Any]]:

@@ -13,14 +13,21 @@ from .records import Sentence, Span, Term
 def format_record(sentence: Sentence) -> str:
     terms = []
     for term in sentence.terms:
-        fields: dict[str, Any] = {"src": term.src, "tgt": term.tgt, "src_span": term.src_span, "tgt_span": term.tgt_span}
+        fields: dict[str, Any] = {
+            "src": term.src,
+            "tgt": term.tgt,
+            "src_span": term.src_span,
+            "tgt_span": term.tgt_span,
+        }
         if term.confidence is not None:
             fields["confidence"] = term.confidence
         if term.alternatives:
             fields["alternatives"] = term.alternatives
         terms.append(fields)
     record = {"src": sentence.src, "tgt": sentence.tgt, "terms": terms}
-    text = json.dumps(record | ({"banned": sentence.banned} if sentence.banned else {}), ensure_ascii=False)
+    text = json.dumps(
+        record | ({"banned": sentence.banned} if sentence.banned else {}), ensure_ascii=False
+    )
     # Some readers end a line at these.
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
@@ -45,7 +52,9 @@ def _parse(line: str) -> Sentence:
         if not isinstance(term, dict):
             raise InputError('a term must be an object with "src" and "tgt"')
         (s, s_span), (t, t_span) = _side(term, "src", src), _side(term, "tgt", tgt)
-        confidence = term.get("confidence") if isinstance(term.get("confidence"), float | int) else None
+        confidence = (
+            term.get("confidence") if isinstance(term.get("confidence"), float | int) else None
+        )
         terms.append(Term(s, t, s_span, t_span, confidence, _texts(term.get("alternatives"))))
     sentence, absent = with_spans(Sentence(src, tgt, tuple(terms), _texts(record.get("banned"))))
     if absent:
@@ -69,9 +78,17 @@ def _side(term: dict[str, Any], side: str, sentence: str | None) -> tuple[str | 
     text, span = _text(term.get(side)) or None, term.get(f"{side}_span")
     if span is None or sentence is None:
         return text, None
-    if not (isinstance(span, list) and [type(n) for n in span] == [int, int] and 0 <= span[0] < span[1] <= len(sentence)):
-        raise InputError(f"{side}_span {ascii(span)[:40]} is not a [start, end] inside the sentence")
+    if not (
+        isinstance(span, list)
+        and [type(n) for n in span] == [int, int]
+        and 0 <= span[0] < span[1] <= len(sentence)
+    ):
+        raise InputError(
+            f"{side}_span {ascii(span)[:40]} is not a [start, end] inside the sentence"
+        )
     found = sentence[span[0] : span[1]]
     if text not in (None, found):
-        raise InputError(f"{side}_span {span} holds '{found}', not '{text}'; spans count code points, or can be left out")
+        raise InputError(
+            f"{side}_span {span} holds '{found}', not '{text}'; spans count code points, or can be left out"
+        )
     return found, (span[0], span[1])

@@ -13,8 +13,7 @@ _ALIASES = {
 }
 # Codes that a header can hardly mean otherwise; `id` and `no` are not among them.
 _COMMON = set(
-    "ar bg ca cs da de el en es et fa fi fr he hi hr hu it ja ko lt lv ms nb nl pl pt ro ru sk sl "
-    "sr sv th tr uk vi zh".split()
+    ["ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "he", "hi", "hr", "hu", "it", "ja", "ko", "lt", "lv", "ms", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sr", "sv", "th", "tr", "uk", "vi", "zh"]
 )
 _UNSPACED = {"ja", "zh", "th", "lo", "km", "my", "bo", "yue"}
 _JAPANESE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff]")
@@ -72,5 +71,7 @@ class Wanted:
 def best_match(code: str, available: Iterable[str]) -> str | None:
     """The code itself among `available`, or else the first with its primary language."""
     same = [each for each in available if primary(each) == primary(code)]
-    exact = (each for each in same if each.lower().replace("_", "-") == code.lower().replace("_", "-"))
+    exact = (
+        each for each in same if each.lower().replace("_", "-") == code.lower().replace("_", "-")
+    )
     return next(exact, same[0] if same else None)

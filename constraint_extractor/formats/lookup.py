@@ -12,7 +12,9 @@ def with_spans(sentence: Sentence) -> tuple[Sentence, list[str]]:
     for side in ("src", "tgt"):
         text, key = getattr(sentence, side), f"{side}_span"
         taken = [span for term in terms if (span := getattr(term, key))]
-        loose = [k for k, term in enumerate(terms) if getattr(term, side) and not getattr(term, key)]
+        loose = [
+            k for k, term in enumerate(terms) if getattr(term, side) and not getattr(term, key)
+        ]
         strings = {k: getattr(terms[k], side) for k in loose if text is not None}
         for k in sorted(strings, key=lambda k: -len(strings[k])):
             if span := _best_place(text, strings[k], taken):

@@ -43,7 +43,9 @@ def read_two_files(src: File, tgt: File, wanted: Wanted, encoding: str = "utf-8"
     return _with_languages(((s, t) for s, t in pairs), wanted, (None, None))
 
 
-def read_corpus(file: File, wanted: Wanted, encoding: str = "utf-8", form: str | None = None) -> Corpus:
+def read_corpus(
+    file: File, wanted: Wanted, encoding: str = "utf-8", form: str | None = None
+) -> Corpus:
     """A file that holds both sides. If it says which language is which, that is followed."""
     form = form or _SUFFIXES.get(suffix(file))
     declared: tuple[str | None, str | None]
@@ -63,7 +65,9 @@ def read_corpus(file: File, wanted: Wanted, encoding: str = "utf-8", form: str |
         return _with_languages(_as_lines(pairs, file), wanted, declared, turnable=form == "po")
 
 
-def _one_direction(units: Iterator[tuple[str | None, str | None, str, str]], file: File) -> Iterator[Pair]:
+def _one_direction(
+    units: Iterator[tuple[str | None, str | None, str, str]], file: File
+) -> Iterator[Pair]:
     first = None
     for *codes, source, target in units:
         languages = [primary(code or "") for code in codes]
@@ -92,7 +96,9 @@ def _read_delimited(
     fields = split(first)
     aspec = piped and len(fields) in (4, 5)  # [score |||] document ||| number ||| ja ||| en
     width = len(fields) if aspec else 2
-    header = not piped and len(fields) == 2 and all(map(wanted.is_code, fields)) and first == head[0]
+    header = (
+        not piped and len(fields) == 2 and all(map(wanted.is_code, fields)) and first == head[0]
+    )
 
     def pairs() -> Iterator[Pair]:
         for number, line in islice(enumerate(lines, 1), header, None):
@@ -107,14 +113,23 @@ def _read_delimited(
 
 
 def _with_languages(
-    pairs: Iterable[Pair], wanted: Wanted, declared: tuple[str | None, str | None], turnable: bool = False
+    pairs: Iterable[Pair],
+    wanted: Wanted,
+    declared: tuple[str | None, str | None],
+    turnable: bool = False,
 ) -> Corpus:
     """Name the columns by the file's word, the user's, or their script; turn them if need be."""
     head, pairs = peek(pairs)
     scripts = [looks_japanese(pair[k] for pair in head) for k in (0, 1)]
     guessed = ("en", "ja") if scripts[0] is False and scripts[1] is not False else ("ja", "en")
     if declared == (None, None) and not turnable:
-        src = wanted.src or ("en" if primary(wanted.tgt or "") == "ja" else "ja" if primary(wanted.tgt or "") == "en" else guessed[0])
+        src = wanted.src or (
+            "en"
+            if primary(wanted.tgt or "") == "ja"
+            else "ja"
+            if primary(wanted.tgt or "") == "en"
+            else guessed[0]
+        )
         tgt = wanted.tgt or ("ja" if primary(src) == "en" else "en")
         for k, code in enumerate((src, tgt)):
             if primary(code) == "ja" and scripts[k] is False and scripts[1 - k]:
@@ -123,7 +138,9 @@ def _with_languages(
             return Corpus("", "", pairs)
         return Corpus(src, tgt, pairs)
     second = declared[1] or guessed[1]
-    first = declared[0] or next((c for c in (wanted.src, wanted.tgt, "en", "ja") if c and primary(c) != primary(second)))
+    first = declared[0] or next(
+        c for c in (wanted.src, wanted.tgt, "en", "ja") if c and primary(c) != primary(second)
+    )
     src, tgt = wanted.choose([first, second])
     turned = primary(src) != primary(first)
     return Corpus(src, tgt, ((t, s) for s, t in pairs) if turned else pairs)

@@ -73,10 +73,14 @@ def read_csv(file: File, encoding: str) -> list[Row]:
 
     reader = csv.reader([])
     try:
-        reader = csv.reader(lines, delimiter=max(",;\t", key=full_rows), skipinitialspace=True, strict=True)
+        reader = csv.reader(
+            lines, delimiter=max(",;\t", key=full_rows), skipinitialspace=True, strict=True
+        )
         return [(reader.line_num, row) for row in reader]
     except csv.Error as error:
-        raise InputError(f"not valid CSV ({error}); check its quotation marks", file, reader.line_num) from None
+        raise InputError(
+            f"not valid CSV ({error}); check its quotation marks", file, reader.line_num
+        ) from None
 
 
 def read_xlsx(file: File) -> list[list[Row]]:
@@ -92,7 +96,10 @@ def read_xlsx(file: File) -> list[list[Row]]:
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets:
             sheet.reset_dimensions()  # some programs record a wrong size
-        return [[(k, list(map(_cell, row))) for k, row in enumerate(sheet.values, 1)] for sheet in sheets]
+        return [
+            [(k, list(map(_cell, row))) for k, row in enumerate(sheet.values, 1)]
+            for sheet in sheets
+        ]
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise InputError(f"not an XLSX workbook ({error})", file) from None
 

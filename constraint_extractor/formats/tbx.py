@@ -12,7 +12,13 @@ from .languages import Wanted, best_match
 from .records import Entry, Glossary
 from .xml import XML_LANG, Element, name, plain_text, records
 
-_STATUSES = ("administrativestatus", "normativeauthorization", "termstatus", "status", "usagestatus")
+_STATUSES = (
+    "administrativestatus",
+    "normativeauthorization",
+    "termstatus",
+    "status",
+    "usagestatus",
+)
 _Term = tuple[str, str, dict[str, str]]  # its text, its status, and our notes on it
 
 
@@ -30,18 +36,24 @@ def read_tbx(file: File, wanted: Wanted) -> tuple[tuple[str, str], Iterator[tupl
 
     def entries() -> Iterator[tuple[int, Entry]]:
         for line, sections in concepts:
-            sources, targets = (sections.get(best_match(c, sections) or c) or [("", "", {})] for c in languages)
+            sources, targets = (
+                sections.get(best_match(c, sections) or c) or [("", "", {})] for c in languages
+            )
             if not sources[0][0] and not all(is_banned(status) for _, status, _ in targets):
                 targets = [("", "", {})]
             for src, _, _ in sources:
-                for tgt, status, notes in sorted(targets, key=lambda t: "preferred" not in t[1].lower()):
+                for tgt, status, notes in sorted(
+                    targets, key=lambda t: "preferred" not in t[1].lower()
+                ):
                     yield line, Entry(src, tgt, is_banned(status), **parse_details(notes, line))
 
     return languages, entries()
 
 
 def _read_term(group: Element) -> _Term:
-    status = " ".join(plain_text(e) for e in group.iter("{*}*") if (e.get("type") or name(e)).lower() in _STATUSES)
+    status = " ".join(
+        plain_text(e) for e in group.iter("{*}*") if (e.get("type") or name(e)).lower() in _STATUSES
+    )
     notes = (plain_text(note).partition(": ") for note in group.iterfind("{*}note"))
     ours = {key: value for key, _, value in notes if key in DETAILS}
     return plain_text(group.find(".//{*}term")), status, ours if "coverage" in ours else {}
@@ -55,7 +67,12 @@ def write_tbx(stream: IO[bytes], glossary: Glossary, version: int = 2) -> None:
     else:
         attributes = {"type": "TBX-Basic", "style": "dca", XML_LANG: glossary.src_lang}
         root = etree.Element("tbx", attributes, nsmap={None: "urn:iso:std:iso:30042:ed-2"})
-        header, concept_tag, section_tag, group_tag = "tbxHeader", "conceptEntry", "langSec", "termSec"
+        header, concept_tag, section_tag, group_tag = (
+            "tbxHeader",
+            "conceptEntry",
+            "langSec",
+            "termSec",
+        )
     add(add(add(add(root, header), "fileDesc"), "sourceDesc"), "p").text = "constraint-extractor"
     body = add(add(root, "text"), "body")
     for number, entry in enumerate(glossary.entries, 1):
@@ -71,5 +88,7 @@ def write_tbx(stream: IO[bytes], glossary: Glossary, version: int = 2) -> None:
                 if value not in (None, ""):
                     add(group, "note").text = f"{key}: {value}"
         except ValueError:
-            raise InputError(f"XML cannot hold a character of {entry.src!r} or {entry.tgt!r}") from None
+            raise InputError(
+                f"XML cannot hold a character of {entry.src!r} or {entry.tgt!r}"
+            ) from None
     etree.ElementTree(root).write(stream, encoding="UTF-8", xml_declaration=True, pretty_print=True)

@@ -11,7 +11,10 @@ from .xml import XML_LANG, plain_text, records
 def read_tmx(file: File, wanted: Wanted) -> tuple[tuple[str, str], Iterator[tuple[str, str]]]:
     """The two languages, and a pair for each unit; a side that the unit lacks is empty."""
     units = (
-        {tuv.get(XML_LANG) or tuv.get("lang") or "": plain_text(tuv.find("{*}seg")) for tuv in unit.iterfind("{*}tuv")}
+        {
+            tuv.get(XML_LANG) or tuv.get("lang") or "": plain_text(tuv.find("{*}seg"))
+            for tuv in unit.iterfind("{*}tuv")
+        }
         for unit in records(file, ("tmx",), "tu")
     )
     head = list(islice(units, 10_000))

@@ -14,7 +14,9 @@ def read_utx(file: File, encoding: str) -> list[Row]:
     """The rows, the first being a header with language codes over the terms."""
     rows = [(k, line.split("\t")) for k, line in enumerate(read_lines(file, encoding), 1)]
     comments = [(k, cells) for k, cells in rows if cells[0].startswith("#")]
-    fields = next(((k, c) for k, c in comments if re.match(r"#\s*(src|tgt|term)\b", c[0]) and c[1:]), None)
+    fields = next(
+        ((k, c) for k, c in comments if re.match(r"#\s*(src|tgt|term)\b", c[0]) and c[1:]), None
+    )
     if not fields:
         raise InputError("no line names the columns, as in '#src:ja<TAB>tgt:en'", file)
     pair = re.search(r"; *(?:lang: *)?(?:src:)?([\w-]+)/(?:tgt:)?([\w-]+)", comments[0][1][0])
@@ -22,7 +24,11 @@ def read_utx(file: File, encoding: str) -> list[Row]:
     header = []
     for name in (cell.strip("# ") for cell in fields[1]):
         kind, _, code = name.partition(":")
-        header.append(code if kind in ("src", "tgt", "term") and re.fullmatch(r"[a-z]{2}(-\w+)*", code) else defaults.get(name, name))
+        header.append(
+            code
+            if kind in ("src", "tgt", "term") and re.fullmatch(r"[a-z]{2}(-\w+)*", code)
+            else defaults.get(name, name)
+        )
     return [(fields[0], header), *(row for row in rows if not row[1][0].startswith("#"))]
 
 
@@ -32,4 +38,6 @@ def utx_lines(glossary: Glossary) -> Iterator[str]:
     yield f"#UTX 1.20; lang: {src}/{tgt}"
     yield "\t".join([f"#src:{src}", f"tgt:{tgt}", *details, "term status"])
     for row in rows:
-        yield "\t".join(guard(c) if isinstance(c, str) else "" if c is None else str(c) for c in row)
+        yield "\t".join(
+            guard(c) if isinstance(c, str) else "" if c is None else str(c) for c in row
+        )

@@ -25,7 +25,9 @@ def records(file: File, roots: tuple[str, ...], *names: str) -> Iterator[Element
         raise InputError(f"an XML file may have at most {MAX_BYTES >> 30} GB; split it", file)
     with open_bytes(file) as stream:
         tags = [f"{{*}}{each}" for each in names]
-        events = etree.iterparse(stream, tag=tags, resolve_entities="internal", load_dtd=False, no_network=True)
+        events = etree.iterparse(
+            stream, tag=tags, resolve_entities="internal", load_dtd=False, no_network=True
+        )
         try:
             for _, element in events:
                 yield element
@@ -33,7 +35,9 @@ def records(file: File, roots: tuple[str, ...], *names: str) -> Iterator[Element
                 while element.getprevious() is not None:
                     del element.getparent()[0]
         except etree.XMLSyntaxError as error:
-            raise InputError(f"cannot be read as XML: {error.msg}", file, error.lineno or None) from None
+            raise InputError(
+                f"cannot be read as XML: {error.msg}", file, error.lineno or None
+            ) from None
         if name(events.root) not in roots:
             raise InputError(f"its root is <{name(events.root)}>, not <{roots[0]}>", file)
 

@@ -45,7 +45,9 @@ class Constrainer:
         self._required = {src: kept for src, each in by_source.items() if (kept := enforced(each))}
         self._banned_everywhere = self._banned.pop("", [])
         english = primary(glossary.src_lang) == "en"
-        self._spotter, self._ban_spotter = (Spotter(terms, english) for terms in (self._required, self._banned))
+        self._spotter, self._ban_spotter = (
+            Spotter(terms, english) for terms in (self._required, self._banned)
+        )
         self._analyser, self._spaced = analyser, has_spaces(glossary.tgt_lang)
 
     def __call__(self, rows: list[tuple[str, ...]]) -> list[Sentence]:
@@ -57,12 +59,28 @@ class Constrainer:
             for (start, end), source in self._spotter.spot(line, analysis):
                 entries = self._required[source]
                 best, *others = dict.fromkeys(t for e in entries for t in (e.tgt, *e.variants))
-                terms.append(Term(line[start:end], best, (start, end), None, entries[0].confidence, tuple(others)))
+                terms.append(
+                    Term(
+                        line[start:end],
+                        best,
+                        (start, end),
+                        None,
+                        entries[0].confidence,
+                        tuple(others),
+                    )
+                )
             spots = self._ban_spotter.spot(line, analysis) if self._banned else []
-            banned = [*self._banned_everywhere, *(t for spot in spots for t in self._banned[spot.term])]
+            banned = [
+                *self._banned_everywhere,
+                *(t for spot in spots for t in self._banned[spot.term]),
+            ]
             # What one entry bans, another may need: the need wins, as it is the more specific.
             needed = [term.tgt or "" for term in terms]
-            free = (b for b in dict.fromkeys(banned) if not any(holds(t, b, self._spaced) for t in needed))
+            free = (
+                b
+                for b in dict.fromkeys(banned)
+                if not any(holds(t, b, self._spaced) for t in needed)
+            )
             yield Sentence(line, None, tuple(terms), tuple(free))
 
 

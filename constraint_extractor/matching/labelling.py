@@ -35,7 +35,9 @@ class Labeller:
                 if not any(taken[0][a:b]) and not any(taken[1][c:d]):
                     taken[0][a:b], taken[1][c:d] = b"\1" * (b - a), b"\1" * (d - c)
                     terms.append(Term(src[a:b], tgt[c:d], (a, b), (c, d)))
-            sentences.append(Sentence(src, tgt, tuple(sorted(terms, key=lambda t: t.src_span or ()))))
+            sentences.append(
+                Sentence(src, tgt, tuple(sorted(terms, key=lambda t: t.src_span or ())))
+            )
         return sentences
 
 
@@ -47,7 +49,12 @@ def label(
     workers: Workers | None = None,
 ) -> Iterator[Sentence]:
     """Each pair with the glossary's terms in it, the longest first."""
-    analysers = analysers or (default_analyser(glossary.src_lang), default_analyser(glossary.tgt_lang))
+    analysers = analysers or (
+        default_analyser(glossary.src_lang),
+        default_analyser(glossary.tgt_lang),
+    )
     labeller = Labeller(glossary, analysers)
-    for sentences in (workers or Workers()).map(labeller, batches(pairs), "labelling", needs_gil=True):
+    for sentences in (workers or Workers()).map(
+        labeller, batches(pairs), "labelling", needs_gil=True
+    ):
         yield from sentences

@@ -57,7 +57,9 @@ class Spotter:
             for last in range(first, len(tokens)):
                 end = starts[last] + len(forms[last][0])
                 for key in keys:
-                    if key in self._terms and (term := self._choose(key, line[starts[first] : end])):
+                    if key in self._terms and (
+                        term := self._choose(key, line[starts[first] : end])
+                    ):
                         yield Spot((starts[first], end), term)
                 if last + 1 == len(tokens):
                     break
@@ -84,4 +86,6 @@ class Spotter:
             return text
         text = fold_width(text)
         fitting = (term for term in terms if text.startswith(fold_width(term)))
-        return next(fitting, None) or next((t for t in terms if not t.isupper() or len(t) > 5), None)
+        return next(fitting, None) or next(
+            (t for t in terms if not t.isupper() or len(t) > 5), None
+        )

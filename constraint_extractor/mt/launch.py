@@ -33,4 +33,4 @@ def run_logged(module: str, arguments: Iterable[object], log: Path) -> None:
         status = subprocess.call(command(module, arguments), stdout=stream, stderr=stream)
     if status:
         last = log.read_text(encoding="utf-8", errors="replace").strip().rsplit("\n", 1)[-1]
-        raise InputError(f"{module} failed: {last}", log)
+        raise InputError(f"{module} failed: {last}", log if log.suffix else None)

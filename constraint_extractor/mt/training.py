@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.files import write_lines
+from .folder import SETTINGS_FILE
 from .launch import require_fairseq, run_logged
 
-SETTINGS_FILE = "settings.json"
 _LOG = "fairseq.log"
 
 
@@ -40,7 +40,7 @@ class Recipe:
     src_lang: str = "ja"
     tgt_lang: str = "en"
     architecture: str = "small"
-    vocabulary: int = 20_000  # at most; one for both languages. 0: the text is tokenised words
+    vocabulary: int = 16_000  # at most; one for both languages. 0: the text is tokenised words
     updates: int = 8_000
     term_separator: str | None = None  # set if the sources have terms appended
     fairseq_flags: Sequence[str] = ()

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from ..corpus.cache import Cache
 from ..corpus.shards import stream_corpus
-from ..formats.augmented import SEPARATOR, append_terms
+from ..formats.augmented import BARE_SHARE, SEPARATOR, append_terms
 from ..formats.records import Sentence, Span
 from ..workers import Workers
 from .model import TermModel
 
 MAX_WORDS = 14
-BARE_SHARE = 0.3
 
 
 def augment(
@@ -33,7 +32,11 @@ def augment(
     analysers = model.settings.analysers if model else ("tokenized", tgt_analyser)
     for shard in stream_corpus(pairs, analysers, workers, cache or Cache()):
         src, tgt = shard.load()
-        found = model.extractor.find(src, tgt).sentences(src, tgt) if model else map(Sentence, src.lines, tgt.lines)
+        found = (
+            model.extractor.find(src, tgt).sentences(src, tgt)
+            if model
+            else map(Sentence, src.lines, tgt.lines)
+        )
         for line, sentence in enumerate(found):
             target, spans = tgt.lines[line], []
             if generator.random() >= bare_share:

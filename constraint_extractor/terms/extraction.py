@@ -26,7 +26,9 @@ def extract(
     """The terms of each (source, target) pair. A higher `threshold` gives fewer and surer ones."""
     workers = workers or Workers()
     shards = stream_corpus(pairs, model.settings.analysers, workers, cache or Cache())
-    for sentences in workers.map(partial(_extract, model.extractor, threshold), shards, "extracting"):
+    for sentences in workers.map(
+        partial(_extract, model.extractor, threshold), shards, "extracting"
+    ):
         yield from sentences
 
 
@@ -36,7 +38,11 @@ def _extract(extractor: Extractor, threshold: float | None, shard: Shard) -> lis
 
 
 def extract_from_source(
-    model: TermModel, lines: Iterable[str], trust: Trust | None = None, *, workers: Workers | None = None
+    model: TermModel,
+    lines: Iterable[str],
+    trust: Trust | None = None,
+    *,
+    workers: Workers | None = None,
 ) -> Iterator[Sentence]:
     """Constraints for text that has no translation yet, from the model's own glossary."""
     settings, mined, trust = model.settings, model.mined, trust or Trust()
@@ -50,6 +56,7 @@ def mine_glossary(
     *,
     min_frequency: int = 2,
     min_confidence: float = 0.0,
+    min_share: float = 0.05,
     min_length: int = 1,
     max_length: int | None = None,
     stop_terms: Collection[str] = (),
@@ -60,8 +67,11 @@ def mine_glossary(
     A pair is left out if either side is one of `stop_terms`, or its source one of `known_terms`.
     """
     mined = model.mined
-    rows = np.flatnonzero((mined.frequency >= min_frequency) & (mined.confidence >= min_confidence))
-    entries = [e for e in mined.entries(rows) if min_length <= len(e.src) <= (max_length or len(e.src))]
+    enough = (mined.frequency >= min_frequency) & (mined.share >= min_share)
+    rows = np.flatnonzero(enough & (mined.confidence >= min_confidence))
+    entries = [
+        e for e in mined.entries(rows) if min_length <= len(e.src) <= (max_length or len(e.src))
+    ]
     if stop_terms or known_terms:
         stop = set(map(fold, stop_terms))
         unwanted = stop | set(map(fold, known_terms))

@@ -68,7 +68,9 @@ class Labelled:
     terms: Finds
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence], analysers: tuple[str, str], cache: Cache) -> "Labelled":
+    def of(
+        cls, sentences: Sequence[Sentence], analysers: tuple[str, str], cache: Cache
+    ) -> "Labelled":
         """A span that ends inside a token grows to hold the token."""
         shard = analyse_whole([(s.src or "", s.tgt or "") for s in sentences], analysers, cache)
         src, tgt = shard.load()
@@ -103,6 +105,19 @@ def f1(found: np.ndarray, true: np.ndarray) -> float:
     """Exact-match F1 of two sets of spans, or of pairs of spans."""
     a, b = ({tuple(row) for row in rows.tolist() if any(row)} for rows in (found, true))
     return 2 * len(a & b) / max(len(a) + len(b), 1)
+
+
+def precision_and_recall(finds: Finds, true: Finds) -> np.ndarray:
+    """(threshold, precision, recall) rows."""
+    right = finds.among(true)
+    kept = ((p, right[finds.confidence >= p]) for p in np.arange(1, 20) / 20)
+    return np.array(
+        [
+            (p, hits.mean(), hits.sum() / len(true.src))
+            for p, hits in kept
+            if len(hits) and len(true.src)
+        ]
+    )
 
 
 def pair_up(src: np.ndarray, tgt: np.ndarray, links: Links) -> np.ndarray:

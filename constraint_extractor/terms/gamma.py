@@ -32,10 +32,13 @@ class ShardViews:
 
 
 def look_across(
-    sides: Sequence[Side], links: Links, labels: Sequence[np.ndarray], posteriors: Sequence[np.ndarray]
+    sides: Sequence[Side],
+    links: Links,
+    labels: Sequence[np.ndarray],
+    posteriors: Sequence[np.ndarray],
 ) -> ShardViews:
     """Each sequence holds the source's and then the target's."""
-    firm = links.select(sides[0], "grow-diag-final-and")
+    firm = links.select(sides[0].bounds, "grow-diag-final-and")
     ends = (links.src, firm.src), (links.tgt, firm.tgt)
     views = []
     for k, other in ((0, 1), (1, 0)):
@@ -72,12 +75,16 @@ def _cues(
     for t, other, p in zip(mine, theirs, strength):
         if p > max(firmness[t], 0.15):
             partner[t], firmness[t] = other, p
-    termhood = np.array([_level(1 - their_posteriors[j, OUTSIDE]) if j >= 0 else 6 for j in partner])
+    termhood = np.array(
+        [_level(1 - their_posteriors[j, OUTSIDE]) if j >= 0 else 6 for j in partner]
+    )
     cues = np.zeros((KINDS, size), np.uint8)
     for t in range(size):
         j = partner[t]
         back, ahead = j - partner[t - 1], partner[t + 1] - j
-        cues[0, t] = (termhood[t] * 6 + _level(firmness[t])) * 5 + (back + 2 if abs(back) < 2 else 0)
+        cues[0, t] = (termhood[t] * 6 + _level(firmness[t])) * 5 + (
+            back + 2 if abs(back) < 2 else 0
+        )
         cues[1, t] = (termhood[t] * 7 + termhood[t - 1]) * 4 + min(abs(back), 3)
         cues[2, t] = (termhood[t] * 7 + termhood[t + 1]) * 4 + min(abs(ahead), 3)
         if j >= 0:

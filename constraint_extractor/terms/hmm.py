@@ -58,9 +58,13 @@ class Inventory:
         tags = self.tags[entries]
         weights = np.ones(len(labels)) if used is None else used.astype(float)
         opens = np.isin(np.arange(len(labels)), side.bounds)
-        counts = Parameters(np.zeros((pos, 3)), np.zeros((pos, pos, 3, 3)), np.zeros((len(self.tags), 3)))
+        counts = Parameters(
+            np.zeros((pos, 3)), np.zeros((pos, pos, 3, 3)), np.zeros((len(self.tags), 3))
+        )
         np.add.at(counts.psi, (tags, labels), weights * opens)
-        np.add.at(counts.tau, (tags[:-1], tags[1:], labels[:-1], labels[1:]), (weights * ~opens)[1:])
+        np.add.at(
+            counts.tau, (tags[:-1], tags[1:], labels[:-1], labels[1:]), (weights * ~opens)[1:]
+        )
         np.add.at(counts.omega, (entries, labels), weights)
         return counts
 
@@ -87,7 +91,9 @@ class TermHmm:
         return expect(lattice, self.parameters, gamma, mask_after)
 
 
-def _smooth(counts: np.ndarray, prior: np.ndarray, weight: float, axis: int | tuple = -1) -> np.ndarray:
+def _smooth(
+    counts: np.ndarray, prior: np.ndarray, weight: float, axis: int | tuple = -1
+) -> np.ndarray:
     """A distribution over `axis`: the counts, and `weight` more counts shared out as `prior`."""
     shares = np.broadcast_to(prior, counts.shape)
     smoothed = counts + weight * shares / shares.sum(axis, keepdims=True)
@@ -112,7 +118,9 @@ def estimate(
     by_tag = by_shape.sum(axis=1)
     label_given_tag = _smooth(by_tag, by_tag.sum(axis=0) + 1, 1)
     label_given_shape = _smooth(by_shape, label_given_tag[:, None], 5)
-    label_given_word = _smooth(counts.omega + extra, label_given_shape[tags, inventory.shapes], word_prior)
+    label_given_word = _smooth(
+        counts.omega + extra, label_given_shape[tags, inventory.shapes], word_prior
+    )
     word_given_tag = (counts.omega.sum(axis=1) + 0.1) / (by_tag.sum(axis=1) + 1)[tags]
     omega = label_given_word / label_given_tag[tags] * word_given_tag[:, None]
 

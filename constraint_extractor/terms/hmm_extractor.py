@@ -31,7 +31,9 @@ class HmmExtractor:
         return links, look_across((src, tgt), links, labels, posteriors)
 
     def gammas(self, views: ShardViews) -> list[np.ndarray]:
-        return [weigh(v.cues, weights) for v, weights in zip((views.src, views.tgt), self.cue_weights)]
+        return [
+            weigh(v.cues, weights) for v, weights in zip((views.src, views.tgt), self.cue_weights)
+        ]
 
     def find(self, src: Side, tgt: Side, threshold: float | None = None) -> Finds:
         """A term's confidence is the mean probability that its tokens are in a term."""

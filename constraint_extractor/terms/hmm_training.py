@@ -44,7 +44,10 @@ def train_stages(job: Job, seed: Labelled, dev: Labelled, recipe: HmmRecipe) -> 
     key = digest(job.key, recipe, seed.key, dev.key)
     languages = [_Language(k, job, seed, dev, recipe) for k in (0, 1)]
     plain = [Part(shard) for shard in job.shards]
-    aligner, no_weights = train_aligner(plain, job.workers, job.cache).load(), np.zeros((2, 0, CUES, 3), np.float32)
+    aligner, no_weights = (
+        train_aligner(plain, job.workers, job.cache).load(),
+        np.zeros((2, 0, CUES, 3), np.float32),
+    )
     models = [language.supervised() for language in languages]
     extractor = HmmExtractor(models[0].hmm, models[1].hmm, aligner, False, no_weights)
     yield Stage("supervised", extractor, np.stack([model.curve for model in models], axis=1))
@@ -183,7 +186,9 @@ def _fit_cue_weights(
     sides = seed.shard.load()
 
     def posteriors(k: int, gamma: np.ndarray = NO_GAMMA) -> np.ndarray:
-        return np.sum([m.expect(sides[k], gamma)[1] * fold[:, None] for fold, m in held_out[k]], axis=0)
+        return np.sum(
+            [m.expect(sides[k], gamma)[1] * fold[:, None] for fold, m in held_out[k]], axis=0
+        )
 
     labels = [np.max([m.tag(sides[k]) * fold for fold, m in held_out[k]], axis=0) for k in (0, 1)]
     links = extractor.aligner.align(*map(Words.of, sides, labels))

@@ -124,7 +124,9 @@ def _expect(
 
         for t in range(end - 1, start - 1, -1):
             entry, entries = first[np.uint64(t)], count[np.uint64(t)]
-            before, rivals = (first[np.uint64(t - 1)], count[np.uint64(t - 1)]) if t > start else (0, 0)
+            before, rivals = (
+                (first[np.uint64(t - 1)], count[np.uint64(t - 1)]) if t > start else (0, 0)
+            )
             cell -= entries
             mask, mask_before = _weights(outer, t), _weights(outer, max(t - 1, start))
             state_scale = pair_scale = scale
@@ -135,7 +137,9 @@ def _expect(
                     states += _dot(_row(alpha, cell + e), b)
                     for p in range(rivals):
                         block = (tags[before + p] * pos + tags[entry + e]) * 3
-                        a = _forward(tau, block, _times(_row(alpha, cell - rivals + p), mask_before, 1.0))
+                        a = _forward(
+                            tau, block, _times(_row(alpha, cell - rivals + p), mask_before, 1.0)
+                        )
                         pairs += _dot(a, _times(b, _row(emission, cell + e), 1.0))
                 state_scale, pair_scale = 1 / states, 1 / pairs
             for e in range(entries):
@@ -173,7 +177,10 @@ def viterbi(lattice: Lattice, model: Parameters, gamma: np.ndarray) -> np.ndarra
                 score, origin = (model.psi[tags[entry], label] if t == start else 0.0), 0
                 for p in range(count[t - 1] if t > start else 0):
                     for k in range(3):
-                        step = scores[1 - now, 3 * p + k] * model.tau[tags[first[t - 1] + p], tags[entry], k, label]
+                        step = (
+                            scores[1 - now, 3 * p + k]
+                            * model.tau[tags[first[t - 1] + p], tags[entry], k, label]
+                        )
                         score, origin = (step, 3 * p + k) if step > score else (score, origin)
                 score *= model.omega[entry, label] * _weights(gamma, t)[label] * scale
                 scores[now, state], back[t - start, state] = score, origin

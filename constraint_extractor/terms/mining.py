@@ -44,14 +44,33 @@ class Mined:
 
     def entries(self, rows: np.ndarray, examples: bool = True) -> list[Entry]:
         src, tgt = unpack_strings(self.src), unpack_strings(self.tgt)
-        texts = [unpack_strings(t) for t in (self.example_src, self.example_tgt)] if examples else []
-        shares = (column[rows].astype(float).round(3) for column in (self.confidence, self.share, self.coverage))
+        texts = (
+            [unpack_strings(t) for t in (self.example_src, self.example_tgt)] if examples else []
+        )
+        shares = (
+            column[rows].astype(float).round(3)
+            for column in (self.confidence, self.share, self.coverage)
+        )
         numbers = zip(self.frequency[rows].tolist(), *(column.tolist() for column in shares))
         entries = []
-        for row, example, (frequency, confidence, share, coverage) in zip(rows.tolist(), self.example[rows].tolist(), numbers):
+        for row, example, (frequency, confidence, share, coverage) in zip(
+            rows.tolist(), self.example[rows].tolist(), numbers
+        ):
             best, *variants = tgt[row].split("\t")
             shown = (text[example] for text in texts)
-            entries.append(Entry(src[row], best, False, frequency, confidence, share, coverage, tuple(variants), *shown))
+            entries.append(
+                Entry(
+                    src[row],
+                    best,
+                    False,
+                    frequency,
+                    confidence,
+                    share,
+                    coverage,
+                    tuple(variants),
+                    *shown,
+                )
+            )
         return entries
 
 
@@ -75,7 +94,9 @@ class _Translation:
     spellings: list[str]
 
 
-def mine(extractor: Extractor, shards: Sequence[Shard], languages: tuple[str, str], workers: Workers) -> Mined:
+def mine(
+    extractor: Extractor, shards: Sequence[Shard], languages: tuple[str, str], workers: Workers
+) -> Mined:
     uses: dict[tuple[str, str], _Use] = {}
     for found in workers.map(partial(_find, extractor), list(enumerate(shards)), "finding terms"):
         for pair, use in found.items():
@@ -83,13 +104,19 @@ def mine(extractor: Extractor, shards: Sequence[Shard], languages: tuple[str, st
                 uses[pair].add(use)
     terms = _group(uses, languages)
     del uses
-    wanted = {src: [t.spellings for t in each] for src, each in terms.items() if each[0].use.count > 1}
+    wanted = {
+        src: [t.spellings for t in each] for src, each in terms.items() if each[0].use.count > 1
+    }
     held: Counter[tuple[str, int]] = Counter()
     task = partial(_count_held, wanted, languages)
-    for counts in workers.map(task, workers.split(shards), "checking terms", needs_gil=True, heavy=True):
+    for counts in workers.map(
+        task, workers.split(shards), "checking terms", needs_gil=True, heavy=True
+    ):
         held.update(counts)
 
-    rows = [(src, k, t) for src, each in terms.items() for k, t in enumerate(each) if _is_kept(t.use)]
+    rows = [
+        (src, k, t) for src, each in terms.items() for k, t in enumerate(each) if _is_kept(t.use)
+    ]
     totals = {src: sum(t.use.count for t in each) for src, each in terms.items()}
     places = sorted({t.use.example[1:] for _, _, t in rows})
     place_rows = {place: row for row, place in enumerate(places)}
@@ -117,7 +144,9 @@ def _find(extractor: Extractor, numbered: tuple[int, Shard]) -> dict[tuple[str, 
     merits = finds.confidence - np.abs(np.log(lengths / _EXAMPLE_LENGTH))
     uses: dict[tuple[str, str], _Use] = {}
     pairs = zip(_texts(src, lines, finds.src), _texts(tgt, lines, finds.tgt))
-    for pair, confidence, merit, line in zip(pairs, finds.confidence.tolist(), merits.tolist(), lines.tolist()):
+    for pair, confidence, merit, line in zip(
+        pairs, finds.confidence.tolist(), merits.tolist(), lines.tolist()
+    ):
         use = _Use(1, confidence, (merit, number, line))
         if uses.setdefault(pair, use) is not use:
             uses[pair].add(use)
@@ -125,11 +154,15 @@ def _find(extractor: Extractor, numbered: tuple[int, Shard]) -> dict[tuple[str, 
 
 
 def _texts(side: Side, lines: np.ndarray, spans: np.ndarray) -> list[str]:
-    places = zip(lines.tolist(), side.starts[spans[:, 0]].tolist(), side.ends[spans[:, 1] - 1].tolist())
+    places = zip(
+        lines.tolist(), side.starts[spans[:, 0]].tolist(), side.ends[spans[:, 1] - 1].tolist()
+    )
     return [" ".join(side.lines[line][start:end].split()) for line, start, end in places]
 
 
-def _group(uses: dict[tuple[str, str], _Use], languages: tuple[str, str]) -> dict[str, list[_Translation]]:
+def _group(
+    uses: dict[tuple[str, str], _Use], languages: tuple[str, str]
+) -> dict[str, list[_Translation]]:
     """Each source term's translations, with variants joined; the best terms and translations first."""
     by_source: defaultdict[str, list[tuple[str, _Use]]] = defaultdict(list)
     for (src, tgt), use in uses.items():
@@ -165,7 +198,9 @@ def _variants(counts: dict[str, int], key: Callable[[str], str], language: str) 
     groups: dict[str, list[str]] = {own: [] for own in keys.values()}
     plurals = []
     for text, own in keys.items():
-        singular = next((k for k in map(key, singulars(text)) if k in known), own) if english else own
+        singular = (
+            next((k for k in map(key, singulars(text)) if k in known), own) if english else own
+        )
         if singular == own:
             groups[own].append(text)
         else:

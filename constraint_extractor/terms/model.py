@@ -56,7 +56,9 @@ class TermModel:
             index = json.loads(path.read_text(encoding="utf-8"))
             if index["format"] > FORMAT_VERSION:
                 message = f"the model has format {index['format']}, and this release reads up to"
-                raise InputError(f"{message} {FORMAT_VERSION}; upgrade constraint-extractor", folder)
+                raise InputError(
+                    f"{message} {FORMAT_VERSION}; upgrade constraint-extractor", folder
+                )
             settings = Settings.from_json(index["settings"])
             files = (Path(folder) / index["arrays"]).glob("*.npy")
             # Copy-on-write maps load at once, and numba takes them for ordinary arrays.

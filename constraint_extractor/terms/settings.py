@@ -22,7 +22,9 @@ class HmmRecipe:
     weighted: bool = True  # gamma also weighs the labels, in training and in decoding
 
 
-PAPER = HmmRecipe(anchored=False, free_pos=True, unaligned_free=False, boundary_free=False, weighted=False)
+PAPER = HmmRecipe(
+    anchored=False, free_pos=True, unaligned_free=False, boundary_free=False, weighted=False
+)
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..align.giza import find_giza
 from ..corpus.cache import Cache, digest
 from ..corpus.shards import Shard, analyse_corpus
 from ..errors import InputError
 from ..formats.records import Sentence
 from ..workers import Workers
-from .finds import Labelled
+from .finds import Labelled, precision_and_recall
 from .hmm_training import train_stages
 from .job import Job
 from .joint.training import collect_evidence, train_joint
@@ -35,7 +33,11 @@ def train(
     giza_folder: Path | None = None,
 ) -> TermModel:
     """Train a term model on (source, target) lines and, if there are any, labelled sentences."""
-    settings, workers, cache = (settings or Settings()).resolved(), workers or Workers(), cache or Cache()
+    settings, workers, cache = (
+        (settings or Settings()).resolved(),
+        workers or Workers(),
+        cache or Cache(),
+    )
     if settings.aligner == "giza":
         find_giza(giza_folder)
     for name, sentences in (("seed", seed), ("dev", dev)):
@@ -60,9 +62,13 @@ def _train_extractor(
 
     dev_data = analysed(dev) if dev else None
     extractor: Extractor
-    curves = {}
+    step = "trees of the second round"
+    curve: list[list[float]] = []
     if settings.method == "joint":
         extractor = train_joint(job, analysed(seed or _sample(job.shards)), dev_data, bool(seed))
+        curve, points = extractor.scorer.curve.tolist(), extractor.scorer.precision_recall.tolist()
+        if not (seed or dev):  # they would show only how well the guesses were learnt
+            curve, points = [], []
     else:
         if not seed:
             guessed = collect_evidence(job, analysed(_sample(job.shards)), labelled=False).seed
@@ -71,13 +77,14 @@ def _train_extractor(
             kept = len(seed) - len(seed) // 5
             seed, dev_data = seed[:kept], analysed(seed[kept:] or seed)
         for stage in train_stages(job, analysed(seed), dev_data, settings.hmm):
-            extractor, curves[stage.name] = stage.extractor, stage.curve.round(4).tolist()
+            extractor, step = stage.extractor, "steps of EM, through all rounds"
+            curve += [[k, *scores] for k, scores in enumerate(stage.curve.tolist(), len(curve))]
             if stage.name == settings.method:
                 break
-    history: dict[str, Any] = {"dev F1 by epoch": curves}
-    if dev_data:
-        history["dev precision and recall"] = _precision_and_recall(extractor, dev_data)
-    return extractor, history
+        points = precision_and_recall(
+            extractor.find(*dev_data.shard.load()).pairs, dev_data.terms.pairs
+        ).tolist()
+    return extractor, {"step": step, "f1": curve, "precision_recall": points}
 
 
 def _spread(sentences: Sequence[Sentence], most: int) -> Sequence[Sentence]:
@@ -91,14 +98,3 @@ def _sample(shards: Sequence[Shard]) -> list[Sentence]:
         for src, tgt in (shard.load() for shard in chosen)
         for sentence in _spread(list(map(Sentence, src.lines, tgt.lines)), _SAMPLE // len(chosen))
     ]
-
-
-def _precision_and_recall(extractor: Extractor, dev: Labelled) -> list[list[float]]:
-    """(threshold, precision, recall) of the pairs."""
-    finds, true = extractor.find(*dev.shard.load(), 0).pairs, dev.terms.pairs
-    right, curve = finds.among(true), []
-    for threshold in np.arange(1, 20) / 20:
-        kept = right[finds.confidence >= threshold]
-        if len(kept) and len(true.src):
-            curve.append(np.round([threshold, kept.mean(), kept.sum() / len(true.src)], 4).tolist())
-    return curve

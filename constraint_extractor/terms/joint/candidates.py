@@ -57,13 +57,20 @@ def propose_pairs(
     tokens = read_tokens(src, aligner.src), read_tokens(tgt, aligner.tgt)
     spans = proposers[0].propose(tokens[0]), proposers[1].propose(tokens[1])
     strength = links.strength
-    mass = np.bincount(links.src, strength, len(src.tokens)), np.bincount(links.tgt, strength, len(tgt.tokens))
+    mass = (
+        np.bincount(links.src, strength, len(src.tokens)),
+        np.bincount(links.tgt, strength, len(tgt.tokens)),
+    )
     link_bounds = np.r_[0, np.bincount(links.src, minlength=len(src.tokens)).cumsum()]
     running = np.r_[0.0, mass[0].cumsum()], np.r_[0.0, mass[1].cumsum()]
-    quotas = ((np.diff(src.bounds) + np.diff(tgt.bounds)) * _KEPT_PER_TOKEN + _KEPT_PER_LINE).astype(np.int64)
+    quotas = (
+        (np.diff(src.bounds) + np.diff(tgt.bounds)) * _KEPT_PER_TOKEN + _KEPT_PER_LINE
+    ).astype(np.int64)
     rows, values = _linked_pairs(*spans, link_bounds, links.tgt, strength, *running, quotas)
     line, i, j = np.ascontiguousarray(rows.T)
-    return Candidates((src, tgt), tokens, spans, mass, links, line, (i, j), *np.ascontiguousarray(values.T))
+    return Candidates(
+        (src, tgt), tokens, spans, mass, links, line, (i, j), *np.ascontiguousarray(values.T)
+    )
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

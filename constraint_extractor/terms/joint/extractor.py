@@ -36,6 +36,8 @@ class Scorer:
     slope: float
     intercept: float
     threshold: float  # the confidence that gives the best F1
+    curve: np.ndarray  # held-out (trees, source F1, target F1) rows, for the report
+    precision_recall: np.ndarray
 
     def confidence(self, places: np.ndarray, features: Features) -> np.ndarray:
         table = stack({name: features[name] for name in unpack_strings(self.names)})

@@ -41,7 +41,9 @@ def describe_pairs(found: Candidates, statistics: Statistics) -> Features:
         phrase = dict(zip(PHRASE_COLUMNS, np.take(phrase_sums[k], rows, axis=0).T))
         own["span: logit"], own["corpus: count"] = spans.logit[rows], phrase["count"]
         for column in PHRASE_COLUMNS[1:]:
-            group = "termhood" if column in _TERMHOOD else "layout" if column in _LAYOUT else "corpus"
+            group = (
+                "termhood" if column in _TERMHOOD else "layout" if column in _LAYOUT else "corpus"
+            )
             own[f"{group}: {column}"] = phrase[column] / (phrase["count"] + 0.5)
         own["layout: headings"] = phrase["heading"]
         own["termhood: C-value"] = np.log2(own["span: tokens"] + 1) * phrase["free"]
@@ -75,7 +77,12 @@ def _describe_spans(tokens: Tokens, spans: Spans, mass: np.ndarray, rows: np.nda
     for k, row in enumerate(rows):
         while row >= spans.bounds[line + 1]:
             line += 1
-        start, end, first, last = spans.start[row], spans.end[row], tokens.bounds[line], tokens.bounds[line + 1]
+        start, end, first, last = (
+            spans.start[row],
+            spans.end[row],
+            tokens.bounds[line],
+            tokens.bounds[line + 1],
+        )
         characters = capitals = others = total = rarest = 0.0
         commonest = weakest = 99.0
         for t in range(start, end):
@@ -85,12 +92,26 @@ def _describe_spans(tokens: Tokens, spans: Spans, mass: np.ndarray, rows: np.nda
             weakest = min(weakest, mass[t])
         left, right = start > first, end < last
         column = table[:, k]
-        column[0], column[1], column[2], column[3] = end - start, characters, pos[start], pos[end - 1]
+        column[0], column[1], column[2], column[3] = (
+            end - start,
+            characters,
+            pos[start],
+            pos[end - 1],
+        )
         column[4], column[5], column[6] = shape[start], shape[end - 1], capitals / (end - start)
-        column[7], column[8], column[9] = others, role[start - 1] if left else EDGE, role[end] if right else EDGE
+        column[7], column[8], column[9] = (
+            others,
+            role[start - 1] if left else EDGE,
+            role[end] if right else EDGE,
+        )
         column[10], column[11] = shape[start - 1] if left else 0, shape[end] if right else 0
         column[12], column[13] = pos[start - 1] if left else 20, pos[end] if right else 20
-        column[14], column[15], column[16], column[17] = last - first, rarest, commonest, rarity[end - 1]
+        column[14], column[15], column[16], column[17] = (
+            last - first,
+            rarest,
+            commonest,
+            rarity[end - 1],
+        )
         column[18], column[19], column[20], column[21] = total, weakest, mass[start], mass[end - 1]
     return table
 
@@ -115,19 +136,29 @@ def _compare_sounds(src: Tokens, tgt: Tokens, places: np.ndarray) -> np.ndarray:
 
 # The sounds that Japanese borrows as one; vowels and glides are dropped.
 _CONSONANTS = np.frombuffer(
-    bytes(range(128)).translate(bytes(128).maketrans(b"lvcqxjfaeiouyw", b"rbkkkzh" + bytes(7))), np.uint8
+    bytes(range(128)).translate(bytes(128).maketrans(b"lvcqxjfaeiouyw", b"rbkkkzh" + bytes(7))),
+    np.uint8,
 )
 
 
 @inner_kernel
 def _letter_pairs(
-    tokens: Tokens, start: int, end: int, side: int, pair: int, last_seen: np.ndarray, tally: np.ndarray
+    tokens: Tokens,
+    start: int,
+    end: int,
+    side: int,
+    pair: int,
+    last_seen: np.ndarray,
+    tally: np.ndarray,
 ) -> None:
     letter = consonant = 0
     for t in range(start, end):
         for k in range(tokens.sound_start[t], tokens.sound_end[t]):
             following = tokens.sound[k]
-            for kind, first, second in ((0, letter, following), (1, consonant, _CONSONANTS[following])):
+            for kind, first, second in (
+                (0, letter, following),
+                (1, consonant, _CONSONANTS[following]),
+            ):
                 if first and second:
                     cell = np.uint64(first * 128 + second)
                     tally[side, kind] += 1

@@ -9,7 +9,15 @@ from ..lattice import labels_of
 from .candidates import Candidates
 from .statistics import Table
 
-KINDS = ("pair", *(f"{side} {part}" for side in ("src", "tgt") for part in ("phrase", "first", "last", "ending")), "heads")
+KINDS = (
+    "pair",
+    *(
+        f"{side} {part}"
+        for side in ("src", "tgt")
+        for part in ("phrase", "first", "last", "ending")
+    ),
+    "heads",
+)
 
 
 def memory_keys(found: Candidates) -> np.ndarray:
@@ -18,7 +26,12 @@ def memory_keys(found: Candidates) -> np.ndarray:
     for tokens, spans, rows in zip(found.tokens, found.spans, found.members):
         first, last = spans.start[rows], spans.end[rows] - 1
         alone = first == last
-        columns += [spans.key[rows], tokens.word[first] + alone, tokens.word[last] + alone, tokens.ending[last] * 2 + alone]
+        columns += [
+            spans.key[rows],
+            tokens.word[first] + alone,
+            tokens.word[last] + alone,
+            tokens.ending[last] * 2 + alone,
+        ]
     columns.append(mix_arrays(columns[4], columns[7]))
     kinds = np.tile(np.arange(len(KINDS)), len(found.keys))
     return mix_arrays(np.stack(columns, axis=1).ravel(), kinds).reshape(-1, len(KINDS))
@@ -32,7 +45,9 @@ def verdicts(found: Candidates, terms: Finds) -> np.ndarray:
         running = np.r_[0, np.cumsum(labels_of(spans, len(side.tokens)) > 0)]
         overlaps |= np.diff(running[found.places[:, 2 * k : 2 * k + 2]])[:, 0] > 0
     passed_over = ~true & (found.consistency > 0.5)
-    return np.stack([true, passed_over & ~overlaps, passed_over & overlaps], axis=1).astype(np.int32)
+    return np.stack([true, passed_over & ~overlaps, passed_over & overlaps], axis=1).astype(
+        np.int32
+    )
 
 
 def remember(keys: np.ndarray, seen: np.ndarray) -> Table:

@@ -39,7 +39,9 @@ class Proposer:
     def train(cls, tokens: Tokens, terms: np.ndarray) -> "Proposer":
         """`terms` (n, 2) are the true spans."""
         ends = tokens.pos[terms[:, 0]], tokens.pos[terms[:, 1] - 1]
-        edges = np.array([np.bincount(pos, minlength=len(UNIVERSAL)) > 0.002 * len(terms) for pos in ends])
+        edges = np.array(
+            [np.bincount(pos, minlength=len(UNIVERSAL)) > 0.002 * len(terms) for pos in ends]
+        )
         edges[:, [UNIVERSAL.index("NOUN"), UNIVERSAL.index("PROPN")]] = True
         spans = _allowed(tokens, edges)
         true = np.isin(spans[:, 1:] @ [1 << 32, 1], terms @ [1 << 32, 1])
@@ -67,7 +69,9 @@ def best_of_each(groups: np.ndarray, scores: np.ndarray, quotas: np.ndarray) -> 
         if last == len(groups) or groups[last] != groups[first]:
             surplus = last - first - quotas[groups[first]]
             if surplus > 0:
-                kept[first:last] = scores[first:last] >= np.partition(scores[first:last], surplus)[surplus]
+                kept[first:last] = (
+                    scores[first:last] >= np.partition(scores[first:last], surplus)[surplus]
+                )
             first = last
     return kept
 
@@ -101,7 +105,10 @@ def _allowed(tokens: Tokens, edges: np.ndarray) -> np.ndarray:
 def _features(tokens: Tokens, line: int, start: int, end: int, rows: np.ndarray) -> int:
     common, tag, shape = tokens.common, tokens.tag, tokens.shape
     first, last = tokens.bounds[line], tokens.bounds[line + 1]
-    for k, inner, outer, far in ((0, start + 0, start - 1, start - 2), (_PER_EDGE, end - 1, end + 0, end + 1)):
+    for k, inner, outer, far in (
+        (0, start + 0, start - 1, start - 2),
+        (_PER_EDGE, end - 1, end + 0, end + 1),
+    ):
         beside = first <= outer < last
         word, role = (common[outer], tokens.role[outer]) if beside else (0, EDGE)
         rows[k], rows[k + 1] = common[inner], word
@@ -117,10 +124,16 @@ def _features(tokens: Tokens, line: int, start: int, end: int, rows: np.ndarray)
         if start < t < end - 1:
             rows[size] = common[t]
             size += 1
-    rows[2 * _PER_EDGE], rows[2 * _PER_EDGE + 1], rows[2 * _PER_EDGE + 2] = tags, shapes, end - start
+    rows[2 * _PER_EDGE], rows[2 * _PER_EDGE + 1], rows[2 * _PER_EDGE + 2] = (
+        tags,
+        shapes,
+        end - start,
+    )
     rows[2 * _PER_EDGE + 3] = 0
     for k in range(size):
-        rows[k] = (rows[k] * 0x9E3779B1 + min(k, 2 * _PER_EDGE + 4) * 0x5BD1E995) >> 13 & (_WEIGHTS - 1)
+        rows[k] = (rows[k] * 0x9E3779B1 + min(k, 2 * _PER_EDGE + 4) * 0x5BD1E995) >> 13 & (
+            _WEIGHTS - 1
+        )
     return size
 
 

@@ -49,4 +49,6 @@ def presumed_terms(found: Candidates, features: Features) -> Finds:
     whole = np.minimum(both("span: logit"), 0).sum(axis=0) / 3
     numeric = (both("span: first shape") == _DIGITS).any(axis=0)
     return pick(found, sigmoid(sure + special + whole - 3 * numeric - TH[0]), 0.5)
-TH=[6.0]
+
+
+TH = [6.0]

@@ -50,7 +50,10 @@ class Statistics:
         tables = self.src, self.tgt, self.pairs
         sums = [table[keys] for table, keys in zip(tables, _keys(found))]
         if counted.any():
-            lines = [*(side.line_of(s.start) for side, s in zip(found.sides, found.spans)), found.line]
+            lines = [
+                *(side.line_of(s.start) for side, s in zip(found.sides, found.spans)),
+                found.line,
+            ]
             for total, keys, own, line in zip(sums, _keys(found), observe(found), lines):
                 _subtract_line(total, keys, own, line, counted)
         return [total.astype(np.float32) / UNIT for total in sums]
@@ -85,7 +88,9 @@ def observe(found: Candidates) -> list[np.ndarray]:
     (i, j), heading = found.members, PHRASE_COLUMNS.index("heading")
     preferred = found.consistency >= 0.95 * np.maximum(best[0][i], best[1][j])
     both_headings = (phrases[0][i, heading] > 0) & (phrases[1][j, heading] > 0)
-    pairs = np.stack([np.ones(len(i), np.float32), both_headings, found.consistency, preferred], axis=1)
+    pairs = np.stack(
+        [np.ones(len(i), np.float32), both_headings, found.consistency, preferred], axis=1
+    )
     return [*phrases, np.rint(pairs * UNIT).astype(np.int32)]
 
 
@@ -99,7 +104,12 @@ def _observe_spans(tokens: Tokens, spans: Spans, consistency: np.ndarray) -> np.
             after = tokens.role[end] if end < tokens.bounds[line + 1] else EDGE
             flags = (
                 True,
-                before == EDGE and (after == EDGE or after == BRACKET and tokens.role[tokens.bounds[line + 1] - 1] == BRACKET),
+                before == EDGE
+                and (
+                    after == EDGE
+                    or after == BRACKET
+                    and tokens.role[tokens.bounds[line + 1] - 1] == BRACKET
+                ),
                 before == EDGE and after != NOMINAL,
                 before != NOMINAL,
                 after != NOMINAL,
@@ -124,7 +134,11 @@ def gather(shards: Iterable[list[Tally]]) -> Statistics:
     """Add up the shards' counts. What was seen once is kept only if it looked like a term."""
     src, tgt, pairs, lines = (add_up(column) for column in zip(*shards))
     tables = []
-    for (keys, sums), columns in ((src, PHRASE_COLUMNS), (tgt, PHRASE_COLUMNS), (pairs, PAIR_COLUMNS)):
+    for (keys, sums), columns in (
+        (src, PHRASE_COLUMNS),
+        (tgt, PHRASE_COLUMNS),
+        (pairs, PAIR_COLUMNS),
+    ):
         likely = columns.index("preferred" if columns is PAIR_COLUMNS else "probability")
         kept = (sums[:, 0] > UNIT) | (sums[:, 1] > 0) | (sums[:, likely] > 1)
         tables.append(Table.of(keys[kept], sums[kept]))

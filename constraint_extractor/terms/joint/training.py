@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ...corpus.keys import Tally
 from ...errors import InputError
 from ...formats.arrays import pack_strings
 from ...workers import Workers
-from ..finds import Finds, Labelled, folds, pair_up
+from ..finds import Finds, Labelled, f1, folds, pair_up, precision_and_recall
 from ..job import Job
 from .candidates import Candidates
 from .extractor import SECOND_ROUND, JointExtractor, Proposals, Scorer, sigmoid
@@ -67,7 +68,10 @@ def train_joint(job: Job, seed: Labelled, dev: Labelled | None, labelled: bool) 
 def collect_evidence(job: Job, seed: Labelled, labelled: bool = True) -> Evidence:
     stored, parts = job.align()
     aligner, (src, tgt) = stored.load(), seed.shard.load()
-    tokens, links = (read_tokens(src, aligner.src), read_tokens(tgt, aligner.tgt)), aligner.links(Part(seed.shard))
+    tokens, links = (
+        (read_tokens(src, aligner.src), read_tokens(tgt, aligner.tgt)),
+        aligner.links(Part(seed.shard)),
+    )
     terms = _paired(seed.terms, links) if labelled else aligned_compounds(*tokens, links)
     proposals = Proposals(aligner, *map(Proposer.train, tokens, (terms.src, terms.tgt)))
 
@@ -87,7 +91,10 @@ def collect_evidence(job: Job, seed: Labelled, labelled: bool = True) -> Evidenc
     keys, seen = memory_keys(found), verdicts(found, terms) * labelled
     # A seed sentence is described by the other folds, as a new sentence is by the whole seed.
     fold = folds(len(src), _MEMORY_FOLDS)[found.line]
-    recalled = [recall(remember(keys[fold != k], seen[fold != k]), keys[fold == k]) for k in range(_MEMORY_FOLDS)]
+    recalled = [
+        recall(remember(keys[fold != k], seen[fold != k]), keys[fold == k])
+        for k in range(_MEMORY_FOLDS)
+    ]
     features |= {name: np.concatenate([part[name] for part in recalled]) for name in recalled[0]}
     return Evidence(proposals, statistics, remember(keys, seen), Examples(found, features, terms))
 
@@ -115,30 +122,51 @@ def fit_scorer(
     grow = partial(_grow_without, table, true, fold)  # the last "fold" is empty
     *partial_trees, first = workers.map(grow, range(_SCORE_FOLDS + 1), "growing trees")
     # The second round learns from first scores that did not see their own labels.
-    logits = np.concatenate([trees.logits(table[:, fold == k]) for k, trees in enumerate(partial_trees)])
+    logits = np.concatenate(
+        [trees.logits(table[:, fold == k]) for k, trees in enumerate(partial_trees)]
+    )
     rows = np.flatnonzero(logits > SECOND_ROUND)
-    table, true, fold = np.r_[table[:, rows], rival_features(seed.found.places[rows], logits[rows])], true[rows], fold[rows]
+    table, true, fold = (
+        np.r_[table[:, rows], rival_features(seed.found.places[rows], logits[rows])],
+        true[rows],
+        fold[rows],
+    )
     names, last = pack_strings(list(seed.features)), _SCORE_FOLDS - 1
 
     def scorer(first: Trees, used: np.ndarray) -> Scorer:
         second = boost(table[:, used], true[used], 300 * second_round, 0.04)
-        return Scorer(names, first, second, 1.0, 0.0, 0.0)
+        return Scorer(names, first, second, 1.0, 0.0, 0.0, np.zeros(0), np.zeros(0))
 
     whole = scorer(first, fold <= last)
-    if dev:
-        finds, truth = whole.choose(dev.found, dev.features, 0), dev.terms
-    else:
-        finds = scorer(partial_trees[last], fold < last).choose(seed.found, seed.features, 0)
-        src = seed.found.sides[0]
-        finds, truth = (each[folds(len(src), _SCORE_FOLDS)[src.line_of(each.src[:, 0])] == last] for each in (finds, seed.terms))
-    return replace(whole, **_calibrate(finds, truth))
+    judged, examples = (whole, dev) if dev else (scorer(partial_trees[last], fold < last), seed)
+    src = examples.found.sides[0]
+    first_token = 0 if dev else src.bounds[np.searchsorted(folds(len(src), _SCORE_FOLDS), last)]
+    truth = examples.terms[examples.terms.src[:, 0] >= first_token]
+
+    def held_out(scorer: Scorer, threshold: float | None) -> Finds:
+        finds = scorer.choose(examples.found, examples.features, threshold)
+        return finds[finds.src[:, 0] >= first_token]
+
+    calibration = _calibrate(held_out(judged, 0), truth)
+    judged = replace(judged, **calibration)
+    sizes = range(30, len(judged.second.leaves) + 1, 30)
+    grown = (held_out(replace(judged, second=judged.second.head(size)), None) for size in sizes)
+    curve = np.array(
+        [(size, f1(f.src, truth.src), f1(f.tgt, truth.tgt)) for size, f in zip(sizes, grown)]
+    )
+    return replace(
+        whole,
+        curve=curve,
+        precision_recall=precision_and_recall(held_out(judged, 0), truth),
+        **calibration,
+    )
 
 
 def _grow_without(table: np.ndarray, true: np.ndarray, fold: np.ndarray, k: int) -> Trees:
     return boost(table[:, fold != k], true[fold != k], 100, 0.12)
 
 
-def _calibrate(finds: Finds, truth: Finds) -> dict[str, float]:
+def _calibrate(finds: Finds, truth: Finds) -> dict[str, Any]:
     """Platt scaling, pulled towards no change, and the threshold.
 
     For calibrated probabilities the best threshold is half the best F1 (Lipton et al. 2014),

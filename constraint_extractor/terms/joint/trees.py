@@ -18,6 +18,9 @@ class Trees:
     thresholds: np.ndarray
     leaves: np.ndarray  # (trees, 2 ** DEPTH)
 
+    def head(self, count: int) -> "Trees":
+        return Trees(self.features[:count], self.thresholds[:count], self.leaves[:count])
+
     def logits(self, table: np.ndarray) -> np.ndarray:
         """`table` is (features, rows), in float32."""
         return _predict(self.features, self.thresholds, self.leaves, np.ascontiguousarray(table))
@@ -27,17 +30,29 @@ class Trees:
         """From the `tree_info` of LightGBM's `dump_model`."""
         roots = [tree["tree_structure"] for tree in dumped]
         shape = (len(roots), 1 << DEPTH)
-        trees = cls(np.zeros(shape, np.uint32), np.full(shape, np.inf, np.float32), np.zeros(shape, np.float32))
+        trees = cls(
+            np.zeros(shape, np.uint32),
+            np.full(shape, np.inf, np.float32),
+            np.zeros(shape, np.float32),
+        )
         pending = [(k, 1, root) for k, root in enumerate(roots)]
         for tree, number, node in pending:
             if "leaf_value" in node:
-                trees.leaves[tree, (number << DEPTH + 1 - number.bit_length()) - (1 << DEPTH)] = node["leaf_value"]
+                trees.leaves[tree, (number << DEPTH + 1 - number.bit_length()) - (1 << DEPTH)] = (
+                    node["leaf_value"]
+                )
                 continue
             threshold = np.float32(node["threshold"])
             if float(threshold) > node["threshold"]:
                 threshold = np.nextafter(threshold, np.float32(-np.inf))
-            trees.features[tree, number], trees.thresholds[tree, number] = node["split_feature"], threshold
-            pending += [(tree, 2 * number, node["left_child"]), (tree, 2 * number + 1, node["right_child"])]
+            trees.features[tree, number], trees.thresholds[tree, number] = (
+                node["split_feature"],
+                threshold,
+            )
+            pending += [
+                (tree, 2 * number, node["left_child"]),
+                (tree, 2 * number + 1, node["right_child"]),
+            ]
         return trees
 
 
@@ -72,7 +87,9 @@ def _predict(
             for _ in range(DEPTH):
                 for row in range(_BLOCK):
                     node = nodes[row]
-                    nodes[row] = node + node + (block[features[tree, node], row] > thresholds[tree, node])
+                    nodes[row] = (
+                        node + node + (block[features[tree, node], row] > thresholds[tree, node])
+                    )
             for row in range(len(sums)):
                 sums[row] += leaves[tree, nodes[row] - np.uint32(1 << DEPTH)]
     return logits

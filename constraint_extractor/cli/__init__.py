@@ -1,0 +1,63 @@
+"""The command line: one thin module a command, each with `add_arguments` and `run`.
+
+A command imports what is heavy inside `run`, so that `--help` answers at once.
+"""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..errors import InputError
+from .options import check_outputs
+
+COMMANDS = (
+    *("train", "extract", "glossary", "constrain", "label", "augment", "align", "translate"),
+    *("train-mt", "score", "missing-words", "report", "demo", "plugin-path"),
+)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "constraint-extractor",
+        description="Find term pairs in a parallel corpus and make machine translation use them.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name in COMMANDS:
+        module = import_module(f".{name.replace('-', '_')}", __name__)
+        summary = (module.__doc__ or "").partition("\n")[0]
+        command = commands.add_parser(
+            name, help=summary, description=module.__doc__, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    if hasattr(arguments, "fairseq_flags"):
+        arguments.fairseq_flags += rest
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    logging.basicConfig(format="%(message)s")
+    try:
+        check_outputs(arguments)
+        arguments.run(arguments)
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"error: {InputError(error.strerror or str(error), error.filename)}", file=sys.stderr)
+        return 1
+    return 0

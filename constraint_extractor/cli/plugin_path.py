@@ -1,0 +1,13 @@
+"""Print the folder to give fairseq's --user-dir."""
+
+from argparse import ArgumentParser, Namespace
+
+from ..mt.launch import PLUGIN
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none."""
+
+
+def run(arguments: Namespace) -> None:
+    print(PLUGIN)

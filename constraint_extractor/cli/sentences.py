@@ -1,0 +1,79 @@
+"""Writing sentences with their terms, for `extract`, `constrain` and `label`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from ..formats import conll, constraints, jsonl, wat
+from ..formats.files import write_lines
+from ..formats.records import Sentence
+from . import options
+
+if TYPE_CHECKING:
+    from ..matching.constraining import Trust
+
+
+def add_arguments(parser: ArgumentParser, *formats: str) -> None:
+    parser.add_argument(
+        "--format", choices=formats, default=formats[0], help="default: %(default)s"
+    )
+    options.add_output(parser)
+
+
+def add_trust(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--min-coverage",
+        type=options.SHARE,
+        metavar="P",
+        help="enforce a mined term if the corpus translates it so this often; 0 enforces every entry",
+    )
+    parser.add_argument(
+        "--plain",
+        action="store_true",
+        help="write no alternatives and no bans, for decoders other than the plugin",
+    )
+
+
+def trust(arguments: Namespace) -> "Trust":
+    from ..matching.constraining import Trust
+
+    if arguments.min_coverage == 0:
+        return Trust(coverage=0, confidence=0, frequency=0)
+    return Trust(coverage=arguments.min_coverage or Trust.coverage)
+
+
+def write(arguments: Namespace, sentences: Iterable[Sentence], analysers: dict[str, str]) -> None:
+    """`analysers` has "src", and "tgt" if there is a target."""
+    if getattr(arguments, "plain", False):
+        sentences = (
+            Sentence(s.src, s.tgt, tuple(replace(t, alternatives=()) for t in s.terms))
+            for s in sentences
+        )
+    lines: Iterable[str]
+    if arguments.format == "wat":
+        lines = (line for sentence in sentences for line in wat.block_lines(sentence))
+    elif arguments.format == "conll":
+        lines = _conll_lines(iter(sentences), analysers)
+    else:
+        lines = map(
+            jsonl.format_record if arguments.format == "jsonl" else constraints.format_line,
+            sentences,
+        )
+    write_lines(arguments.output, lines)
+
+
+def _conll_lines(sentences: Iterator[Sentence], analysers: dict[str, str]) -> Iterator[str]:
+    from ..corpus.analysers import load_analyser
+
+    while batch := list(islice(sentences, 2000)):
+        columns = [
+            load_analyser(name)([getattr(s, side) for s in batch])
+            for side, name in analysers.items()
+        ]
+        for sentence, *analyses in zip(batch, *columns):
+            tokens = (
+                [((k, k + len(form[0])), form[1]) for k, form in zip(*each)] for each in analyses
+            )
+            yield from conll.record_lines(sentence, dict(zip(analysers, tokens)))

@@ -1,0 +1,61 @@
+"""Train a plain or a term-aware fairseq model from raw parallel text.
+
+Flags that are not listed go to fairseq-train.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from . import augment, options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=options.Output, required=True, metavar="MT_DIR")
+    parser.add_argument(
+        "--term-aware",
+        action="store_true",
+        help="train on sources with terms appended, as `augment` writes them",
+    )
+    parser.add_argument("--size", choices=("tiny", "small", "base", "lstm"), default="small")
+    parser.add_argument(
+        "--updates", type=options.POSITIVE, default=8000, metavar="N", help="default: %(default)s"
+    )
+    parser.add_argument(
+        "--vocabulary",
+        type=options.number(int, 0),
+        default=16_000,
+        metavar="N",
+        help="pieces, shared; 0 for whole words (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--right-to-left",
+        action="store_true",
+        help="reverse the target's tokens, for `missing-words --attention`",
+    )
+    augment.add_sampling(parser)
+    parser.set_defaults(fairseq_flags=[])
+
+
+def run(arguments: Namespace) -> None:
+    from ..formats.languages import primary
+    from ..mt.launch import require_fairseq
+    from ..mt.training import Recipe, train_translation_model
+    from . import inputs
+
+    require_fairseq()
+    aware = arguments.term_aware or arguments.model
+    corpus = augment.augmented(arguments) if aware else inputs.open_corpus(arguments)
+    pairs = corpus.pairs
+    if arguments.right_to_left:
+        pairs = ((src, " ".join(tgt.split(" ")[::-1])) for src, tgt in pairs)
+    languages = primary(corpus.src_lang) or "src", primary(corpus.tgt_lang) or "tgt"
+    separator = arguments.separator if aware else None
+    recipe = Recipe(
+        *languages,
+        arguments.size,
+        arguments.vocabulary,
+        arguments.updates,
+        separator,
+        arguments.fairseq_flags,
+    )
+    train_translation_model(pairs, Path(arguments.output), recipe)

@@ -1,0 +1,1 @@
+"""Constrained beam search on numpy arrays. It knows nothing of fairseq or torch."""
