@@ -107,7 +107,8 @@ class Generator:
                 raise InputError(request.problem)
             if len(request.source) > self.limits[0]:
                 raise InputError(
-                    f"the source has {len(request.source)} tokens, and the model takes {self.limits[0]}; split it"
+                    f"the source has {len(request.source)} tokens, "
+                    f"and the model takes {self.limits[0]}; split it"
                 )
             tokens = vocabulary.tokens_of(request.demands.bare_text(vocabulary.spaced))
             if len(tokens) >= self.limits[1]:
@@ -157,7 +158,8 @@ def _check(models: Sequence[Any], options: Any) -> None:
         if getattr(options, name, inactive) != inactive:
             flag = "--" + name.replace("_", "-")
             raise InputError(
-                f"the plugin's search cannot honour {flag}; drop it, or run fairseq's own with --task translation"
+                f"the plugin's search cannot honour {flag}; drop it, "
+                "or run fairseq's own with --task translation"
             )
     if (
         min(options.beam, options.nbest) < 1

@@ -1,4 +1,7 @@
-"""The search's view of an ensemble of fairseq models. Only the few scores it asks for leave the device."""
+"""The search's view of an ensemble of fairseq models.
+
+Only the few scores it asks for leave the device.
+"""
 
 import math
 from collections.abc import Sequence

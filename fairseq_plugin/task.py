@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Optional
 
 import torch
 from fairseq import utils
@@ -35,16 +35,16 @@ def _flag(description: str, default: Any = None) -> Any:
 @dataclass
 class ConstrainedConfig(TranslationConfig):
     # fairseq builds its parser from these annotations, and does not know `str | None`.
-    target_sentencepiece_model: str | None = _flag("the target's model, if it has its own")
-    target_bpe_codes: str | None = _flag("the target's BPE codes, if it has its own")
-    glossary: str | None = _flag("enforce this glossary's terms wherever the source has them")
+    target_sentencepiece_model: Optional[str] = _flag("the target's model, if it has its own")
+    target_bpe_codes: Optional[str] = _flag("the target's BPE codes, if it has its own")
+    glossary: Optional[str] = _flag("enforce this glossary's terms wherever the source has them")
     glossary_encoding: str = _flag("the glossary's text encoding", "utf-8")
-    source_analyser: str | None = _flag("how the source is cut into words for the glossary")
-    terms: str | None = _flag("for fairseq-generate: a file with each sentence's terms")
-    term_separator: str | None = _flag("append the terms to the source after this, such as ‖")
+    source_analyser: Optional[str] = _flag("how the source is cut into words for the glossary")
+    terms: Optional[str] = _flag("for fairseq-generate: a file with each sentence's terms")
+    term_separator: Optional[str] = _flag("append the terms to the source after this, such as ‖")
     append_only: bool = _flag("append the terms but do not enforce them", False)
     no_fast_path: bool = _flag("run a transformer through fairseq's own forward", False)
-    post_process: str | None = II("common_eval.post_process")
+    post_process: Optional[str] = II("common_eval.post_process")
 
 
 @contextmanager
@@ -75,7 +75,8 @@ class ConstrainedTask(TranslationTask):
     def build_bpe(self, args: Any) -> Any:
         with reporting():
             self.prepare(self._models, self._options, self._tokenizer, args)
-            self._lines_read, self._requests = 0, {}
+            self._lines_read = 0
+            self._requests: dict[int, Request] = {}
             self._check_program(patches.take_over_input(self._make_batches, reporting))
         target, joins = self.intake.target, self._bpe and self.cfg.post_process in (None, "none")
         return SimpleNamespace(
@@ -112,7 +113,8 @@ class ConstrainedTask(TranslationTask):
         ordered = options.constraints == "ordered"
         if ordered and cfg.glossary:
             raise InputError(
-                "--constraints ordered cannot go with --glossary, whose terms come in the source's order"
+                "--constraints ordered cannot go with --glossary, "
+                "whose terms come in the source's order"
             )
         if cfg.append_only and not cfg.term_separator:
             raise InputError("--append-only needs --term-separator")
@@ -130,7 +132,8 @@ class ConstrainedTask(TranslationTask):
                 raise InputError("--term-separator needs --bpe, to cut the terms for the source")
             if self.src_dict.unk() in self.intake.encode(cfg.term_separator):
                 raise InputError(
-                    f"the model does not know '{cfg.term_separator}': it was not trained with appended terms"
+                    f"the model does not know '{cfg.term_separator}': "
+                    "it was not trained with appended terms"
                 )
 
     def _target_cutter(self, name: str | None, bpe_options: Any) -> Callable[[str], str] | None:
@@ -180,7 +183,8 @@ class ConstrainedTask(TranslationTask):
             for name, dataset in self.datasets.items():
                 if len(dataset) != len(self._terms):
                     raise InputError(
-                        f"it has {len(self._terms):,} sentences, and the {name} set {len(dataset):,}",
+                        f"it has {len(self._terms):,} sentences, "
+                        f"and the {name} set {len(dataset):,}",
                         cfg.terms,
                     )
         elif options.constraints and not cfg.glossary:

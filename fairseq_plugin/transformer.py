@@ -48,7 +48,7 @@ def supports(model: Any) -> bool:
     )
     switches = ("cross_self_attention", "apply_during_inference", "add_zero_attn", "use_xformers")
     return all(layer.encoder_attn for layer in model.decoder.layers) and not any(
-        any(getattr(module, name, None) is not None for name in extras)
+        any(isinstance(getattr(module, name, None), Tensor | torch.nn.Module) for name in extras)
         or any(getattr(module, name, False) for name in switches)
         or getattr(module, "head_dim", WIDTH) % WIDTH
         for module in model.modules()
@@ -56,7 +56,9 @@ def supports(model: Any) -> bool:
 
 
 class _Linear:
-    """Several linear layers as one, in oneDNN's layout: it uses every processor's widest vectors."""
+    """Several linear layers as one, in oneDNN's layout: it uses every processor's widest
+    vectors.
+    """
 
     def __init__(self, *layers: Any, first_scale: float = 1.0) -> None:
         scales = [first_scale] + [1.0] * (len(layers) - 1)

@@ -57,7 +57,7 @@ def pieces(
     """
     found = []
     for line in range(len(src_bounds) - 1):
-        s, t = np.int64(src_bounds[line]), np.int64(tgt_bounds[line])
+        s, t = src_bounds[line] + 0, tgt_bounds[line] + 0
         n, m = src_bounds[line + 1] - s, tgt_bounds[line + 1] - t
         parts = (max(n, m) + longest - 1) // longest if n and m else 0
         for k in range(parts):
@@ -125,7 +125,7 @@ def _posteriors(
 
 
 @inner_kernel
-def _likely(of_src: np.ndarray, of_tgt: np.ndarray, cells: np.ndarray) -> int:
+def _likely(of_src: np.ndarray, of_tgt: np.ndarray, cells: np.ndarray) -> np.int64:
     """Put the (source, target) positions of the likely links in `cells`; return their number."""
     size = np.uint64(0)
     for i in range(len(of_src)):
@@ -161,7 +161,8 @@ def align_shard(
     slot_space, cells = np.empty(area, np.int64), np.empty((area, 2), np.int32)
     space, scratch = np.empty((2, area), np.float32), np.empty(SCRATCH, np.float32)
     jump_counts = np.zeros((2, CLASSES**2, JUMP_COLUMNS), np.float32)
-    tokens, posteriors = [], []
+    tokens: list[np.int32] = []
+    posteriors: list[np.float32] = []
     for piece in pieces(src.bounds, tgt.bounds, MAX_TOKENS):
         s, n, t, m = piece
         slots = slot_space[: n * m].reshape(n, m)

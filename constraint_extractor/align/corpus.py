@@ -101,7 +101,7 @@ def align_corpus(
         for shard in analyse_corpus(pairs, saved.analysers if saved else analysers, workers, cache)
     ]
     if saved or not parts:
-        return Aligned(parts, saved and saved.aligner, workers)
+        return Aligned(parts, saved.aligner if saved else None, workers)
     if giza:
         return Aligned(with_giza_links(parts, giza_folder, workers, cache), None, workers)
     return Aligned(parts, train_aligner(parts, workers, cache).load(), workers)
@@ -157,7 +157,8 @@ def symmetrise_a3(
     ):
         if (a.src, a.tgt) != (b.tgt, b.src):
             raise InputError(
-                "the two files differ in this pair: GIZA++ has cut it, or they are not each other's opposites",
+                "the two files differ in this pair: GIZA++ has cut it, "
+                "or they are not each other's opposites",
                 backward,
                 3 * number + 1,
             )

@@ -106,7 +106,8 @@ def _direction(
     _call(
         folder,
         programs["GIZA++"],
-        *f"-S {data[0]} -T {data[1]} -C {data[2]} -CoocurrenceFile {source}.cooc -o {source}".split(),
+        *("-S", data[0], "-T", data[1], "-C", data[2]),
+        *("-CoocurrenceFile", f"{source}.cooc", "-o", source),
         *["-m1", "5", "-m2", "0", "-mh", "5", "-m3", "0", "-m4", "0", "-hmmdumpfrequency", "5"],
     )
     given = zip(*((folder / side).read_text().splitlines() for side in sides))

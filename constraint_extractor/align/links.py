@@ -22,8 +22,8 @@ class Links:
         cls, src: np.ndarray, tgt: np.ndarray, forward: np.ndarray, backward: np.ndarray
     ) -> "Links":
         order = np.argsort(src.astype(np.int64) << 32 | tgt, kind="stable")
-        tokens = (side[order].astype(np.int32) for side in (src, tgt))
-        return cls(*tokens, forward[order].astype(np.float32), backward[order].astype(np.float32))
+        columns = zip((src, tgt, forward, backward), (np.int32, np.int32, np.float32, np.float32))
+        return cls(*(column[order].astype(kind) for column, kind in columns))
 
     @classmethod
     def of_directions(
@@ -33,7 +33,7 @@ class Links:
         keys = [
             np.array(links, np.int64).reshape(-1, 2) @ [1 << 32, 1] for links in (forward, backward)
         ]
-        union = np.union1d(*keys)
+        union = np.union1d(*keys).astype(np.int64)
         return cls.of(union >> 32, union & 0xFFFFFFFF, *(np.isin(union, each) for each in keys))
 
     @property

@@ -34,13 +34,13 @@ class PairTable:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _places(word: int, first: int, mask: int) -> tuple[int, int]:
+def _places(word: int, first: int, mask: int) -> tuple[np.uint64, np.uint64]:
     """Word ids follow the order of their hashes, so their low bits are a hash already."""
     return np.uint64(first + (word & mask)), np.uint64(first + (word * 0x9E3779B1 >> 24 & mask))
 
 
 @njit(cache=True, nogil=True, inline="always")
-def slot_of(targets: np.ndarray, first: int, mask: int, word: int) -> int:
+def slot_of(targets: np.ndarray, first: int, mask: int, word: int) -> np.uint64:
     """The slot of the word in the row that starts at `first`, or 0."""
     a, b = _places(word, first, mask)
     return max(a * np.uint64(targets[a] == word), b * np.uint64(targets[b] == word))
@@ -49,7 +49,8 @@ def slot_of(targets: np.ndarray, first: int, mask: int, word: int) -> int:
 @njit(cache=True, nogil=True)
 def _place(bounds: np.ndarray, tgt: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows, and for each slot its pair or -1. A row doubles until its pairs fit."""
-    rows, pairs = np.ones(len(bounds), np.int64), np.full(len(bounds), _EMPTY, np.int32)
+    rows = np.ones(len(bounds), np.int64)
+    pairs: np.ndarray = np.full(len(bounds), _EMPTY, np.int32)
     for s in range(len(bounds) - 1):
         size, pair = 1, bounds[s]
         while size < 2 * (bounds[s + 1] - bounds[s]) - 1:

@@ -49,7 +49,7 @@ def augmented(arguments: Namespace) -> "Corpus":
         raise InputError("--separator must not be blank")
     model = arguments.model and TermModel.load(arguments.model)
     corpus = inputs.open_corpus(
-        arguments, model and Wanted(model.settings.src_lang, model.settings.tgt_lang)
+        arguments, Wanted(model.settings.src_lang, model.settings.tgt_lang) if model else None
     )
     analyser = "" if model else inputs.analyser(arguments, "tgt", corpus.tgt_lang)
 

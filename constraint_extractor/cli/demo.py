@@ -104,7 +104,8 @@ def run(arguments: Namespace) -> None:
         if mt:
             mt.result()
         _say(
-            f"Translating {len(test)} other sentences with fairseq-interactive, without and with constraints"
+            f"Translating {len(test)} other sentences with fairseq-interactive, "
+            "without and with constraints"
         )
         bare = [Sentence(source, None) for source in sources]
         lines, _ = run_interactive(

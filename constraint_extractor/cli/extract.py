@@ -1,4 +1,6 @@
-"""Find the terms of each sentence pair, or without --tgt the constraints of each source sentence."""
+"""Find the terms of each sentence pair, or without --tgt the constraints of each source
+sentence.
+"""
 
 from argparse import ArgumentParser, Namespace
 

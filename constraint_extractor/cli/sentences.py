@@ -27,7 +27,8 @@ def add_trust(parser: ArgumentParser) -> None:
         "--min-coverage",
         type=options.SHARE,
         metavar="P",
-        help="enforce a mined term if the corpus translates it so this often; 0 enforces every entry",
+        help="enforce a mined term if the corpus translates it so this often; "
+        "0 enforces every entry",
     )
     parser.add_argument(
         "--plain",

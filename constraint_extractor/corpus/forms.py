@@ -7,6 +7,7 @@ The hashes are stored in models: they must never change.
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 import jaconv
 import numpy as np
@@ -53,7 +54,7 @@ class Forms:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def mix(a: int, b: int) -> int:
+def mix(a: Any, b: Any) -> Any:
     """A hash of two 64-bit numbers, in order."""
     h = (np.uint64(a) ^ (np.uint64(a) >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
     h = (h + np.uint64(b) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)

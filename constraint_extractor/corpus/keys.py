@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -57,9 +58,9 @@ def _find_all(keys: np.ndarray, starts: np.ndarray, wanted: np.ndarray) -> np.nd
     return found
 
 
-def tally(keys: np.ndarray, values: np.ndarray, kind: str = "quicksort") -> Tally:
+def tally(keys: np.ndarray, values: np.ndarray, kind: Any = "quicksort") -> Tally:
     """The sum of the rows of `values` for each distinct key. Integer sums have no order."""
-    return _sum_runs(keys, values, keys.argsort(kind=kind))  # type: ignore[call-overload]
+    return _sum_runs(keys, values, keys.argsort(kind=kind))
 
 
 @njit(cache=True, nogil=True)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 T = TypeVar("T")
-_hints = cache(typing.get_type_hints)
+_hints: Any = cache(typing.get_type_hints)
 
 
 def flatten(record: Any, prefix: str = "") -> dict[str, np.ndarray]:

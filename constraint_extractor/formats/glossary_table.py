@@ -94,7 +94,8 @@ def _by_script(rows: list[Row], columns: list[int], wanted: Wanted) -> Layout:
         codes = named
     else:
         raise InputError(
-            "its languages are unknown; add a header of language codes, or give --src-lang and --tgt-lang"
+            "its languages are unknown; add a header of language codes, "
+            "or give --src-lang and --tgt-lang"
         )
     src, tgt = wanted.choose(codes)
     first, second = columns if primary(src) == primary(codes[0]) else columns[::-1]

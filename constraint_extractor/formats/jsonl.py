@@ -89,6 +89,7 @@ def _side(term: dict[str, Any], side: str, sentence: str | None) -> tuple[str | 
     found = sentence[span[0] : span[1]]
     if text not in (None, found):
         raise InputError(
-            f"{side}_span {span} holds '{found}', not '{text}'; spans count code points, or can be left out"
+            f"{side}_span {span} holds '{found}', not '{text}'; spans count code points, "
+            "or can be left out"
         )
     return found, (span[0], span[1])

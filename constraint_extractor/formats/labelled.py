@@ -47,11 +47,11 @@ def read_labelled(
     )
     lists = ((file, wat.parse_blocks(read_lines(file, encoding))) for file in files[-2:])
     sentences, skipped = [], 0
-    for pair, sources, targets in in_step((files[0], corpus.pairs), *lists):
+    for (src, tgt), sources, targets in in_step((files[0], corpus.pairs), *lists):
         terms = (*(Term(s, None) for s in sources), *(Term(None, t) for t in targets))
-        sentence, absent = with_spans(Sentence(*pair, terms))
+        sentence, absent = with_spans(Sentence(src, tgt, terms))
         sentences.append(
-            Sentence(*pair, tuple(t for t in sentence.terms if t.src_span or t.tgt_span))
+            Sentence(src, tgt, tuple(t for t in sentence.terms if t.src_span or t.tgt_span))
         )
         skipped += len(absent)
     if skipped:

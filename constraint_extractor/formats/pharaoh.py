@@ -1,4 +1,7 @@
-"""Word links, one line for each pair: `0-1 2-2`, source first. `0?1` or `0p1` is a possible link."""
+"""Word links, one line for each pair: `0-1 2-2`, source first.
+
+`0?1` or `0p1` is a possible link.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -17,7 +17,7 @@ MAX_UNPACKED = 1 << 30  # bytes of an XLSX file
 # Spreadsheets quote some cells of a TSV file; other programs leave a quotation mark as it is.
 _QUOTED = r'"((?:[^"\t]|"")*)"(?=\t|\r?$)'
 _OPEN_QUOTE = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*$')
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,5}(?:r|y|ch|il|e|t))?"
 _NOT_TEXT = re.compile(
     rf"'*(?:[=+\-@#].*|true|false|(?=.*\d)(?:[\d\s.,:/()%$¥€£e+\-年月日時分秒]|[ap]m|明治|大正|昭和|平成|令和|{_MONTH})+)",
     re.IGNORECASE | re.DOTALL,

@@ -12,7 +12,13 @@ _ACCENT_OR_JOINT = re.compile(r"[\u0300-\u036f \-・']|(?<=[ァ-ヶ]{3})ー$")
 
 _IRREGULAR = dict(
     pair.split(":")
-    for pair in ["children:child", "feet:foot", "teeth:tooth", "geese:goose", "mice:mouse", "oxen:ox", "criteria:criterion", "phenomena:phenomenon", "indices:index", "matrices:matrix", "vertices:vertex", "appendices:appendix", "axes:axis", "analyses:analysis", "hypotheses:hypothesis", "theses:thesis", "diagnoses:diagnosis", "syntheses:synthesis", "crises:crisis", "nuclei:nucleus", "radii:radius", "stimuli:stimulus", "fungi:fungus", "foci:focus", "bacteria:bacterium", "spectra:spectrum", "strata:stratum", "maxima:maximum", "minima:minimum", "larvae:larva", "formulae:formula", "antennae:antenna"]
+    for pair in """children:child feet:foot teeth:tooth geese:goose mice:mouse oxen:ox
+    criteria:criterion phenomena:phenomenon indices:index matrices:matrix
+    vertices:vertex appendices:appendix axes:axis analyses:analysis
+    hypotheses:hypothesis theses:thesis diagnoses:diagnosis syntheses:synthesis
+    crises:crisis nuclei:nucleus radii:radius stimuli:stimulus fungi:fungus
+    foci:focus bacteria:bacterium spectra:spectrum strata:stratum maxima:maximum
+    minima:minimum larvae:larva formulae:formula antennae:antenna""".split()
 )
 _NOT_PLURAL = {"news", "means", "its", "his", "has", "was", "does", "this", "lens", "goods"}
 _PLURALS = [("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("men", "man")]

@@ -48,7 +48,10 @@ def analyse_errors(
     language: str,
     workers: Workers,
 ) -> ErrorAnalysis:
-    """From lower-case tokens. A substitution takes the class of the reference's word if that is a candidate."""
+    """From lower-case tokens.
+
+    A substitution takes the class of the reference's word if that is a candidate.
+    """
     pairs = list(zip(outputs, references))
     parts = (pairs[k : k + _PART] for k in range(0, len(pairs), _PART))
     scripts = [

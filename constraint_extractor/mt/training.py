@@ -81,7 +81,8 @@ def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> None
 def _fit(folder: Path, work: Path, recipe: Recipe) -> None:
     schedule = (
         f"{ARCHITECTURES[recipe.architecture]} --optimizer adam --adam-betas (0.9,0.98) "
-        f"--clip-norm 1 --lr-scheduler polynomial_decay --warmup-updates {recipe.updates // 15 + 1} "
+        "--clip-norm 1 --lr-scheduler polynomial_decay --warmup-updates "
+        f"{recipe.updates // 15 + 1} "
         f"--total-num-update {recipe.updates} --max-update {recipe.updates} --disable-validation "
         "--valid-subset train --skip-invalid-size-inputs-valid-test --num-workers 0 "
         "--log-format simple "

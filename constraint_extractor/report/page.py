@@ -29,13 +29,13 @@ def write_report(
     resamples: int = 1000,
 ) -> None:
     """`missing` is what `missing-words --json` prints. A part with no input is left out."""
-    glossary = glossary or (model and mine_glossary(model))
+    glossary = glossary or (mine_glossary(model) if model else None)
     if test and test.sources and test.terms is None and model:
         test = replace(test, terms=list(extract(model, zip(test.sources, test.references[0]))))
     scores = test.score(resamples=resamples) if test and test.systems else {}
     if test:
         given = test.terms or [Sentence(None, None)] * len(test.references[0])
-        rows = zip(given, test.sources or [None] * len(given), test.references[0])
+        rows = zip(given, test.sources or [""] * len(given), test.references[0])
         sentences = [_placed(sentence, src, tgt) for sentence, src, tgt in rows]
     systems = test.systems if test else {}
     data = {
@@ -80,7 +80,7 @@ def _glossary(glossary: Glossary) -> dict[str, Any]:
     return {"languages": [glossary.src_lang, glossary.tgt_lang], "rows": rows}
 
 
-def _placed(sentence: Sentence, src: str | None, tgt: str) -> Sentence:
+def _placed(sentence: Sentence, src: str, tgt: str) -> Sentence:
     """The sentence's terms, located in these texts."""
     terms = (
         replace(

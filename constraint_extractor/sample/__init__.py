@@ -16,7 +16,10 @@ def _rows(name: str) -> list[list[str]]:
 
 
 def make_sample(size: int = 1000) -> list[Sentence]:
-    """Different labelled sentences. Most terms are rare in the first nine tenths, as real ones are."""
+    """Different labelled sentences.
+
+    Most terms are rare in the first nine tenths, as real ones are.
+    """
     generator, frames, terms = random.Random(0), _rows("frames.tsv"), _rows("terms.tsv")
     skewed = [1 / rank for rank in range(1, len(terms) + 1)]
     sentences: dict[Sentence, None] = {}
@@ -29,5 +32,5 @@ def make_sample(size: int = 1000) -> list[Sentence]:
 
 def _fill(frame: list[str], terms: list[list[str]]) -> Sentence:
     src, tgt = (text.format(*words) for text, words in zip(frame, zip(*terms)))
-    used = [Term(*pair) for k, pair in enumerate(terms) if f"{{{k}}}" in frame[0]]
+    used = [Term(ja, en) for k, (ja, en) in enumerate(terms) if f"{{{k}}}" in frame[0]]
     return with_spans(Sentence(src, tgt, tuple(used)))[0]

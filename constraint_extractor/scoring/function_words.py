@@ -7,16 +7,20 @@ _CLASSES = {
         "pronoun": """i me my mine myself you your yours yourself yourselves he him his himself she
             her hers herself it its itself we us our ours ourselves they them their theirs
             themselves there one who whom whose what which""",
-        "determiner": "a an the this that these those some any all no every each both either another",
+        "determiner": """a an the this that these those some any all no every each both either
+            another""",
         "preposition": """about above across after against along among around as at before behind
             between by down during for from in into like near of off on onto out over since through
             to toward under until up upon with within without""",
     },
     "ja": {
-        "particle": """が を に へ と から より で の は も か ね よ わ な ぞ さ や ば て し ん まで だけ しか
+        "particle": """が を に へ と から より で の は も か ね よ わ な ぞ さ や
+            ば て し ん まで だけ しか
             など ほど こそ でも ながら けど けれど ので のに たり って""",
-        "auxiliary": """だ です でし でしょ だっ だろ ます まし ませ ましょ た たら ない なかっ なく なけれ ぬ ず う
-            よう れ れる られ られる せ せる させ させる たい たく らしい べき まい い いる あ ある あり""",
+        "auxiliary": """だ です でし でしょ だっ だろ ます まし ませ ましょ
+            た たら ない なかっ なく なけれ ぬ ず う よう
+            れ れる られ られる せ せる させ させる たい たく
+            らしい べき まい い いる あ ある あり""",
     },
 }
 _OTHER_STOP_WORDS = {

@@ -11,7 +11,8 @@ def ribes(hypothesis: list[str], reference: list[str]) -> float:
     order = _reference_positions(hypothesis, reference)
     if len(order) < 2 and not (order and len(reference) == 1):
         return 0.0
-    ascending, seen = 0, []
+    ascending = 0
+    seen: list[int] = []
     for position in order:
         ascending += bisect_left(seen, position)
         insort(seen, position)

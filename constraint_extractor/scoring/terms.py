@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..errors import InputError
 from ..formats.files import in_step
-from ..formats.records import Sentence, Span
+from ..formats.records import Sentence
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,6 @@ def score_terms(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> dict
     return {kind: Counts(*total) for kind, total in totals.items()}
 
 
-def _spans(sentence: Sentence) -> list[set[tuple[Span | None, ...]]]:
+def _spans(sentence: Sentence) -> list[set[object]]:
     pairs = [(term.src_span, term.tgt_span) for term in sentence.terms]
-    parts = slice(0, 1), slice(1, 2), slice(0, 2)
-    return [{pair[part] for pair in pairs if all(pair[part])} for part in parts]
+    return [{s for s, _ in pairs if s}, {t for _, t in pairs if t}, {p for p in pairs if all(p)}]

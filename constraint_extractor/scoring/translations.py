@@ -71,7 +71,10 @@ def score_translations(
     resamples: int = 0,
     workers: Workers | None = None,
 ) -> dict[str, dict[str, Score]]:
-    """Each system's scores. `references` is a list of reference sets; the first system is the baseline."""
+    """Each system's scores.
+
+    `references` is a list of reference sets; the first system is the baseline.
+    """
     named = [
         *((f"reference {k}", lines) for k, lines in enumerate(references, 1)),
         *systems.items(),

@@ -22,27 +22,26 @@ from .demands import Patterns
 
 
 class Policy(NamedTuple):
-    """How a line with demands spends its beam. All values are in nats, and tuned on dev."""
+    """How a line with demands spends its beam. Costs are in nats; all values are tuned on dev."""
 
-    inner_share: float = 0.3  # of the cost of a token inside a term, the part that counts
-    inner_cap: float = 1.0  # and the most that it can cost
-    start_cap: float = 12.0  # the same for a term's first token
-    start_share: float = 1.0
+    inner_share: float = 0.3  # of a small cost inside a term, the part that counts
+    inner_cap: float = 1.0  # past this, that cost grows only as its logarithm
     bonus: float = 3.0  # for each term begun
-    crowding: float = 1.5  # for each better hypothesis in the bank
-    window: float = 10.0  # a candidate this far behind the best is dropped
+    crowding: float = 3.0  # for each better hypothesis in the bank
+    echo: float = 0.7  # for repeating two tokens; twice this for three or more
     overrun: float = 5.0  # for going on where the model would end
-    patience: float = 0.2  # a hypothesis this far per token behind a finished one is dropped
-    final: float = 1.0
-    word: float = 0.0
+    stretch: float = 1.6  # length counts up to this many times that at which the model first ends
+    window: float = 20.0  # a candidate this far behind the best is dropped
+    patience: float = 0.2  # and one this far for each token behind a finished hypothesis
 
 
-EXHAUSTIVE = Policy(1.0, np.inf, np.inf, 1.0, 0.0, 0.0, np.inf, 0.0, np.inf)
+EXHAUSTIVE = Policy(stretch=np.inf, window=np.inf, patience=np.inf)
 _NEAR_BAN = 4.0  # handicap while a banned phrase is pending: a longer word may still save it
 
 
 class Rules(NamedTuple):
     beam: int
+    nbest: int
     min_length: int
     length_power: float
     eos: int
@@ -64,6 +63,7 @@ class Rows(NamedTuple):
 
 class Lines(NamedTuple):
     max_length: np.ndarray
+    natural_length: np.ndarray  # past this a longer hypothesis ranks no better for its length
     finished: np.ndarray  # hypotheses so far
     best: np.ndarray  # the rank of the best of them
 
@@ -106,12 +106,25 @@ def wanted_tokens(patterns: Patterns, rows: Rows, eos: int) -> np.ndarray:
 
 
 @inner_kernel
+def _echo(prefix: np.ndarray, token: int) -> int:
+    """1 if `token` would repeat a bigram, 2 if a trigram."""
+    longest, last = 0, len(prefix) - 1
+    for k in range(1, len(prefix)):
+        if prefix[k] == token:
+            size = 1
+            while size < min(k, 3) and prefix[k - size] == prefix[last + 1 - size]:
+                size += 1
+            longest = max(longest, size)
+    return max(longest - 1, 0)
+
+
+@inner_kernel
 def _expand(
     patterns: Patterns,
     rules: Rules,
     rows: Rows,
     row: int,
-    offers: tuple[np.ndarray, np.ndarray, int],
+    offers: tuple[np.ndarray, np.ndarray, np.ndarray, int],
     room: int,
     may_end: bool,
     out: Rows,
@@ -120,12 +133,13 @@ def _expand(
 ) -> int:
     """Append to `out` the valid continuations of a row with demands; return the new size.
 
-    `offers` are tokens and their scores: the model's best, and from the given column the wanted.
+    `offers` are the row's tokens so far, and next tokens with their scores: the model's best,
+    and from the given column the wanted.
     """
-    (tokens, scores, top), line, policy = offers, rows.line[row], rules.policy
-    met, progress, needed, _ = assess(patterns, line, rows.state[row])
+    (prefix, tokens, scores, top), line, policy = offers, rows.line[row], rules.policy
+    before = assess(patterns, line, rows.state[row])
     demanded = patterns.times[patterns.line_groups[line] : patterns.line_groups[line + 1]].sum()
-    inside = progress % 1 > 0
+    tight = 2 * before.needed + 8 >= room
     for column in range(len(tokens)):
         token, score, forced = tokens[column], scores[column], column >= top
         if forced:
@@ -141,35 +155,33 @@ def _expand(
         state = out.state[size]
         if token == rules.eos:
             valid = may_end and state[BYTES_DUE] == 0 and close_word(patterns, line, state)
-            now_met, now, now_needed, near_ban = assess(patterns, line, state)
-            if not valid or now_met < demanded:
-                continue
         else:
-            if not write(patterns, line, state, token):
+            valid = write(patterns, line, state, token)
+        now = assess(patterns, line, state)
+        if not valid or (now.met < demanded if token == rules.eos else now.needed >= room):
+            continue
+        written = patterns.code_bounds[token + 1] - patterns.code_bounds[token]
+        continues = before.longest > 0 and now.longest == before.longest + written
+        completes = now.met > before.met
+        if rows.committed[row] and not (continues or completes):
+            if now.needed >= before.needed or (before.longest and not tight):
                 continue
-            now_met, now, now_needed, near_ban = assess(patterns, line, state)
-            advances = now > progress or now_met > met or now_needed < needed
-            if now_needed >= room or (rows.committed[row] and not advances):
-                continue
+
         credit, at_stake = rows.credit[row, 0], rows.credit[row, 1]
-        if now_met > met:
-            at_stake = 0.0
-        elif now < progress:
-            credit, at_stake = credit - at_stake, 0.0
-        if now > progress:
-            share, cap = (
-                (policy.inner_share, policy.inner_cap)
-                if inside
-                else (policy.start_share, policy.start_cap)
-            )
-            relief = -score - min(-score * share, cap)
-            credit, at_stake = credit + relief, at_stake + relief
-        if token != rules.eos and tokens[0] == rules.eos and progress < demanded:
+        if not continues:
+            credit, at_stake = credit - at_stake * (not completes), 0.0
+        if continues or (completes and before.progress % 1 > 0):
+            eased = policy.inner_cap * np.log1p(max(-score, 0) * policy.inner_share / policy.inner_cap)
+            credit, at_stake = credit - score - eased, at_stake - score - eased
+        elif token != rules.eos and now.progress <= before.progress:
+            credit -= policy.echo * _echo(prefix, token)
+        if token != rules.eos and tokens[0] == rules.eos and before.progress < demanded:
             credit -= policy.overrun
         out.parent[size], out.token[size], out.score[size] = row, token, rows.score[row] + score
         out.credit[size, 0], out.credit[size, 1] = credit, at_stake
-        out.committed[size] = (forced or rows.committed[row]) and now_met == met and now_needed > 0
-        banks[size, 0], banks[size, 1] = np.ceil(now), near_ban
+        under_way = now.longest > 0 or (now.needed > 0 and not completes)
+        out.committed[size] = under_way and (forced or (rows.committed[row] and not completes))
+        banks[size, 0], banks[size, 1] = np.ceil(now.progress), now.near_ban
         size += 1
     return size
 
@@ -203,7 +215,7 @@ def advance(
     rules: Rules,
     lines: Lines,
     rows: Rows,
-    step: int,
+    prefixes: np.ndarray,
     tokens: np.ndarray,
     scores: np.ndarray,
     top: int,
@@ -213,6 +225,7 @@ def advance(
     `tokens` and `scores` (rows, columns) hold the model's `top` best, then the wanted tokens.
     """
     beam, width, policy = rules.beam, rows.state.shape[1], rules.policy
+    step = prefixes.shape[1] - 1
     bounds = np.searchsorted(rows.line, np.arange(len(lines.finished) + 1))
     most = np.diff(bounds).max() * tokens.shape[1]
     room = np.sum(np.diff(bounds) > 0) * min(beam, most)
@@ -224,7 +237,10 @@ def advance(
         left, size = lines.max_length[line] - step, 0
         for row in range(bounds[line], bounds[line + 1]):
             if not plain:
-                offers = tokens[row], scores[row], top
+                if tokens[row, 0] == rules.eos and lines.natural_length[line] == np.inf:
+                    needed = assess(patterns, line, rows.state[row]).needed
+                    lines.natural_length[line] = policy.stretch * (step + 1 + needed)
+                offers = prefixes[row], tokens[row], scores[row], top
                 size = _expand(
                     patterns,
                     rules,
@@ -253,14 +269,16 @@ def advance(
             else _priorities(rules, found, banks, size)
         )
         order, first = np.argsort(-priorities, kind="mergesort"), n_going
-        scale = (step + 1) ** rules.length_power
+        scale = min(step + 1, lines.natural_length[line]) ** rules.length_power
+        # Once length no longer counts, a rank can only fall: what is behind then stays behind.
+        patience = policy.patience if step + 1 < lines.natural_length[line] or rules.nbest > 1 else 0
         for place, k in enumerate(order):
             behind = not plain and priorities[k] < priorities[order[0]] - policy.window
             if n_going - first == beam or priorities[k] == -np.inf or behind:
                 break
-            rank = (found.score[k] + policy.final * found.credit[k, 0]) / scale
+            rank = found.score[k] / scale
             if found.token[k] != rules.eos:
-                if plain or rank >= lines.best[line] - policy.patience:
+                if plain or rank >= lines.best[line] - patience:
                     _copy(found, k, going, n_going)
                     n_going += 1
             elif place < beam and (lines.finished[line] < beam or not plain):

@@ -5,6 +5,8 @@ characters of each pattern the text ends with. A pattern that is matched in full
 until the next character, or the end, shows that the word is over.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..simd import inner_kernel
@@ -12,7 +14,16 @@ from .demands import BANNED, Patterns
 
 LAST, PARTIAL_CODE, BYTES_DUE, TEXT_HASH, HEADER = range(5)
 # What was written last. Spaces before the first character are not part of the text.
-NOTHING, ONLY_SPACE, SPACE, MARK, LETTER = range(5)
+NOTHING, ONLY_SPACE, SPACE, OPENING, MARK, LETTER = range(6)
+_OPENINGS = tuple(map(ord, '([{"“‘«-/'))
+
+
+class Standing(NamedTuple):
+    met: int  # terms
+    progress: float  # the same, with those pending, and the written share of the one begun
+    longest: int  # characters of the longest match under way
+    needed: int  # tokens that are enough to meet the rest
+    near_ban: bool  # a banned phrase is pending
 
 
 @inner_kernel
@@ -60,7 +71,7 @@ def _read(patterns: Patterns, line: int, state: np.ndarray, code: int) -> bool:
         ):
             k = patterns.group[p] == BANNED or _is_open(patterns, line, state, patterns.group[p])
         state[base + p] = k
-    state[LAST] = LETTER if letter else SPACE if code == 32 else MARK
+    state[LAST] = LETTER if letter else SPACE if code == 32 else MARK - (code in _OPENINGS)
     state[TEXT_HASH] = (state[TEXT_HASH] * 1000003 + code) & 0x7FFFFFFF
     return patterns.spaced or close_word(patterns, line, state)
 
@@ -99,12 +110,10 @@ def _position(patterns: Patterns, state: np.ndarray, matched: int) -> int:
 
 
 @inner_kernel
-def assess(patterns: Patterns, line: int, state: np.ndarray) -> tuple[int, float, int, bool]:
-    """Terms met; the same with those pending or begun, by their written share; the tokens that
-    are enough to meet the rest; and whether a banned phrase is pending."""
+def assess(patterns: Patterns, line: int, state: np.ndarray) -> Standing:
     groups, first = patterns.line_groups[line], patterns.line_patterns[line]
     size = patterns.line_groups[line + 1] - groups
-    met = needed = saved = pending = 0
+    met = needed = saved = pending = longest = 0
     for group in range(size):
         met += state[HEADER + group]
         needed += (patterns.times[groups + group] - state[HEADER + group]) * patterns.cost[
@@ -122,11 +131,13 @@ def assess(patterns: Patterns, line: int, state: np.ndarray) -> tuple[int, float
                 patterns.cost[groups + group]
                 - patterns.left[start + _position(patterns, state, k)],
             )
+            longest = max(longest, k)
             if k == length:
                 pending, last_pending = pending + (group != last_pending), group
             else:
                 begun = max(begun, k / length)
-    return met, met + pending + begun, needed - saved + 9 * state[BYTES_DUE], near_ban
+    needed += 9 * state[BYTES_DUE] - saved
+    return Standing(met, met + pending + begun, longest, needed, near_ban)
 
 
 @inner_kernel
@@ -140,7 +151,7 @@ def propose(patterns: Patterns, line: int, state: np.ndarray, tokens: np.ndarray
         if group != BANNED and (k or (possible and _is_open(patterns, line, state, group))):
             position = _position(patterns, state, k)
             # After a bracket or a quotation mark a term may also start with no space.
-            for place in range(position, position + 1 + (position == 0 and state[LAST] == MARK)):
+            for place in range(position, position + 1 + (position == 0 and state[LAST] == OPENING)):
                 tokens[size], other = patterns.following[patterns.first[p] + place], 0
                 while tokens[other] != tokens[size]:
                     other += 1

@@ -72,13 +72,15 @@ def search(
         policy = policy._replace(window=np.inf, patience=np.inf)
     rules = Rules(
         settings.beam,
+        settings.nbest,
         settings.min_length,
         float(settings.length_power),
         vocabulary.eos,
         vocabulary.unk,
         policy,
     )
-    lines = Lines(np.array(max_lengths, np.int64), np.zeros(size, np.int64), np.full(size, -np.inf))
+    unknown = np.full(size, np.inf)
+    lines = Lines(np.array(max_lengths, np.int64), unknown, np.zeros(size, np.int64), -unknown)
     rows = new_rows(
         size, HEADER + (np.diff(patterns.line_groups) + np.diff(patterns.line_patterns)).max()
     )
@@ -104,13 +106,12 @@ def search(
             np.concatenate((best, wanted), 1),
             np.concatenate((best_scores, wanted_scores), 1),
         )
-        going, count, ended, done = advance(patterns, rules, lines, rows, step, tokens, scores, top)
+        going, count, ended, done = advance(patterns, rules, lines, rows, prefixes, tokens, scores, top)
         for k in range(done):
             parent, total = ended.parent[k], ended.score[k]
             token_scores = np.diff(sums[parent], append=total).tolist()
-            score = (total + policy.final * ended.credit[k, 0]) / (
-                step + 1
-            ) ** settings.length_power
+            length = min(step + 1, lines.natural_length[ended.line[k]])
+            score = float(total) / length**settings.length_power
             results[ended.line[k]].append(
                 Hypothesis([*prefixes[parent, 1:].tolist(), vocabulary.eos], token_scores, score)
             )

@@ -144,7 +144,7 @@ def _tag(src_hmm: TermHmm, tgt_hmm: TermHmm, key: str, cache: Cache, shard: Shar
 
 def _look(extractor: HmmExtractor, cache: Cache, part: Part) -> Stored[ShardViews]:
     def views() -> ShardViews:
-        return extractor.look(*part.shard.load(), part.links and part.links.load())[1]
+        return extractor.look(*part.shard.load(), part.links.load() if part.links else None)[1]
 
     return cache.get(ShardViews, part.key, views)
 

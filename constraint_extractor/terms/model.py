@@ -30,7 +30,9 @@ class TermModel:
     history: dict[str, Any]  # sizes and dev scores, for the report
 
     def save(self, folder: File) -> None:
-        """The index is replaced last and in one step, so an earlier model stays whole until then."""
+        """The index is replaced last and in one step, so an earlier model stays whole until
+        then.
+        """
         folder = Path(folder)
         check_destination(folder)
         arrays = flatten(self.extractor, "extractor.") | flatten(self.mined, "mined.")
@@ -76,9 +78,9 @@ def check_destination(folder: File) -> None:
     path = Path(folder)
     if path.is_file():
         raise InputError("a model is a folder, and this is a file", folder)
-    if path.is_dir() and not _holds_model(path):
-        if any(not item.name.startswith((_ARRAYS, ".")) for item in path.iterdir()):
-            raise InputError("the folder holds other files than a model; name a new one", folder)
+    foreign = (item for item in path.glob("*") if not item.name.startswith((_ARRAYS, ".")))
+    if not _holds_model(path) and any(foreign):
+        raise InputError("the folder holds other files than a model; name a new one", folder)
 
 
 def _holds_model(folder: Path) -> bool:

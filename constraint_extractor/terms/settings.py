@@ -51,4 +51,4 @@ class Settings:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Settings":
-        return cls(**values | {"hmm": HmmRecipe(**values["hmm"])})
+        return replace(cls(**values), hmm=HmmRecipe(**values["hmm"]))

@@ -47,14 +47,14 @@ def train(
     if not any(all(len(side.tokens) for side in shard.load()) for shard in shards):
         raise InputError("the corpus has no text on one side or on both")
     job = Job(shards, workers, cache, settings.aligner == "giza", giza_folder)
-    extractor, history = _train_extractor(job, seed, dev, settings)
+    extractor, history = train_extractor(job, seed, dev, settings)
     languages = settings.src_lang, settings.tgt_lang
     key = digest(job.key, settings, seed, dev)
     mined = cache.get(Mined, key, lambda: mine(extractor, shards, languages, workers)).load()
     return TermModel(settings, extractor, mined, history)
 
 
-def _train_extractor(
+def train_extractor(
     job: Job, seed: Sequence[Sentence] | None, dev: Sequence[Sentence] | None, settings: Settings
 ) -> tuple[Extractor, dict[str, Any]]:
     def analysed(sentences: Sequence[Sentence]) -> Labelled:

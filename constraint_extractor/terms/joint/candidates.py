@@ -85,7 +85,8 @@ def _linked_pairs(
     quotas: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """(line, source span, target span) and (shared, consistency) of each line's best pairs."""
-    rows, values = [], []
+    rows: list[np.int32] = []
+    values: list[np.float32] = []
     pulled = np.zeros(len(tgt_running), np.float32)  # the source span's links, by target token
     for line in range(len(quotas)):
         found, scores = [], []

@@ -59,7 +59,7 @@ def train_joint(job: Job, seed: Labelled, dev: Labelled | None, labelled: bool) 
     evidence = collect_evidence(job, seed, labelled)
 
     def fit() -> Scorer:
-        return fit_scorer(evidence.seed, dev and evidence.examples(dev), job.workers)
+        return fit_scorer(evidence.seed, evidence.examples(dev) if dev else None, job.workers)
 
     scorer = job.cache.get(Scorer, digest(job.key, seed.key, dev and dev.key, labelled), fit)
     return JointExtractor(evidence.proposals, evidence.statistics, evidence.memory, scorer.load())
@@ -100,7 +100,9 @@ def collect_evidence(job: Job, seed: Labelled, labelled: bool = True) -> Evidenc
 
 
 def _count(proposals: Proposals, part: Part) -> list[Tally]:
-    return count_shard(proposals.candidates(*part.shard.load(), part.links and part.links.load()))
+    return count_shard(
+        proposals.candidates(*part.shard.load(), part.links.load() if part.links else None)
+    )
 
 
 def _paired(terms: Finds, links: Links) -> Finds:
@@ -116,7 +118,9 @@ def _paired(terms: Finds, links: Links) -> Finds:
 def fit_scorer(
     seed: Examples, dev: Examples | None, workers: Workers, second_round: bool = True
 ) -> Scorer:
-    """Grow the trees on the seed, and calibrate them on `dev` or on a held-out fifth of the seed."""
+    """Grow the trees on the seed, and calibrate them on `dev` or on a held-out fifth of the
+    seed.
+    """
     table, true = stack(seed.features), seed.found.pairs.among(seed.terms)
     fold = folds(len(seed.found.sides[0]), _SCORE_FOLDS)[seed.found.line]
     grow = partial(_grow_without, table, true, fold)  # the last "fold" is empty
