@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from fairseq.data.data_utils import collate_tokens
+from fairseq.modules import BeamableMM
 from fairseq.sequence_generator import EnsembleModel
 from torch import Tensor
 
@@ -25,6 +26,9 @@ class _General:
 
     def __init__(self, model: Any, pad: int, temperature: float) -> None:
         self._ensemble, self._pad, self._temperature = EnsembleModel([model]), pad, temperature
+        for module in model.modules():
+            if isinstance(module, BeamableMM):  # it assumes a full beam for every sentence
+                module.set_beam_size(None)
         self._device = next(model.parameters()).device
 
     def start(self, sources: Sequence[Tensor]) -> None:

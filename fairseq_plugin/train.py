@@ -13,8 +13,11 @@ from fairseq_cli import train
 def main() -> None:
     arguments = options.parse_args_and_arch(options.get_training_parser())
     on_cpu = arguments.cpu or not torch.cuda.is_available()
-    if on_cpu and arguments.arch.startswith("transformer") and not arguments.fp16:
-        arguments.bf16 = torch.cpu._is_avx512_bf16_supported()
+    if on_cpu and not arguments.fp16 and torch.cpu._is_avx512_bf16_supported():
+        arguments.bf16 = arguments.arch.startswith("transformer")
+        torch.set_float32_matmul_precision("medium")  # other models: only inside products
+    if on_cpu and arguments.decoder_embed_dim <= 64:
+        torch.set_num_threads(1)  # for a model this small, threads only wait for each other
     call_main(convert_namespace_to_omegaconf(arguments), train.main)
 
 

@@ -48,7 +48,7 @@ def hmm_posteriors(
 
     Word `j` jumps from `i` to `k` with the weight `jumps[contexts[j], CENTRE + k - i]`, normalised
     over `k` by `cumulative`, the running sum of `jumps`. No jump leaves a position whose forward
-    probability is at most `prune`. Expected jumps, each divided by its weight, are added to
+    probability is at most `prune`, unless all are. Expected jumps, each divided by its weight, are added to
     `jump_counts`.
     """
     words, width = emission.shape
@@ -65,9 +65,10 @@ def hmm_posteriors(
     # linked[j, k] = Σ_i at[i] p(k | i);  at ∝ emission[j] linked[j] + null[j] at
     for j in range(words):
         firsts[j] = first = made
-        for i in range(positions + 1):
-            origins[made] = i
-            made += np.uint64(at[i] > prune)
+        for least in (prune, np.float32(0)):
+            for i in range(positions + 1 if made == first else 0):
+                origins[made] = i
+                made += np.uint64(at[i] > least)
         context = np.uint64(contexts[j])
         for k in range(first, made):
             zero = np.uint64(CENTRE - origins[k])

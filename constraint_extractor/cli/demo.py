@@ -108,7 +108,7 @@ def run(arguments: Namespace) -> None:
             "without and with constraints"
         )
         bare = [Sentence(source, None) for source in sources]
-        lines, _ = run_interactive(
+        lines = run_interactive(
             mt_dir, bare + constrained, ["--buffer-size", "1000", "--batch-size", "32"]
         )
         systems = {"no constraints": lines[: len(test)], "mined glossary": lines[len(test) :]}

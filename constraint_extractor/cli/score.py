@@ -123,11 +123,11 @@ def _alignments(arguments: Namespace) -> tuple[Any, list[str]]:
 
 def _translations(arguments: Namespace) -> tuple[Any, list[str]]:
     from ..errors import InputError
-    from ..scoring.translations import METRICS
+    from ..scoring.translations import METRICS, OPTIONAL_METRICS
     from .test_set import read_test_set
 
-    if unknown := set(arguments.metrics or ()) - set(METRICS):
-        raise InputError(f"unknown metric {unknown.pop()}; choose from {', '.join(METRICS)}")
+    if unknown := set(arguments.metrics or ()) - {*METRICS, *OPTIONAL_METRICS}:
+        raise InputError(f"unknown metric {unknown.pop()}; choose from {', '.join(METRICS + OPTIONAL_METRICS)}")
     resamples = (
         1000 * (len(arguments.hyp) > 1) if arguments.bootstrap is None else arguments.bootstrap
     )

@@ -9,7 +9,7 @@ from itertools import chain
 from ..errors import InputError, naming
 from .constraints import MAX_TERM
 from .files import File, suffix, write_bytes, write_lines
-from .glossary_table import find_header, guess_layout, read_entries, table_of, tidy
+from .glossary_table import check_width, find_header, guess_layout, read_entries, table_of, tidy
 from .languages import Wanted
 from .records import Entry, Glossary
 from .table import Row, delimited_lines, read_csv, read_tsv, read_xlsx, write_xlsx
@@ -37,6 +37,8 @@ def read_glossary(file: File, wanted: Wanted | None = None, encoding: str = "utf
             raise InputError("the glossary is empty")
         layouts = [(rows, layout) for rows in sheets if (layout := find_header(rows, wanted))]
         layouts = layouts or [(rows, guess_layout(rows, wanted)) for rows in sheets]
+        if kind == ".csv":
+            check_width(*layouts[0])
         languages = layouts[0][1].languages
         if any(layout.languages != languages for _, layout in layouts):
             raise InputError("its sheets differ in their languages; give --src-lang and --tgt-lang")

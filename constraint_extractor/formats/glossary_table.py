@@ -102,6 +102,14 @@ def _by_script(rows: list[Row], columns: list[int], wanted: Wanted) -> Layout:
     return Layout((src, tgt), first, second, 0, {})
 
 
+def check_width(rows: list[Row], layout: Layout) -> None:
+    """In CSV, a row that is wider than the header has a term cut at a comma."""
+    header = rows[max(layout.first_row - 1, 0)][1]
+    for line, row in rows[layout.first_row :] if layout.named else ():
+        if any(row[len(header) :]):
+            raise InputError("it has more cells than the header; quote a cell that has a comma", line=line)
+
+
 def read_entries(rows: list[Row], layout: Layout) -> Iterator[tuple[int, Entry]]:
     """Each row's line and entry, which may lack a side."""
     named, language = layout.named, primary(layout.languages[1])

@@ -17,7 +17,7 @@ class Trust:
     """Which mined entries are enforced. An entry without statistics always is."""
 
     coverage: float = 0.6  # of all of a term's enforced translations together
-    confidence: float = 0.4
+    confidence: float = 0.1
     frequency: int = 2
     alternative: float = 0.1  # the coverage that a second translation needs
 

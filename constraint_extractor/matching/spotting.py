@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..corpus.tokens import Analysis
@@ -17,11 +17,23 @@ class Spot(NamedTuple):
     term: str  # as the glossary spells it
 
 
+class _Prefix(NamedTuple):
+    """The beginning of some terms."""
+
+    key: str
+    is_term: bool
+    followers: str  # the characters that can come next
+
+
 class _Token(NamedTuple):
+    prefixes: tuple[_Prefix, ...]  # of its spellings, those that begin a term
     spellings: tuple[str, ...]  # folded: as it is, then the words that it may be a form of
+    initial: str
     opens_word: bool
     closes_word: bool
-    opens_term: bool
+
+
+_END = _Token((), (), "\0", False, False)
 
 
 class Spotter:
@@ -34,50 +46,60 @@ class Spotter:
         self._terms: dict[str, list[str]] = {}
         for term in terms:
             self._terms.setdefault(fold(term), []).append(term)
-        self._keys = [*sorted(self._terms), "\U0010ffff"]
+        self._keys = sorted(self._terms)
         self._english = english
+        self._prefixes: dict[str, _Prefix] = {}
         self._tokens: dict[tuple[str, ...], _Token] = {}
 
     def spot(self, line: str, analysis: Analysis) -> list[Spot]:
         """The longest terms that do not overlap, in the order of the line."""
-        taken, spots = bytearray(len(line)), []
-        for spot in sorted(self.spot_all(line, analysis), key=lambda s: s.span[0] - s.span[1]):
-            start, end = spot.span
-            if not any(taken[start:end]):
+        found, spots = self.spot_all(line, analysis), []
+        if len(found) < 2:
+            return found
+        taken = bytearray(len(line))
+        for _, k in sorted([(start - end, k) for k, ((start, end), _) in enumerate(found)]):
+            start, end = found[k].span
+            if taken.find(1, start, end) < 0:
                 taken[start:end] = b"\1" * (end - start)
-                spots.append(spot)
+                spots.append(found[k])
         return sorted(spots)
 
-    def spot_all(self, line: str, analysis: Analysis) -> Iterator[Spot]:
+    def spot_all(self, line: str, analysis: Analysis) -> list[Spot]:
         """Every match. Of those with one span, an uninflected one comes first."""
         starts, forms = analysis
-        tokens = [self._tokens.get(form) or self._learn(form) for form in forms]
-        for first in [k for k, token in enumerate(tokens) if token.opens_term]:
-            keys = tokens[first].spellings
-            for last in range(first, len(tokens)):
-                end = starts[last] + len(forms[last][0])
-                for key in keys:
-                    if key in self._terms and (
-                        term := self._choose(key, line[starts[first] : end])
-                    ):
-                        yield Spot((starts[first], end), term)
-                if last + 1 == len(tokens):
-                    break
-                following = tokens[last + 1]
-                apart = tokens[last].closes_word and following.opens_word and starts[last + 1] > end
-                longer = [key + " " * apart + word for key in keys for word in following.spellings]
-                if not (keys := tuple(filter(self._opens_term, longer))):
-                    break
+        known, spots = self._tokens.get, []
+        tokens = [known(form) or self._learn(form) for form in forms] + [_END]
+        # Each is a first token, a last one, and what they spell. The list grows as it is walked.
+        paths = [(k, k, prefix) for k, token in enumerate(tokens) for prefix in token[0]]
+        for first, last, (key, is_term, followers) in paths:
+            end, following = starts[last] + len(forms[last][0]), tokens[last + 1]
+            if is_term and (term := self._choose(key, line[starts[first] : end])):
+                spots.append(Spot((starts[first], end), term))
+            apart = following.opens_word and tokens[last].closes_word and starts[last + 1] > end
+            if (" " if apart else following.initial) in followers:
+                for word in following.spellings:
+                    if longer := self._prefix(key + " " * apart + word):
+                        paths.append((first, last + 1, longer))
+        return spots
 
-    def _opens_term(self, key: str) -> bool:
-        return self._keys[min(bisect_left(self._keys, key), len(self._terms))].startswith(key)
+    def _prefix(self, key: str) -> _Prefix | None:
+        if key not in self._prefixes:
+            keys, followers = self._keys, ""
+            k = bisect_left(keys, key + "\0")
+            while k < len(keys) and keys[k].startswith(key):
+                followers += keys[k][len(key)]
+                k = bisect_left(keys, key + followers[-1] + "\U0010ffff", k + 1)
+            if not followers and key not in self._terms:
+                return None
+            self._prefixes[key] = _Prefix(key, key in self._terms, followers)
+        return self._prefixes[key]
 
     def _learn(self, form: tuple[str, ...]) -> _Token:
         word = fold(form[0])
         spellings = (word, *base_forms(word, form[1] == "VERB")) if self._english else (word,)
-        opens_term = bool(word) and any(map(self._opens_term, spellings))
-        token = _Token(spellings, bool(_is_word(word)), bool(_is_word(word[-1:])), opens_term)
-        return self._tokens.setdefault(form, token)
+        prefixes = tuple(filter(None, map(self._prefix, spellings))) if word else ()
+        edges = bool(_is_word(word)), bool(_is_word(word[-1:]))
+        return self._tokens.setdefault(form, _Token(prefixes, spellings, word[:1], *edges))
 
     def _choose(self, key: str, text: str) -> str | None:
         """Of the terms that fold to `key`, the one whose case fits the text."""

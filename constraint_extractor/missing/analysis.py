@@ -69,7 +69,7 @@ def missing_words(
             [form[0].lower() for form in forms]
             for _, forms in load_analyser(analysers[1])(list(lines))
         ]
-        errors[name] = analyse_errors(outputs, references, words, tgt_lang, workers)
+        errors[name] = analyse_errors(outputs, references, words, tgt_lang)
     attention = None
     if attention_models:
         texts = [(pair.src, pair.tgt) for pair in tested]

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from ..scoring.edits import Edit, Script, edit_script
 from ..scoring.function_words import word_classes
-from ..workers import Workers
 
 OPERATIONS = ("insertion", "substitution", "deletion")
-_CONFUSIONS, _EXAMPLES, _PART = 20, 2, 250
+_CONFUSIONS, _EXAMPLES = 20, 2
 
 
 @dataclass(frozen=True)
@@ -46,19 +45,12 @@ def analyse_errors(
     references: Sequence[list[str]],
     candidates: Collection[str],
     language: str,
-    workers: Workers,
 ) -> ErrorAnalysis:
     """From lower-case tokens.
 
     A substitution takes the class of the reference's word if that is a candidate.
     """
-    pairs = list(zip(outputs, references))
-    parts = (pairs[k : k + _PART] for k in range(0, len(pairs), _PART))
-    scripts = [
-        script
-        for part in workers.map(_scripts, parts, "editing", needs_gil=True)
-        for script in part
-    ]
+    scripts = list(map(edit_script, outputs, references))
     known = word_classes(language)
     classes = {
         name: dict.fromkeys(OPERATIONS, 0) for name in (*dict.fromkeys(known.values()), "other")
@@ -88,7 +80,3 @@ def analyse_errors(
     return ErrorAnalysis(
         ter, edits, shifts, edits - shifts - confusions.total(), classes, commonest
     )
-
-
-def _scripts(pairs: list[tuple[list[str], list[str]]]) -> list[Script]:
-    return [edit_script(*pair) for pair in pairs]

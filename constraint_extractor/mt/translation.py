@@ -1,8 +1,9 @@
 """Translating with a fairseq model through the plugin."""
 
-import os
 import subprocess
+import sys
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -24,14 +25,11 @@ def translate(
     return _run(command("fairseq_plugin.translate", [folder, *flags]), lines)
 
 
-def run_interactive(
-    folder: File, lines: Iterable[str | Sentence], flags: Sequence[str] = ()
-) -> tuple[list[str], str]:
-    """The same through the real `fairseq-interactive`; and all that it printed."""
+def run_interactive(folder: File, lines: Iterable[str | Sentence], flags: Sequence[str] = ()) -> list[str]:
+    """The same through the real `fairseq-interactive`."""
     arguments = [*fairseq_arguments(folder, list(flags)), "--user-dir", PLUGIN]
-    printed = list(_run(command("fairseq_cli.interactive", arguments), lines))
-    numbered = parse_fairseq(printed)
-    return [numbered[k] for k in sorted(numbered)], "\n".join(printed)
+    numbered = parse_fairseq(_run(command("fairseq_cli.interactive", arguments), lines))
+    return [numbered[k] for k in sorted(numbered)]
 
 
 def _run(program: list[str], lines: Iterable[str | Sentence] | None) -> Iterator[str]:
@@ -41,13 +39,22 @@ def _run(program: list[str], lines: Iterable[str | Sentence] | None) -> Iterator
                 Path(folder) / "input", (x if isinstance(x, str) else format_line(x) for x in lines)
             )
             program = [*program, "--input", str(Path(folder) / "input")]
-        with subprocess.Popen(
-            program, stdout=subprocess.PIPE, env={"LOGLEVEL": "ERROR", **os.environ}
-        ) as process:
+        with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            relay = threading.Thread(target=_relay_messages, args=(process.stderr,))
+            relay.start()
             try:
                 yield from (line.decode().removesuffix("\n") for line in process.stdout or ())
             except BaseException:
                 process.kill()
                 raise
+            finally:
+                relay.join()
         if process.returncode:
             raise InputError("fairseq stopped, for the reason above")
+
+
+def _relay_messages(stream: Iterable[bytes]) -> None:
+    """All but fairseq's running commentary, which it has no setting to silence."""
+    for line in stream:
+        if b" | INFO | " not in line:
+            print(line.decode(errors="replace"), end="", file=sys.stderr)

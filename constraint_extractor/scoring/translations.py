@@ -14,6 +14,7 @@ from ..formats.files import in_step
 from ..formats.languages import has_spaces, primary
 from ..formats.records import Sentence
 from ..workers import Workers
+from .edits import edit_script
 from .function_words import stop_words
 from .ribes import ribes
 from .terminology import WINDOW, GlossaryUse, recalled, window_overlap
@@ -29,7 +30,9 @@ METRICS = (
     "window_overlap",
     "glossary_consistency",
 )
+OPTIONAL_METRICS = ("ter_sacrebleu",)  # slow, and on a few long sentences other than tercom's
 _NEED_TERMS = METRICS[4:8]
+_MANY_PARTS = 50  # from here on, processes are worth starting
 _PART = 400  # sentences for one worker at a time
 
 
@@ -85,7 +88,7 @@ def score_translations(
         *(_NEED_TERMS if terms is None else ()),
         *(() if glossary_use else ("glossary_consistency",)),
     ]
-    names = [name for name in METRICS if name in metrics and name not in absent]
+    names = [name for name in (*METRICS, *OPTIONAL_METRICS) if name in metrics and name not in absent]
     meter = _Meter(language, tokenized, len(references))
     rows = list(zip(zip(*references), terms or [Sentence(None, None)] * len(references[0])))
     parts = [
@@ -97,7 +100,7 @@ def score_translations(
         _statistics, language, tokenized, [name for name in names if name != "glossary_consistency"]
     )
     measured = chain.from_iterable(
-        (workers or Workers()).map(task, parts, "scoring", needs_gil="ter" in names)
+        (workers or Workers()).map(task, parts, "scoring", needs_gil="ter_sacrebleu" in names or len(parts) > _MANY_PARTS)
     )
     results: dict[str, dict[str, Score]] = {}
     baseline: dict[str, np.ndarray] = {}
@@ -194,8 +197,11 @@ class _Meter:
             )
         if name == "final_score" and present < terms:
             output = ""
-        if name == "ter" and self._splits_for_ter:
+        if name.startswith("ter") and self._splits_for_ter:
             output, *references = map(self._bleu.tokenizer, (output, *references))
+        if name == "ter":
+            ours, *theirs = (self._ter._preprocess_segment(text).split() for text in (output, *references))
+            return min(len(edit_script(ours, words)) for words in theirs), sum(map(len, theirs)) / len(theirs)
         return self._sacrebleu(name)._extract_corpus_statistics(
             [output], [[text] for text in references]
         )[0]
@@ -203,21 +209,22 @@ class _Meter:
     def aggregate(self, name: str) -> tuple[Callable[[np.ndarray], float], str]:
         """The function of the summed statistics, and the metric's signature."""
         tokens = f"tok:{self._bleu.tokenizer_signature}"
-        if name not in ("bleu", "chrf", "ter", "final_score"):
+        if name not in ("bleu", "chrf", "ter", "ter_sacrebleu", "final_score"):
             signature = {
                 "ribes": f"case:lc|{tokens}|alpha:0.25|beta:0.10",
                 "window_overlap": f"case:lc|{tokens}|window:{WINDOW}",
             }
             return lambda sums: float(100 * sums[0] / max(sums[1], 1)), signature.get(name, "")
         metric = self._sacrebleu(name)
-        split = f"|pre-{tokens}" * (name == "ter" and self._splits_for_ter)
+        split = f"|pre-{tokens}" * (name.startswith("ter") and self._splits_for_ter)
+        split += "|search:tercom" * (name == "ter")
         return (
             lambda sums: metric._compute_score_from_stats(sums.tolist()).score,
             f"{metric.get_signature()}{split}",
         )
 
     def _sacrebleu(self, name: str) -> Any:
-        return {"chrf": self._chrf, "ter": self._ter}.get(name, self._bleu)
+        return {"chrf": self._chrf, "ter": self._ter, "ter_sacrebleu": self._ter}.get(name, self._bleu)
 
 
 def _statistics(

@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 from numba import njit
 
-from ...align.aligner import Aligner
 from ...align.links import Links
 from ...corpus.forms import hash_strings, mix_arrays
 from ...corpus.side import Side
 from ..finds import Finds
-from .proposer import MAX_SPAN, Proposer, Spans, best_of_each
-from .tokens import Tokens, read_tokens
+from .proposer import MAX_SPAN, Spans, best_of_each
+from .tokens import Tokens
 
 _KEPT_PER_TOKEN, _KEPT_PER_LINE = 0.4, 6
 
@@ -52,10 +51,9 @@ class Candidates:
 
 
 def propose_pairs(
-    src: Side, tgt: Side, links: Links, aligner: Aligner, proposers: tuple[Proposer, Proposer]
+    sides: tuple[Side, Side], tokens: tuple[Tokens, Tokens], spans: tuple[Spans, Spans], links: Links
 ) -> Candidates:
-    tokens = read_tokens(src, aligner.src), read_tokens(tgt, aligner.tgt)
-    spans = proposers[0].propose(tokens[0]), proposers[1].propose(tokens[1])
+    src, tgt = sides
     strength = links.strength
     mass = (
         np.bincount(links.src, strength, len(src.tokens)),

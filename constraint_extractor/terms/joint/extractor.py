@@ -16,6 +16,7 @@ from .memory import memory_keys, recall
 from .proposer import Proposer
 from .rivals import rival_features
 from .statistics import Statistics, Table
+from .tokens import read_tokens
 from .trees import Trees
 
 SECOND_ROUND = -4.5  # the first logit from which a pair goes on
@@ -70,7 +71,9 @@ class Proposals:
 
     def candidates(self, src: Side, tgt: Side, links: Links | None = None) -> Candidates:
         links = links or self.aligner.align(Words.of(src), Words.of(tgt))
-        return propose_pairs(src, tgt, links, self.aligner, (self.src, self.tgt))
+        tokens = read_tokens(src, self.aligner.src), read_tokens(tgt, self.aligner.tgt)
+        spans = self.src.propose(tokens[0]), self.tgt.propose(tokens[1])
+        return propose_pairs((src, tgt), tokens, spans, links)
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,12 @@ from numba import njit
 from ...corpus.forms import mix
 from ...corpus.tokens import UNIVERSAL
 from ...simd import inner_kernel
+from ..finds import folds
 from .tokens import EDGE, NOMINAL, Tokens
 
 MAX_SPAN = 8  # tokens
 _WEIGHTS = 1 << 17
+_FOLDS = 5
 _PER_EDGE = 7
 _MOST_FEATURES = 2 * _PER_EDGE + 4 + MAX_SPAN
 _KEPT_PER_TOKEN, _KEPT_PER_LINE = 0.6, 6
@@ -36,8 +38,10 @@ class Proposer:
     weights: np.ndarray
 
     @classmethod
-    def train(cls, tokens: Tokens, terms: np.ndarray) -> "Proposer":
-        """`terms` (n, 2) are the true spans."""
+    def train(cls, tokens: Tokens, terms: np.ndarray) -> tuple["Proposer", Spans]:
+        """From the true spans (n, 2). Also returns the spans of these same lines, each scored
+        without its fold's labels: trees trained on flattered scores would trust them too far.
+        """
         ends = tokens.pos[terms[:, 0]], tokens.pos[terms[:, 1] - 1]
         edges = np.array(
             [np.bincount(pos, minlength=len(UNIVERSAL)) > 0.002 * len(terms) for pos in ends]
@@ -47,18 +51,30 @@ class Proposer:
         true = np.isin(spans[:, 1:] @ [1 << 32, 1], terms @ [1 << 32, 1])
         random = np.random.default_rng(0)
         order = np.concatenate([random.permutation(len(spans)) for _ in range(4)])
-        return cls(edges, _fit(tokens, spans, true, order))
+        fold, logits = folds(len(tokens.bounds) - 1, _FOLDS)[spans[:, 0]], np.empty(len(spans), np.float32)
+        for k in range(_FOLDS):
+            weights = _fit(tokens, spans, true, order[fold[order] != k])
+            logits[fold == k] = _logits(tokens, spans[fold == k], weights)
+        return cls(edges, _fit(tokens, spans, true, order)), _likeliest(tokens, spans, logits)
 
     def propose(self, tokens: Tokens) -> Spans:
         """The likeliest spans of each line."""
         spans = _allowed(tokens, self.edges)
-        logits = np.empty(len(spans), np.float32)
-        _score(tokens, spans, self.weights, logits, np.empty(_MOST_FEATURES, np.int64))
-        quotas = (np.diff(tokens.bounds) * _KEPT_PER_TOKEN + _KEPT_PER_LINE).astype(np.int64)
-        kept = best_of_each(spans[:, 0], logits, quotas)
-        line, start, end = np.ascontiguousarray(spans[kept].T)
-        bounds = np.searchsorted(line, np.arange(len(tokens.bounds)))
-        return Spans(bounds, start, end, phrase_keys(tokens.word, start, end), logits[kept])
+        return _likeliest(tokens, spans, _logits(tokens, spans, self.weights))
+
+
+def _logits(tokens: Tokens, spans: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    logits = np.empty(len(spans), np.float32)
+    _score(tokens, spans, weights, logits, np.empty(_MOST_FEATURES, np.int64))
+    return logits
+
+
+def _likeliest(tokens: Tokens, spans: np.ndarray, logits: np.ndarray) -> Spans:
+    quotas = (np.diff(tokens.bounds) * _KEPT_PER_TOKEN + _KEPT_PER_LINE).astype(np.int64)
+    kept = best_of_each(spans[:, 0], logits, quotas)
+    line, start, end = np.ascontiguousarray(spans[kept].T)
+    bounds = np.searchsorted(line, np.arange(len(tokens.bounds)))
+    return Spans(bounds, start, end, phrase_keys(tokens.word, start, end), logits[kept])
 
 
 @njit(cache=True, nogil=True)

@@ -13,7 +13,8 @@ from .proposer import MAX_SPAN
 from .tokens import NOMINAL, Tokens
 
 _NO_HEAD = [UNIVERSAL.index(name) for name in ("ADJ", "NUM", "SYM")]
-_DIGITS = SHAPES.index("digit")
+_DIGITS, _KATAKANA = SHAPES.index("digit"), SHAPES.index("katakana")
+_BAR = 5.5  # this and the weights below are set by hand, on dev
 
 
 def aligned_compounds(src: Tokens, tgt: Tokens, links: Links) -> Finds:
@@ -38,17 +39,14 @@ def presumed_terms(found: Candidates, features: Features) -> Finds:
     def both(name: str) -> np.ndarray:
         return np.stack([features[f"{name} (src)"], features[f"{name} (tgt)"]])
 
-    sounds = np.minimum(features["sound: src covered"], features["sound: tgt covered"])
-    alike = np.maximum(sounds, features["sound: consonants"]) > 0.4
-    repeated = np.minimum(features["corpus: pair preferred"], 0.8)
-    sure = 4 * found.consistency + 3 * features["corpus: Dice"] + repeated + alike
-    named = np.minimum(both("span: capitals").max(axis=0), 0.5) * 2
-    compound = both("span: tokens").min(axis=0) > 1
+    spelt_alike = np.minimum(features["sound: src covered"], features["sound: tgt covered"])
+    borrowed = features["sound: consonants"] * (both("span: first shape") == _KATAKANA).any(axis=0)
+    sure = 2 * found.consistency + 1.5 * features["corpus: Dice"] + 2.4 * features["corpus: pair preferred"]
+    sure += 2.5 * np.maximum(spelt_alike, borrowed)
     rarity = both("corpus: rarest word").min(axis=0) - found.tokens[0].rarity.mean()
-    special = np.maximum(named, alike) * 1.5 + compound + 0.3 * np.clip(rarity, -5, 2)
-    whole = np.minimum(both("span: logit"), 0).sum(axis=0) / 3
+    special = 0.5 * both("layout: capitalised").max(axis=0) + 0.15 * np.clip(rarity, -5, 3)
+    special += 0.5 * (both("span: tokens").min(axis=0) > 1) + 0.5 * (features["layout: pair heading"] > 0)
+    whole = 0.5 * both("termhood: free").min(axis=0) + 0.1 * np.minimum(both("span: logit"), 0).sum(axis=0)
     numeric = (both("span: first shape") == _DIGITS).any(axis=0)
-    return pick(found, sigmoid(sure + special + whole - 3 * numeric - TH[0]), 0.5)
-
-
-TH = [6.0]
+    unlikely = 2.8 * numeric + 0.9 * (both("span: tokens").max(axis=0) > 3) + 0.4 * both("span: non-nominals").max(axis=0)
+    return pick(found, sigmoid(sure + special + whole - unlikely - _BAR), 0.5)

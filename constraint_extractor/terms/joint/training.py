@@ -15,7 +15,7 @@ from ...formats.arrays import pack_strings
 from ...workers import Workers
 from ..finds import Finds, Labelled, f1, folds, pair_up, precision_and_recall
 from ..job import Job
-from .candidates import Candidates
+from .candidates import Candidates, propose_pairs
 from .extractor import SECOND_ROUND, JointExtractor, Proposals, Scorer, sigmoid
 from .features import Features, describe_pairs, stack
 from .memory import memory_keys, recall, remember, verdicts
@@ -73,13 +73,14 @@ def collect_evidence(job: Job, seed: Labelled, labelled: bool = True) -> Evidenc
         aligner.links(Part(seed.shard)),
     )
     terms = _paired(seed.terms, links) if labelled else aligned_compounds(*tokens, links)
-    proposals = Proposals(aligner, *map(Proposer.train, tokens, (terms.src, terms.tgt)))
+    proposers, spans = zip(*map(Proposer.train, tokens, (terms.src, terms.tgt)))
+    proposals = Proposals(aligner, *proposers)
 
     def count() -> Statistics:
         return gather(job.workers.map(partial(_count, proposals), parts, "counting phrases"))
 
     statistics = job.cache.get(Statistics, digest(job.key, seed.key, labelled), count).load()
-    found = proposals.candidates(src, tgt, links)
+    found = propose_pairs((src, tgt), tokens, spans, links)
     features = describe_pairs(found, statistics)
     if not labelled:
         terms = presumed_terms(found, features)

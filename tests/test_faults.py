@@ -1,0 +1,131 @@
+"""Interruptions, full disks, damaged models, closed pipes, and models stored by earlier releases."""
+
+import errno
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from constraint_extractor import Cache, InputError, TermModel, Workers, cluster, extract, mine_glossary, train, workers
+from constraint_extractor.align import aligner
+from constraint_extractor.formats.arrays import flatten
+from constraint_extractor.formats.files import write_lines
+from constraint_extractor.terms import training
+from constraint_extractor.terms.joint import training as joint
+
+COMMAND = [sys.executable, "-m", "constraint_extractor"]
+
+
+def pairs_of(sample):
+    return [(s.src, s.tgt) for s in sample.sentences[:900]]
+
+
+def assert_same(a, b):
+    for ours, theirs in ((a.extractor, b.extractor), (a.mined, b.mined)):
+        np.testing.assert_equal(flatten(ours), flatten(theirs))
+
+
+@pytest.mark.parametrize("method", ["joint", "hmm-aligned"])
+def test_a_model_of_format_1_still_opens_and_works(tmp_path, method):
+    with tarfile.open(Path(__file__).parent / "data" / "format-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    model = TermModel.load(tmp_path / method)
+    (sentence,) = extract(model, [("昨日、安全弁を交換しました。", "We replaced the safety valve yesterday.")])
+    assert [(term.src, term.tgt) for term in sentence.terms] == [("安全弁", "safety valve")]
+    assert ("冷却ポンプ", "cooling pump") in {(entry.src, entry.tgt) for entry in mine_glossary(model).entries}
+
+
+def test_training_goes_on_from_the_last_finished_stage(sample, model, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    given = pairs_of(sample), sample.sentences[:150]
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(training, "mine", interrupt)
+        train(*given, cache=Cache(tmp_path))
+    for module, name in ((aligner, "_train"), (joint, "gather"), (joint, "fit_scorer")):
+        monkeypatch.setattr(module, name, lambda *_: pytest.fail("a stage ran again"))
+    assert_same(train(*given, cache=Cache(tmp_path)), TermModel.load(model))
+
+
+def test_a_full_disk_leaves_the_earlier_model(model, tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    copy = shutil.copytree(model, tmp_path / "model")
+    monkeypatch.setattr(np, "save", full)
+    with pytest.raises(OSError):
+        TermModel.load(model).save(copy)
+    assert_same(TermModel.load(copy), TermModel.load(model))
+    assert len(list(copy.iterdir())) == 2
+
+
+def test_a_kill_while_saving_leaves_the_earlier_model(model, tmp_path):
+    copy = shutil.copytree(model, tmp_path / "model")
+    script = (
+        "import os, sys, pathlib, constraint_extractor as ce\n"
+        "pathlib.Path.replace = lambda *_: os.kill(os.getpid(), 9)\n"
+        "ce.TermModel.load(sys.argv[1]).save(sys.argv[1])"
+    )
+    assert subprocess.run([sys.executable, "-c", script, copy]).returncode == -9
+    assert_same(TermModel.load(copy), TermModel.load(model))
+    TermModel.load(copy).save(copy)
+    assert len(list(copy.glob("arrays-*"))) == 1
+
+
+def test_damaged_and_later_models(model, tmp_path):
+    for k, damage in enumerate((lambda f: f.write_bytes(f.read_bytes()[:-9]), Path.unlink)):
+        for pattern in ("model.json", "*/mined.src.npy"):
+            copy = shutil.copytree(model, tmp_path / f"{k}{len(pattern)}")
+            damage(next(copy.glob(pattern)))
+            with pytest.raises(InputError, match="cut short|not a term model"):
+                TermModel.load(copy)
+    index = shutil.copytree(model, tmp_path / "later") / "model.json"
+    index.write_text(json.dumps(json.loads(index.read_text()) | {"format": 99}))
+    with pytest.raises(InputError, match="format 99.*upgrade"):
+        TermModel.load(index.parent)
+
+
+def test_outputs_are_whole_and_never_replace_an_input(run, sample, model, write, tmp_path):
+    old, source = write("old", "kept\n"), write("ja", "安全弁\n弁\n")
+    run("extract", model, "--src", source, "--tgt", write("en", "valve\n"), "-o", old, fails=True)
+    (tmp_path / "link").symlink_to(source)
+    for output in (source, tmp_path / "link", model / "model.json"):
+        assert "replace an input" in run("extract", model, "--src", source, "-o", output, fails=True)
+    assert "other files" in run("train", *sample.train, "-o", tmp_path, fails=True)
+    assert old.read_text() == "kept\n" and sorted(p.name for p in tmp_path.iterdir()) == ["en", "ja", "link", "old"]
+
+
+def test_a_closed_pipe_ends_quietly(sample, tmp_path):
+    write_lines(tmp_path / "g.tsv", ["ja\ten", "安全弁\tsafety valve"])
+    arguments = ["constrain", "--glossary", tmp_path / "g.tsv", "--src", sample.folder / "train.ja"]
+    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_cluster_gives_the_same_model_when_a_worker_is_killed(sample, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(workers, "BATCH_LINES", 300)
+    given = pairs_of(sample), sample.sentences[:150]
+    alone = train(*given, workers=Workers(1), cache=Cache(None))
+    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=2, **settings) as local, cluster(local.scheduler_address) as remote:
+        victim, real, calls = local.workers[0].process.process, remote.executor.submit, []
+
+        def submit(*task):
+            calls.append(real(*task))
+            if len(calls) == 12:
+                time.sleep(0.05)
+                victim.kill()
+            return calls[-1]
+
+        monkeypatch.setattr(remote.executor, "submit", submit)
+        assert_same(train(*given, workers=remote, cache=Cache(tmp_path)), alone)
+        assert len(calls) > 20 and not victim.is_alive()

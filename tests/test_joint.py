@@ -1,0 +1,76 @@
+"""The pair model's kernels against plain Python."""
+
+import lightgbm
+import numpy as np
+import pytest
+
+from constraint_extractor import TermModel
+from constraint_extractor.corpus.side import analyse
+from constraint_extractor.terms.joint.candidates import without_overlap
+from constraint_extractor.terms.joint.features import describe_pairs
+from constraint_extractor.terms.joint.rivals import NAMES, rival_features
+from constraint_extractor.terms.joint.trees import DEPTH, Trees
+
+
+@pytest.fixture(scope="module")
+def extractor(model):
+    return TermModel.load(model).extractor
+
+
+def candidates(extractor, *pairs):
+    return extractor.proposals.candidates(*map(analyse, ("sudachi", "english"), map(list, zip(*pairs))))
+
+
+def test_trees_give_lightgbm_s_scores():
+    generator = np.random.default_rng(0)
+    rows = generator.normal(size=(700, 5)).round(1).astype(np.float32)
+    settings = {"objective": "binary", "max_depth": DEPTH, "verbose": -1, "use_missing": False, "num_threads": 1}
+    booster = lightgbm.train(settings, lightgbm.Dataset(rows, rows[:, 0] * rows[:, 1] > rows[:, 2], params=settings), 20)
+    ours = Trees.of(booster.dump_model()["tree_info"]).logits(rows.T)
+    np.testing.assert_allclose(ours, booster.predict(rows, raw_score=True), atol=1e-5)
+
+
+def test_link_sums_of_the_candidates(extractor, sample):
+    found = candidates(extractor, *((s.src, s.tgt) for s in sample.sentences[-20:]))
+    links = found.links
+    assert len(found.line) > 40
+    for (a, b, c, d), shared, consistency in zip(found.places, found.shared, found.consistency):
+        in_src, in_tgt = (a <= links.src) & (links.src < b), (c <= links.tgt) & (links.tgt < d)
+        assert shared == pytest.approx(links.strength[in_src & in_tgt].sum(), abs=1e-4)
+        assert consistency == pytest.approx(shared / (links.strength[in_src | in_tgt].sum() + 0.1), abs=1e-4)
+
+
+def test_a_line_of_the_corpus_gets_no_support_from_itself(extractor, sample):
+    known = sample.sentences[0]
+    found = candidates(extractor, (known.src, known.tgt), (known.src + " ", known.tgt))
+    counts = describe_pairs(found, extractor.statistics)["corpus: pair count"]
+    inside, outside = counts[found.line == 0], counts[found.line == 1]
+    assert outside.max() > 1 and inside.tolist() == np.maximum(outside - 1, 0).tolist()
+
+
+def test_names_and_loanwords_sound_alike(extractor):
+    def best(src, tgt, feature):
+        return describe_pairs(candidates(extractor, (src, tgt)), extractor.statistics)[f"sound: {feature}"].max()
+
+    assert best("徳川家康", "Ieyasu Tokugawa", "src covered") > 0.8
+    assert best("フィルター", "filter", "consonants") > 0.6 > 0.2 > best("フィルター", "pump", "consonants")
+
+
+def test_rivals_and_the_greedy_choice():
+    generator = np.random.default_rng(0)
+    starts = generator.integers(25, size=(60, 2))
+    places = np.unique(np.stack([starts, starts + generator.integers(1, 4, (60, 2))], 2).reshape(-1, 4), axis=0).astype(np.int32)
+    logits = generator.normal(size=len(places)).astype(np.float32)
+
+    def overlap(p, q):
+        return (p[0] < q[1] and q[0] < p[1]) or (p[2] < q[3] and q[2] < p[3])
+
+    table = rival_features(places, logits)
+    for k, place in enumerate(places):
+        rivals = [logit for n, logit in enumerate(logits) if n != k and overlap(place, places[n])]
+        assert table[: len(NAMES) - 1, k].max() == max(rivals, default=-9)
+        assert table[len(NAMES) - 1, k] == pytest.approx(sum(1 / (1 + np.exp(-x)) for x in rivals), abs=1e-4)
+    chosen = []
+    for k in np.argsort(-logits):
+        chosen += [k] * (not any(overlap(places[k], places[n]) for n in chosen))
+    assert without_overlap(places, np.argsort(-logits)).tolist() == sorted(chosen)

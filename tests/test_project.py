@@ -1,0 +1,63 @@
+"""The demo, the tutorial, and the shape of the code."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import constraint_extractor
+from constraint_extractor.cli import COMMANDS
+from constraint_extractor.mt import launch
+
+ROOT = Path(__file__).parent.parent
+LAYERS = "cli report missing mt terms search align scoring matching sample corpus formats".split()
+
+
+def test_demo(run, tmp_path):
+    pytest.importorskip("fairseq")
+    rows = {cells[0]: cells[1:] for line in run("demo", "-o", tmp_path / "demo") if (cells := line.replace("|", " ").split())}
+    plain, constrained = map(float, rows["term_recall"])
+    assert plain < constrained > 90 and (tmp_path / "demo" / "report.html").stat().st_size > 10_000
+
+
+def test_the_tutorial_s_commands(sample, tmp_path):
+    pytest.importorskip("fairseq")
+    for name in ("train.ja", "train.en", "test.ja", "test.en"):
+        shutil.copy(sample.folder / name, tmp_path)
+    terms = dict.fromkeys(f"{t.src},{t.tgt}\n" for s in sample.sentences[:60] for t in s.terms)
+    (tmp_path / "my-terms.csv").write_text("ja,en\n" + "".join(terms))
+    script = "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(), re.DOTALL))
+    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert len((tmp_path / "constrained.en").read_text().splitlines()) == 100 and (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize("command", [["demo"], ["translate", "."]])
+def test_without_fairseq_the_message_says_how_to_get_it(run, monkeypatch, command):
+    monkeypatch.setattr(launch, "find_spec", lambda name: None)
+    assert "conda-forge" in run(*command, fails=True)
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, constraint_extractor.cli as c; c.build_parser(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "numba", "torch", "spacy", "sacrebleu"} & set(loaded)
+
+
+def test_the_docs_name_every_command_and_public_name():
+    commands, api = ((ROOT / "docs" / name).read_text() for name in ("commands.md", "python.md"))
+    assert [name for name in COMMANDS if f"## {name}" not in commands] == []
+    assert [name for name in constraint_extractor.__all__ if not getattr(constraint_extractor, name) or name not in api] == []
+
+
+def test_imports_point_down():
+    for rank, layer in enumerate(LAYERS):
+        for file in (ROOT / "constraint_extractor" / layer).rglob("*.py"):
+            depth = len(file.relative_to(ROOT).parts) - 1
+            for node in ast.walk(ast.parse(file.read_text())):
+                if isinstance(node, ast.ImportFrom) and node.level in (0, depth):
+                    assert (node.module or "").split(".")[0] not in (*LAYERS[:rank], "fairseq", "fairseq_plugin", "torch"), file
