@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from constraint_extractor import score_alignments
+from constraint_extractor.align.corpus import DEFAULT_METHOD
 from constraint_extractor.align.links import Links
 from constraint_extractor.formats.files import read_lines, write_lines
 from constraint_extractor.formats.pharaoh import read_alignments
@@ -29,7 +30,11 @@ def write_tokens(count: int | None, folder: Path, extra: bool = False) -> list[P
     shards = kyoto_job(PAPER_ANALYSERS, count).shards
     for k, code in enumerate(("ja", "en")):
         sides = (shard.load()[k] for shard in shards)
-        lines = [" ".join(word.replace(" ", "_") for word in side.words(n)).lower() for side in sides for n in range(len(side))]
+        lines = [
+            " ".join(word.replace(" ", "_") for word in side.words(n)).lower()
+            for side in sides
+            for n in range(len(side))
+        ]
         write_lines(folder / code, [*lines, *(read_lines(KFTT / f"dev.{code}") if extra else ())])
     return [folder / "ja", folder / "en"]
 
@@ -41,7 +46,10 @@ def last_links(file: Path, count: int) -> list[list[tuple[int, int]]]:
 
 def symmetrised(forward: list, backward: list, method: str) -> list:
     bounds = np.array([0, 1000], np.int32)
-    return [Links.of_directions(*both).select(bounds, method).by_line(bounds, bounds)[0] for both in zip(forward, backward)]
+    return [
+        Links.of_directions(*both).select(bounds, method).by_line(bounds, bounds)[0]
+        for both in zip(forward, backward)
+    ]
 
 
 def main() -> None:
@@ -56,17 +64,39 @@ def main() -> None:
         forward, backward = folder / "forward", folder / "backward"
 
         def ours(*flags: object, cache: str, output: Path = forward, files=(ja, en)) -> Cost:
-            text = ["--src", files[0], "--tgt", files[1], "--tokenized", "--cache-dir", folder / cache]
+            text = [
+                "--src",
+                files[0],
+                "--tgt",
+                files[1],
+                "--tokenized",
+                "--cache-dir",
+                folder / cache,
+            ]
             return timed(*COMMAND, "align", *text, *flags, output=output, OMP_NUM_THREADS="1")
 
         ours(cache="compile", files=(KFTT / "dev.ja", KFTT / "dev.en"))
         if arguments.threads:
-            one, two = (ours("--threads", n, cache=f"threads{n}", output=folder / f"{n}") for n in (1, 2))
+            one, two = (
+                ours("--threads", n, cache=f"threads{n}", output=folder / f"{n}") for n in (1, 2)
+            )
             same = (folder / "1").read_bytes() == (folder / "2").read_bytes()
-            return show("Whole process", ["1 thread, s", "2 threads, s", "ratio", "same links"], [[one.wall, two.wall, f"{one.wall / two.wall:.2f}", same]])
+            return show(
+                "Whole process",
+                ["1 thread, s", "2 threads, s", "ratio", "same links"],
+                [[one.wall, two.wall, f"{one.wall / two.wall:.2f}", same]],
+            )
 
         own = ours("--threads", 1, cache="ours")
-        rows = [["ours", own.cpu, 1.0, score_alignments(gold, last_links(forward, len(gold)))["aer"], METHODS[0]]]
+        rows = [
+            [
+                "ours",
+                own.cpu,
+                1.0,
+                score_alignments(gold, last_links(forward, len(gold)))["aer"],
+                DEFAULT_METHOD,
+            ]
+        ]
 
         def add(peer: str, cost: Cost) -> None:
             links = [last_links(file, len(gold)) for file in (forward, backward)]
@@ -74,16 +104,45 @@ def main() -> None:
             rows.append([peer, cost.cpu, cost.cpu / own.cpu, *best])
 
         if shutil.which("fast_align"):
-            write_lines(folder / "both", (f"{a or '_'} ||| {b or '_'}" for a, b in zip(read_lines(ja), read_lines(en))))
+            write_lines(
+                folder / "both",
+                (f"{a or '_'} ||| {b or '_'}" for a, b in zip(read_lines(ja), read_lines(en))),
+            )
             command = ["fast_align", "-i", folder / "both", "-d", "-o", "-v"]
-            add("fast_align", timed(*command, output=forward, OMP_NUM_THREADS="1") + timed(*command, "-r", output=backward, OMP_NUM_THREADS="1"))
+            add(
+                "fast_align",
+                timed(*command, output=forward, OMP_NUM_THREADS="1")
+                + timed(*command, "-r", output=backward, OMP_NUM_THREADS="1"),
+            )
         if shutil.which("eflomal-align"):
-            add("eflomal", timed("eflomal-align", "-s", ja, "-t", en, "-f", forward, "-r", backward, "--overwrite", OMP_NUM_THREADS="1"))
+            add(
+                "eflomal",
+                timed(
+                    "eflomal-align",
+                    "-s",
+                    ja,
+                    "-t",
+                    en,
+                    "-f",
+                    forward,
+                    "-r",
+                    backward,
+                    "--overwrite",
+                    OMP_NUM_THREADS="1",
+                ),
+            )
         if shutil.which("GIZA++"):  # through our adapter, less the time of a second, cached run
             giza = ["--aligner", "giza", "--threads", 1, "--symmetrize"]
-            whole, cached = ours(*giza, "forward", cache="ours"), ours(*giza, "backward", cache="ours", output=backward)
+            whole, cached = (
+                ours(*giza, "forward", cache="ours"),
+                ours(*giza, "backward", cache="ours", output=backward),
+            )
             add("GIZA++", Cost(0, whole.cpu - cached.cpu, 0))
-    show(f"{arguments.pairs:,} pairs, both directions, one thread", ["", "CPU s", "time, ours = 1", "AER", "symmetrised by"], rows)
+    show(
+        f"{arguments.pairs:,} pairs, both directions, one thread",
+        ["", "CPU s", "time, ours = 1", "AER", "symmetrised by"],
+        rows,
+    )
 
 
 if __name__ == "__main__":

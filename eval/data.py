@@ -39,7 +39,9 @@ def pairs_of(sentences: list[Sentence]) -> list[tuple[str, str]]:
 
 
 def kyoto_job(analysers: tuple[str, str] = DEFAULT_ANALYSERS, count: int | None = None) -> Job:
-    return Job(analyse_corpus(kyoto_pairs(count), analysers, Workers(), Cache()), Workers(), Cache())
+    return Job(
+        analyse_corpus(kyoto_pairs(count), analysers, Workers(), Cache()), Workers(), Cache()
+    )
 
 
 def kyoto_model() -> TermModel:

@@ -37,10 +37,24 @@ def main() -> None:
         peer.startprob_, peer.emissionprob_ = hmm.psi.ravel(), emissions.reshape(states, entries)
         peer.transmat_ = hmm.tau.transpose(0, 2, 1, 3).reshape(states, states)
         with threadpool_limits(1):
-            seconds, (theirs, _) = best_of(2, lambda p=peer: p._do_estep(lattice.first[:, None], np.diff(side.bounds)))
-        assert np.allclose(theirs["trans"], counts.tau.transpose(0, 2, 1, 3).reshape(states, states), atol=1e-4)
-        rows.append([f"hmmlearn, {implementation}", f"{len(side.tokens) / seconds / 1e6:.2f}", seconds / ours])
-    show(f"E-step, {states} states, {len(side.tokens):,} tokens", ["", "million tokens/s", "time, ours = 1"], rows)
+            seconds, (theirs, _) = best_of(
+                2, lambda p=peer: p._do_estep(lattice.first[:, None], np.diff(side.bounds))
+            )
+        assert np.allclose(
+            theirs["trans"], counts.tau.transpose(0, 2, 1, 3).reshape(states, states), atol=1e-4
+        )
+        rows.append(
+            [
+                f"hmmlearn, {implementation}",
+                f"{len(side.tokens) / seconds / 1e6:.2f}",
+                seconds / ours,
+            ]
+        )
+    show(
+        f"E-step, {states} states, {len(side.tokens):,} tokens",
+        ["", "million tokens/s", "time, ours = 1"],
+        rows,
+    )
 
 
 if __name__ == "__main__":

@@ -54,14 +54,23 @@ def flr_with_eflomal(size: int) -> list[dict[str, str]]:
                             left.update(compound[1:])
                             right.update(compound[:-1])
                             if linked := [j for i, j in links if start <= i < end]:
-                                phrases[compound][tgt.lines[n][spans[min(linked)][0] : spans[max(linked)][1]].casefold()] += 1
+                                phrases[compound][
+                                    tgt.lines[n][
+                                        spans[min(linked)][0] : spans[max(linked)][1]
+                                    ].casefold()
+                                ] += 1
                         start = end + 1
 
     def flr(compound: tuple[str, ...]) -> float:
-        return frequency[compound] * math.prod((left[w] + 1) * (right[w] + 1) for w in compound) ** (0.5 / len(compound))
+        return frequency[compound] * math.prod(
+            (left[w] + 1) * (right[w] + 1) for w in compound
+        ) ** (0.5 / len(compound))
 
     ranked = sorted(phrases, key=flr, reverse=True)
-    return [{fold("".join(c)): phrases[c].most_common(1)[0][0] for c in reversed(part)} for part in (ranked[:size], ranked)]
+    return [
+        {fold("".join(c)): phrases[c].most_common(1)[0][0] for c in reversed(part)}
+        for part in (ranked[:size], ranked)
+    ]
 
 
 def main() -> None:
@@ -69,12 +78,28 @@ def main() -> None:
     ours = {fold(e.src): e.tgt.casefold() for e in reversed(mine_glossary(kyoto_model()).entries)}
     glossaries = {"ours, default options": ours}
     if shutil.which("eflomal-align"):
-        glossaries |= zip(("FLR and eflomal, as many terms", "FLR and eflomal, every compound"), flr_with_eflomal(len(ours)))
+        glossaries |= zip(
+            ("FLR and eflomal, as many terms", "FLR and eflomal, every compound"),
+            flr_with_eflomal(len(ours)),
+        )
     rows = [
-        [name, f"{len(first):,}", *(100 * sum(flags) / len(terms) for flags in zip(*((fold(t) in first, first.get(fold(t)) in terms[t]) for t in terms)))]
+        [
+            name,
+            f"{len(first):,}",
+            *(
+                100 * sum(flags) / len(terms)
+                for flags in zip(
+                    *((fold(t) in first, first.get(fold(t)) in terms[t]) for t in terms)
+                )
+            ),
+        ]
         for name, first in glossaries.items()
     ]
-    show(f"{len(terms):,} recurring terms of the lexicon", ["", "source terms", "present, %", "first translation listed, %"], rows)
+    show(
+        f"{len(terms):,} recurring terms of the lexicon",
+        ["", "source terms", "present, %", "first translation listed, %"],
+        rows,
+    )
 
 
 if __name__ == "__main__":

@@ -26,13 +26,20 @@ GROUPS = {
     "sound": "readings and loanwords",
     "termhood": "termhood (C-value, free boundaries)",
     "layout": "headings, brackets and capitals over the corpus",
+    ("links", "corpus", "sound", "termhood", "layout"): "all of these but the seed's memory",
 }
 
 
 def results(name: str, paper_analysers: bool) -> None:
-    settings = {"full seed": (split("seed"), split("dev")), "200 seed sentences, no dev": (split("seed")[:200], None), "no seed": (None, None)}
+    settings = {
+        "full seed": (split("seed"), split("dev")),
+        "200 seed sentences, no dev": (split("seed")[:200], None),
+        "no seed": (None, None),
+    }
     runs = [(title, DEFAULT_ANALYSERS, *data) for title, data in settings.items()]
-    runs += [("full seed, Moses and spaCy", PAPER_ANALYSERS, *settings["full seed"])] * paper_analysers
+    runs += [
+        ("full seed, Moses and spaCy", PAPER_ANALYSERS, *settings["full seed"])
+    ] * paper_analysers
     rows, calibration = [], []
     for title, analysers, seed, dev in runs:
         job = kyoto_job(analysers)
@@ -40,26 +47,50 @@ def results(name: str, paper_analysers: bool) -> None:
         data = Labelled.of(split(name), analysers, job.cache)
         sides = data.shard.load()
         counts = score_terms(split(name), extractor.find(*sides).sentences(*sides))
-        rows.append([title, counts["src"].f1, counts["tgt"].f1, counts["pair"].precision, counts["pair"].recall, counts["pair"].f1])
+        rows.append(
+            [
+                title,
+                counts["src"].f1,
+                counts["tgt"].f1,
+                counts["pair"].precision,
+                counts["pair"].recall,
+                counts["pair"].f1,
+            ]
+        )
         if not calibration:
             finds = extractor.find(*sides, 0)
             right, bands = finds.among(data.terms), np.minimum(finds.confidence * 5, 4).astype(int)
-            calibration = [[f"{k / 5}-{(k + 1) / 5}", np.sum(bands == k), 100 * finds.confidence[bands == k].mean(), 100 * right[bands == k].mean()] for k in range(5)]
+            calibration = [
+                [
+                    f"{k / 5}-{(k + 1) / 5}",
+                    np.sum(bands == k),
+                    100 * finds.confidence[bands == k].mean(),
+                    100 * right[bands == k].mean(),
+                ]
+                for k in range(5)
+            ]
     show(f"The pair model, on {name}", ["", "ja F1", "en F1", "pair P", "pair R", "pair F1"], rows)
     show("Calibration, full seed", ["confidence", "pairs", "mean, %", "right, %"], calibration)
 
 
 def with_hmm_posteriors(seed: Labelled, examples: Examples, held_out: bool) -> Examples:
     features = dict(examples.features)
-    for k, (labelled, labels, side) in enumerate(zip(seed.shard.load(), seed.labels(), examples.found.sides)):
+    for k, (labelled, labels, side) in enumerate(
+        zip(seed.shard.load(), seed.labels(), examples.found.sides)
+    ):
         inventory = Inventory.of([Inventory.describe(labelled)])
         fold = np.repeat(folds(len(labelled), 5), np.diff(labelled.bounds))
         posteriors = np.zeros((len(side.tokens) + 1, 3))
         for used in [fold != n for n in range(5)] if held_out else [None]:
             rows = np.flatnonzero(~used) if held_out else np.arange(len(side.tokens))
-            posteriors[rows] = estimate(inventory, inventory.count(labelled, labels, used), 0.2).expect(side)[1][rows]
+            posteriors[rows] = estimate(
+                inventory, inventory.count(labelled, labels, used), 0.2
+            ).expect(side)[1][rows]
         start, end = examples.found.places[:, 2 * k : 2 * k + 2].T
-        features[f"hmm: begins {k}"], features[f"hmm: goes on {k}"] = posteriors[start, BEGIN], posteriors[end, INSIDE]
+        features[f"hmm: begins {k}"], features[f"hmm: goes on {k}"] = (
+            posteriors[start, BEGIN],
+            posteriors[end, INSIDE],
+        )
         features[f"hmm: last {k}"] = posteriors[end - 1, 1:].sum(axis=1)
     return replace(examples, features=features)
 
@@ -67,39 +98,68 @@ def with_hmm_posteriors(seed: Labelled, examples: Examples, held_out: bool) -> E
 def without_missing_edges(job: Job, finds: Finds, seed: Labelled, dev: Labelled) -> Finds:
     """Without the terms that start or end with a missing word, unless a seed term does so."""
     stored, parts = job.align()
-    missing = hash_strings([c.word for c in find_candidates(Aligned(list(parts), stored.load(), job.workers))])
-    seed_words, dev_words = (side.forms.word[side.tokens] for side in (seed.shard.tgt.load(), dev.shard.tgt.load()))
+    missing = hash_strings(
+        [c.word for c in find_candidates(Aligned(list(parts), stored.load(), job.workers))]
+    )
+    seed_words, dev_words = (
+        side.forms.word[side.tokens] for side in (seed.shard.tgt.load(), dev.shard.tgt.load())
+    )
     kept = np.ones(len(finds.tgt), bool)
     for edge in (0, 1):
-        kept &= ~np.isin(dev_words[finds.tgt[:, edge] - edge], np.setdiff1d(missing, seed_words[seed.terms.tgt[:, edge] - edge]))
+        kept &= ~np.isin(
+            dev_words[finds.tgt[:, edge] - edge],
+            np.setdiff1d(missing, seed_words[seed.terms.tgt[:, edge] - edge]),
+        )
     return finds[kept]
 
 
-def ablation() -> None:
+def ablation(sentences: int | None) -> dict[str, float]:
     job = kyoto_job()
-    seed, dev = (Labelled.of(split(name), DEFAULT_ANALYSERS, job.cache) for name in ("seed", "dev"))
+    seed = Labelled.of(split("seed")[:sentences], DEFAULT_ANALYSERS, job.cache)
+    dev = Labelled.of(split("dev"), DEFAULT_ANALYSERS, job.cache)
     evidence = collect_evidence(job, seed)
     known, new = evidence.seed, evidence.examples(dev)
 
     def found(known: Examples = known, new: Examples = new, second_round: bool = True) -> Finds:
-        return fit_scorer(known, new, job.workers, second_round).choose(new.found, new.features, None)
+        return fit_scorer(known, new, job.workers, second_round).choose(
+            new.found, new.features, None
+        )
 
     runs = {"the pair model": found()}
     for group, title in GROUPS.items():
-        kept = {name: values for name, values in known.features.items() if not name.startswith(group)}
+        kept = {
+            name: values for name, values in known.features.items() if not name.startswith(group)
+        }
         runs[f"without {title}"] = found(replace(known, features=kept))
     runs["without the second round"] = found(second_round=False)
-    runs["with HMM posteriors"] = found(with_hmm_posteriors(seed, known, True), with_hmm_posteriors(seed, new, False))
-    runs["with no missing word at a term's edge"] = without_missing_edges(job, runs["the pair model"], seed, dev)
-    rows = [[name, *(100 * f1(getattr(f, part), getattr(dev.terms, part)) for part in ("src", "tgt", "rows"))] for name, f in runs.items()]
-    show("Ablation, on dev", ["", "ja F1", "en F1", "pair F1"], rows)
-    print(f"\nThe candidates hold {new.found.pairs.among(dev.terms).sum() / len(dev.terms.src):.1%} of the true pairs.")
+    runs["with HMM posteriors"] = found(
+        with_hmm_posteriors(seed, known, True), with_hmm_posteriors(seed, new, False)
+    )
+    runs["with no missing word at a term's edge"] = without_missing_edges(
+        job, runs["the pair model"], seed, dev
+    )
+    scores = {name: 100 * f1(finds.rows, dev.terms.rows) for name, finds in runs.items()}
+    return scores | {
+        "true pairs among the candidates, %": 100
+        * new.found.pairs.among(dev.terms).sum()
+        / len(dev.terms.src)
+    }
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ablation", action="store_true")
     parser.add_argument("--split", default="test")
-    parser.add_argument("--paper-analysers", action="store_true", help="add a row with Moses and spaCy")
+    parser.add_argument(
+        "--paper-analysers", action="store_true", help="add a row with Moses and spaCy"
+    )
     arguments = parser.parse_args()
-    ablation() if arguments.ablation else results(arguments.split, arguments.paper_analysers)
+    if arguments.ablation:
+        full, small = ablation(None), ablation(200)
+        show(
+            "Pair F1 on dev",
+            ["", "full seed", "200 sentences"],
+            [[n, full[n], small[n]] for n in full],
+        )
+    else:
+        results(arguments.split, arguments.paper_analysers)

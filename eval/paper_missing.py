@@ -10,7 +10,14 @@ from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
-from constraint_extractor import Recipe, TestSet, missing_words, train_translation_model, translate, write_report
+from constraint_extractor import (
+    Recipe,
+    TestSet,
+    missing_words,
+    train_translation_model,
+    translate,
+    write_report,
+)
 from constraint_extractor.cli.missing_words import describe
 from constraint_extractor.formats.files import read_lines, write_lines
 
@@ -22,7 +29,12 @@ TABLE_1 = """'d 'll 'm 's 't " , a about all and are as be could do for get give
     in is it like may me of one out please take that the there they to want we will would you can
     have make""".split()
 TABLE_2 = [["PBSMT", 32.9, 75.7, 52.0], ["NMT", 36.1, 81.6, 46.6]]
-TABLE_3 = {"pronoun": (488, 526), "determiner": (262, 312), "preposition": (192, 270), "other": (498, 444)}
+TABLE_3 = {
+    "pronoun": (488, 526),
+    "determiner": (262, 312),
+    "preposition": (192, 270),
+    "other": (498, 444),
+}
 
 
 def pairs(name: str) -> list[tuple[str, str]]:
@@ -38,15 +50,28 @@ def lstm(name: str, step: int) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--thot-python", default=sys.executable, help="a Python that has sil-machine[thot]")
-    parser.add_argument("--phrase-based", type=Path, default=WORK / "tanaka-thot.en", help="or Moses's output")
+    parser.add_argument(
+        "--thot-python", default=sys.executable, help="a Python that has sil-machine[thot]"
+    )
+    parser.add_argument(
+        "--phrase-based", type=Path, default=WORK / "tanaka-thot.en", help="or Moses's output"
+    )
     arguments = parser.parse_args()
     if not arguments.phrase_based.exists():
         files = (TANAKA / name for name in ("train.ja", "train.en", "test.ja"))
-        timed(arguments.thot_python, "-I", Path(__file__).with_name("thot_system.py"), *files, arguments.phrase_based)
+        timed(
+            arguments.thot_python,
+            "-I",
+            Path(__file__).with_name("thot_system.py"),
+            *files,
+            arguments.phrase_based,
+        )
     models, test = (lstm("tanaka-l2r", 1), lstm("tanaka-r2l", -1)), pairs("test")
     sources, references = map(list, zip(*test))
-    systems = {"PBSMT": list(read_lines(arguments.phrase_based)), "NMT": list(translate(models[0], sources))}
+    systems = {
+        "PBSMT": list(read_lines(arguments.phrase_based)),
+        "NMT": list(translate(models[0], sources)),
+    }
     corpus, analysers = [*pairs("train"), *pairs("dev")], ("tokenized-ja", "tokenized")
     found, _ = missing_words(corpus, analysers, test=test, systems=systems, attention_models=models)
     japanese, _ = missing_words(((t, s) for s, t in chain(corpus, test)), analysers[::-1], "ja")
@@ -54,14 +79,32 @@ def main() -> None:
     words = [candidate.word for candidate in found.candidates]
     print("Table 1\n\nEnglish:", *words, "\nJapanese:", *(c.word for c in japanese.candidates))
     absent = [word for word in TABLE_1 if word not in words]
-    print(f"\nOurs has {len(TABLE_1) - len(absent)} of the paper's {len(TABLE_1)}; it lacks:", *absent)
+    print(
+        f"\nOurs has {len(TABLE_1) - len(absent)} of the paper's {len(TABLE_1)}; it lacks:", *absent
+    )
     test_set = TestSet(systems, [references], sources=sources, tokenized=True)
     scores = test_set.score()
-    rows = [[name, *(scores[name][m].score for m in ("bleu", "ribes", "ter")), *theirs] for name, *theirs in TABLE_2]
-    show("Table 2; the last three are the paper's, on another corpus", ["", *["BLEU", "RIBES", "TER"] * 2], rows)
-    rows = [[name, *(sum(s.classes[name].values()) for s in found.systems.values()), *TABLE_3[name]] for name in TABLE_3]
-    show("Table 3; the last two are the paper's, on another corpus, as printed", ["", *list(systems) * 2], rows)
-    print("\nIn the paper the class columns are swapped against the totals (PBSMT 1,552, NMT 1,440),")
+    rows = [
+        [name, *(scores[name][m].score for m in ("bleu", "ribes", "ter")), *theirs]
+        for name, *theirs in TABLE_2
+    ]
+    show(
+        "Table 2; the last three are the paper's, on another corpus",
+        ["", *["BLEU", "RIBES", "TER"] * 2],
+        rows,
+    )
+    rows = [
+        [name, *(sum(s.classes[name].values()) for s in found.systems.values()), *TABLE_3[name]]
+        for name in TABLE_3
+    ]
+    show(
+        "Table 3; the last two are the paper's, on another corpus, as printed",
+        ["", *list(systems) * 2],
+        rows,
+    )
+    print(
+        "\nIn the paper the class columns are swapped against the totals (PBSMT 1,552, NMT 1,440),"
+    )
     print("and the preposition column under NMT does not add up.\n")
     print(*list(describe(found))[len(words) + 3 :], sep="\n")
     write_lines(WORK / "tanaka-missing.json", [json.dumps(asdict(found))])

@@ -49,7 +49,12 @@ def main() -> None:
     if aspec := arguments.aspec:
         pairs = read_corpus(aspec / "train" / "train-1.txt", Wanted("ja", "en")).pairs
         splits = [
-            read_labelled([aspec / name / f"{name}.txt", *(arguments.lists / f"{name}.{code}" for code in ("ja", "en"))])
+            read_labelled(
+                [
+                    aspec / name / f"{name}.txt",
+                    *(arguments.lists / f"{name}.{code}" for code in ("ja", "en")),
+                ]
+            )
             for name in ("dev", "devtest", "test")
         ]
     else:
@@ -57,26 +62,52 @@ def main() -> None:
     job = Job(analyse_corpus(pairs, PAPER_ANALYSERS, Workers(), Cache()), Workers(), Cache())
     seed, dev, test = (Labelled.of(each, PAPER_ANALYSERS, job.cache) for each in splits)
 
-    def rows(job: Job, recipe: HmmRecipe, data: Labelled = test, gold: list = splits[2]) -> list[list]:
+    def rows(
+        job: Job, recipe: HmmRecipe, data: Labelled = test, gold: list = splits[2]
+    ) -> list[list]:
         found, sides = [], data.shard.load()
         for stage in train_stages(job, seed, dev, recipe):
             counts = score_terms(gold, stage.extractor.find(*sides).sentences(*sides))
-            found.append([stage.name, *(v for c in (counts["tgt"], counts["src"]) for v in (c.precision, c.recall, c.f1))])
+            found.append(
+                [
+                    stage.name,
+                    *(
+                        v
+                        for c in (counts["tgt"], counts["src"])
+                        for v in (c.precision, c.recall, c.f1)
+                    ),
+                ]
+            )
         return found
 
     header = ["", "en P", "en R", "en F1", "ja P", "ja R", "ja F1"]
     if arguments.variants:
-        last = (rows(job, replace(HmmRecipe(rounds=1), **change), dev, splits[1])[-1] for change in VARIANTS.values())
-        show("One round of hmm-aligned, on dev", header, [[name, *row[1:]] for name, row in zip(VARIANTS, last)])
+        last = (
+            rows(job, replace(HmmRecipe(rounds=1), **change), dev, splits[1])[-1]
+            for change in VARIANTS.values()
+        )
+        show(
+            "One round of hmm-aligned, on dev",
+            header,
+            [[name, *row[1:]] for name, row in zip(VARIANTS, last)],
+        )
     elif arguments.giza:
         both = {"built-in": job, "GIZA++": replace(job, giza=True)}
-        show("hmm-aligned, on test", header, [[name, *rows(each, HmmRecipe())[-1][1:]] for name, each in both.items()])
+        show(
+            "hmm-aligned, on test",
+            header,
+            [[name, *rows(each, HmmRecipe())[-1][1:]] for name, each in both.items()],
+        )
     else:
         ours = rows(job, HmmRecipe())
         show("Our defaults, on test", header, ours)
         show("The paper's recipe, on test", header, rows(job, PAPER))
         corpus = "ASPEC" + ", another corpus" * (not aspec)
-        show(f"As printed in the paper ({corpus})", header, [[row[0], *each] for row, each in zip(ours, IN_THE_PAPER)])
+        show(
+            f"As printed in the paper ({corpus})",
+            header,
+            [[row[0], *each] for row, each in zip(ours, IN_THE_PAPER)],
+        )
 
 
 if __name__ == "__main__":

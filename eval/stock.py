@@ -1,4 +1,6 @@
-"""fairseq's own search, given its best chance: unordered terms, cut by the target's subword model."""
+"""fairseq's own search, given its best chance: unordered terms, cut by the target's subword
+model.
+"""
 
 import time
 from dataclasses import dataclass
@@ -26,21 +28,34 @@ def stock(translator: Translator, sentences: list[Sentence], batch: int = 32) ->
     task, options = translator.task, translator.cfg.generation
     pieces = sentencepiece.SentencePieceProcessor(task.cfg.target_sentencepiece_model)
     constrained = any(sentence.terms for sentence in sentences)
-    strategy = search.LexicallyConstrainedBeamSearch(task.tgt_dict, "unordered") if constrained else None
+    strategy = (
+        search.LexicallyConstrainedBeamSearch(task.tgt_dict, "unordered") if constrained else None
+    )
     lengths = {"min_len": options.min_len, "max_len_b": options.max_len_b}
-    generator = SequenceGenerator(translator.models, task.tgt_dict, options.beam, search_strategy=strategy, **lengths)
+    generator = SequenceGenerator(
+        translator.models, task.tgt_dict, options.beam, search_strategy=strategy, **lengths
+    )
     generator.vocab_size = generator.search.vocab_size = task.intake.target.vocabulary.size
 
     def encode(term: str) -> torch.Tensor:
-        return task.tgt_dict.encode_line(" ".join(pieces.encode(term, str)), append_eos=False, add_if_not_exist=False)
+        return task.tgt_dict.encode_line(
+            " ".join(pieces.encode(term, str)), append_eos=False, add_if_not_exist=False
+        )
 
     lines, seconds = [""] * len(sentences), 0.0
     for group in batches([task.intake.request(k, s) for k, s in enumerate(sentences)], batch, None):
         sources = [request.source for request in group]
-        inputs = {"src_tokens": collate_tokens(sources, task.src_dict.pad(), left_pad=True), "src_lengths": torch.tensor(list(map(len, sources)))}
-        terms = pack_constraints([[encode(t.tgt) for t in sentences[r.number].terms] for r in group])
+        inputs = {
+            "src_tokens": collate_tokens(sources, task.src_dict.pad(), left_pad=True),
+            "src_lengths": torch.tensor(list(map(len, sources))),
+        }
+        terms = pack_constraints(
+            [[encode(t.tgt) for t in sentences[r.number].terms] for r in group]
+        )
         start = time.perf_counter()
-        found = generator.generate(translator.models, {"net_input": inputs}, constraints=terms if constrained else None)
+        found = generator.generate(
+            translator.models, {"net_input": inputs}, constraints=terms if constrained else None
+        )
         seconds += time.perf_counter() - start
         for request, hypotheses in zip(group, found):
             lines[request.number] = task.intake.target.text(hypotheses[0]["tokens"].tolist())

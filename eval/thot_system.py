@@ -21,7 +21,9 @@ def main(train_src: str, train_tgt: str, test_src: str, output: str) -> None:
         with ThotSmtModelTrainer("hmm", corpus, parameters) as trainer:
             tuner, tune = trainer._model_weight_tuner, trainer._model_weight_tuner.tune
             tuner.max_function_evaluations = TUNING_STEPS
-            tuner.tune = lambda given, src, tgt, *rest: tune(given, src[:TUNING_SENTENCES], tgt[:TUNING_SENTENCES], *rest)
+            tuner.tune = lambda given, src, tgt, *rest: tune(
+                given, src[:TUNING_SENTENCES], tgt[:TUNING_SENTENCES], *rest
+            )
             trainer.train()
             trainer.save()
         with ThotSmtModel("hmm", trainer.parameters) as model:

@@ -23,8 +23,15 @@ class Cost:
 def timed(*command: object, output: Path | str = os.devnull, **environment: str) -> Cost:
     start = time.perf_counter()
     with open(output, "wb") as out:
-        process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=subprocess.DEVNULL, env=os.environ | environment)
+        process = subprocess.Popen(
+            list(map(str, command)),
+            stdout=out,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | environment,
+        )
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"failed: {' '.join(map(str, command))}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
+    return Cost(
+        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+    )

@@ -9,7 +9,14 @@ import argparse
 import random
 from dataclasses import replace
 
-from constraint_extractor import Sentence, Term, Trust, extract, extract_from_source, score_translations
+from constraint_extractor import (
+    Sentence,
+    Term,
+    Trust,
+    extract,
+    extract_from_source,
+    score_translations,
+)
 from constraint_extractor.corpus.english import tokenize
 from constraint_extractor.formats.files import write_lines
 from constraint_extractor.formats.jsonl import format_record
@@ -29,44 +36,81 @@ def random_phrases(sentence: Sentence, generator: random.Random) -> Sentence:
         if places := [k for k in sorted(free) if free.issuperset(range(k, k + size))]:
             last = (first := generator.choice(places)) + size - 1
             free -= set(range(first, last + 1))
-            phrases.append(Term(None, sentence.tgt[starts[first] : starts[last] + len(words[last])]))
+            phrases.append(
+                Term(None, sentence.tgt[starts[first] : starts[last] + len(words[last])])
+            )
     return replace(sentence, terms=tuple(phrases))
 
 
-def table(title: str, gold: list[Sentence], runs: dict[str, tuple[list[Sentence], list[str]]]) -> None:
-    references, systems = [[s.tgt for s in gold]], {name: lines for name, (_, lines) in runs.items()}
+def table(
+    title: str, gold: list[Sentence], runs: dict[str, tuple[list[Sentence], list[str]]]
+) -> None:
+    references, systems = (
+        [[s.tgt for s in gold]],
+        {name: lines for name, (_, lines) in runs.items()},
+    )
     metrics = ["bleu", "term_recall", "consistency", "final_score"]
-    scores, rows = score_translations(systems, references, terms=gold, metrics=metrics, resamples=1000), []
+    scores, rows = (
+        score_translations(systems, references, terms=gold, metrics=metrics, resamples=1000),
+        [],
+    )
     for name, (given, lines) in runs.items():
-        own = score_translations({name: lines}, references, terms=given, metrics=["consistency"])[name]
+        own = score_translations({name: lines}, references, terms=given, metrics=["consistency"])[
+            name
+        ]
         gain = scores[name]["bleu"].difference
         long = sum(len(line.split()) > 2 * len(s.tgt.split()) for line, s in zip(lines, gold))
         bleu, *others = (scores[name][metric].score for metric in metrics)
-        rows.append([name, bleu, "[{:+.1f}, {:+.1f}]".format(*gain) if gain else "", *others, own["consistency"].score, long])
+        rows.append(
+            [
+                name,
+                bleu,
+                "[{:+.1f}, {:+.1f}]".format(*gain) if gain else "",
+                *others,
+                own["consistency"].score,
+                long,
+            ]
+        )
     header = ["", "BLEU", "gain, 95%", "recall", "consistency", "final", "own terms", "run-ons"]
     show(title, header, rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trust", action="store_true", help="compare thresholds for mined terms on dev")
+    parser.add_argument(
+        "--trust", action="store_true", help="compare thresholds for mined terms on dev"
+    )
     parser.add_argument("--every", type=int, default=1, help="take every n-th line")
     arguments = parser.parse_args()
-    gold, model, plain = split("dev" if arguments.trust else "test")[:: arguments.every], kyoto_model(), Translator(PLAIN_MODEL)
+    gold, model, plain = (
+        split("dev" if arguments.trust else "test")[:: arguments.every],
+        kyoto_model(),
+        Translator(PLAIN_MODEL),
+    )
     bare, sources = [replace(s, terms=()) for s in gold], [s.src for s in gold]
 
-    def run(sentences: list[Sentence], translator: Translator = plain, search=ours) -> tuple[list[Sentence], list[str]]:
+    def run(
+        sentences: list[Sentence], translator: Translator = plain, search=ours
+    ) -> tuple[list[Sentence], list[str]]:
         return sentences, search(translator, sentences).lines
 
     runs = {"no constraints": run(bare)}
     if arguments.trust:
         for coverage in (0.4, 0.6, 0.75):
-            runs[f"coverage {coverage}"] = run(list(extract_from_source(model, sources, Trust(coverage))))
+            runs[f"coverage {coverage}"] = run(
+                list(extract_from_source(model, sources, Trust(coverage)))
+            )
         return table("Constraints from the source alone, on dev", gold, runs)
-    mined, extracted, generator = list(extract_from_source(model, sources)), list(extract(model, pairs_of(gold))), random.Random(0)
+    mined, extracted, generator = (
+        list(extract_from_source(model, sources)),
+        list(extract(model, pairs_of(gold))),
+        random.Random(0),
+    )
     runs["mined glossary (source only)"] = run(mined)
     runs["extracted terms (see the reference)"] = run(extracted)
-    runs["random phrases (see the reference)"] = run([random_phrases(s, generator) for s in extracted])
+    runs["random phrases (see the reference)"] = run(
+        [random_phrases(s, generator) for s in extracted]
+    )
     runs["gold terms, stock fairseq"] = run(gold, search=stock)
     runs["gold terms"] = run(gold)
     write_lines(WORK / "test.terms.jsonl", map(format_record, gold))
@@ -76,7 +120,9 @@ def main() -> None:
         aware = Translator(AWARE_MODEL)
         runs["term-aware: no terms"] = run(bare, aware)
         runs["term-aware: mined glossary, with the search"] = run(mined, aware)
-        runs["term-aware: gold terms, appended only"] = run(gold, Translator(AWARE_MODEL, "--append-only"))
+        runs["term-aware: gold terms, appended only"] = run(
+            gold, Translator(AWARE_MODEL, "--append-only")
+        )
         runs["term-aware: gold terms, with the search"] = run(gold, aware)
     table(f"{len(gold):,} lines of test; gains are over the first row", gold, runs)
 

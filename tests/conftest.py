@@ -41,7 +41,9 @@ def run(capfdbinary):
 @pytest.fixture
 def write(tmp_path):
     def file(name, content, encoding="utf-8"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        (tmp_path / name).write_bytes(
+            content if isinstance(content, bytes) else content.encode(encoding)
+        )
         return tmp_path / name
 
     return file
@@ -51,17 +53,32 @@ def write(tmp_path):
 def sample(tmp_path_factory):
     """The demo's sentences as files: 900 to train on, 150 of them labelled, and 100 others."""
     folder, sentences = tmp_path_factory.mktemp("sample"), make_sample()
-    for name, part in (("train", sentences[:900]), ("seed", sentences[:150]), ("test", sentences[900:])):
+    for name, part in (
+        ("train", sentences[:900]),
+        ("seed", sentences[:150]),
+        ("test", sentences[900:]),
+    ):
         write_lines(folder / f"{name}.ja", (s.src for s in part))
         write_lines(folder / f"{name}.en", (s.tgt for s in part))
         write_lines(folder / f"{name}.jsonl", map(format_record, part))
-    train, test = (["--src", folder / f"{name}.ja", "--tgt", folder / f"{name}.en"] for name in ("train", "test"))
-    return SimpleNamespace(folder=folder, sentences=sentences, train=train, test=test, seed=["--seed-data", folder / "seed.jsonl"])
+    train, test = (
+        ["--src", folder / f"{name}.ja", "--tgt", folder / f"{name}.en"]
+        for name in ("train", "test")
+    )
+    return SimpleNamespace(
+        folder=folder,
+        sentences=sentences,
+        train=train,
+        test=test,
+        seed=["--seed-data", folder / "seed.jsonl"],
+    )
 
 
 @pytest.fixture(scope="session")
 def model(sample):
-    assert not cli.main(list(map(str, ["train", *sample.train, *sample.seed, "-o", sample.folder / "model"])))
+    assert not cli.main(
+        list(map(str, ["train", *sample.train, *sample.seed, "-o", sample.folder / "model"]))
+    )
     return sample.folder / "model"
 
 
@@ -69,6 +86,18 @@ def model(sample):
 def mt(sample):
     """A tiny term-aware fairseq model, really trained."""
     pytest.importorskip("fairseq")
-    flags = ["--size", "tiny", "--vocabulary", 600, "--updates", 300, "--term-aware", "--bare-share", 0.6]
-    assert not cli.main(list(map(str, ["train-mt", *sample.train, *flags, "-o", sample.folder / "mt"])))
+    flags = [
+        "--size",
+        "tiny",
+        "--vocabulary",
+        600,
+        "--updates",
+        300,
+        "--term-aware",
+        "--bare-share",
+        0.6,
+    ]
+    assert not cli.main(
+        list(map(str, ["train-mt", *sample.train, *flags, "-o", sample.folder / "mt"]))
+    )
     return sample.folder / "mt"

@@ -18,8 +18,19 @@ def test_tokens_are_slices_that_cover_the_text(analyser):
     if "moses" in analyser or "spacy" in analyser:
         pytest.importorskip("en_core_web_sm")
     generator = random.Random(0)
-    parts = [*"aB1 .,'\"&<-…㍿ｶﾞ漢あ𠮷é\u0301\u3000\r\u2028\x85\t", "...", "DOTMULTI", "U.S.", "n't", "👩‍🔬"]
-    lines = ["", "Ohm's law [2] & co.", *("".join(generator.choices(parts, k=20)) for _ in range(150))]
+    parts = [
+        *"aB1 .,'\"&<-…㍿ｶﾞ漢あ𠮷é\u0301\u3000\r\u2028\x85\t",
+        "...",
+        "DOTMULTI",
+        "U.S.",
+        "n't",
+        "👩‍🔬",
+    ]
+    lines = [
+        "",
+        "Ohm's law [2] & co.",
+        *("".join(generator.choices(parts, k=20)) for _ in range(150)),
+    ]
     side = analyse(analyser, lines)
     for n, (line, (_, forms)) in enumerate(zip(lines, side.analyses(), strict=True)):
         assert side.words(n) == [surface for surface, _, _ in forms]
@@ -32,20 +43,38 @@ def test_sudachi_takes_more_than_its_own_limit(line):
 
 
 def test_english_tokens_and_tags():
-    ((_, forms),) = analyse("english", ["Dr. Sato's team can't open the heat-resistant valve (1,200.5 kg)."]).analyses()
+    ((_, forms),) = analyse(
+        "english", ["Dr. Sato's team can't open the heat-resistant valve (1,200.5 kg)."]
+    ).analyses()
     tags = {word: tag for word, tag, _ in forms}
-    assert " ".join(tags) == "Dr. Sato 's team can 't open the heat-resistant valve ( 1,200.5 kg ) ."
-    assert [tags[word] for word in ("Sato", "the", "valve", "1,200.5")] == ["PROPN", "DET", "NOUN", "NUM"]
+    assert (
+        " ".join(tags) == "Dr. Sato 's team can 't open the heat-resistant valve ( 1,200.5 kg ) ."
+    )
+    assert [tags[word] for word in ("Sato", "the", "valve", "1,200.5")] == [
+        "PROPN",
+        "DET",
+        "NOUN",
+        "NUM",
+    ]
 
 
 def test_readings_meet_their_romanisations():
-    forms = describe([("東京", "X", "トウキョウ"), ("Tōkyō", "X", ""), ("新橋", "X", "シンバシ"), ("Shimbashi", "X", "")])
+    forms = describe(
+        [
+            ("東京", "X", "トウキョウ"),
+            ("Tōkyō", "X", ""),
+            ("新橋", "X", "シンバシ"),
+            ("Shimbashi", "X", ""),
+        ]
+    )
     assert forms.sound.tobytes() == b"tokyotokyoshinbashishinbashi"
 
 
 def test_an_analysis_is_reused_and_never_stale(tmp_path, monkeypatch):
     def words(pairs):
-        (shard,) = shards.analyse_corpus(pairs, ("tokenized", "tokenized"), Workers(1), Cache(tmp_path))
+        (shard,) = shards.analyse_corpus(
+            pairs, ("tokenized", "tokenized"), Workers(1), Cache(tmp_path)
+        )
         return shard.src.load().words(999)
 
     pairs = [(f"a {k}", "b") for k in range(1000)]
@@ -67,4 +96,6 @@ def test_tallies_and_key_sets_against_a_counter():
     distinct, sums = add_up(tally(part, np.ones((len(part), 1), np.int64)) for part in parts)
     assert dict(zip(distinct, sums[:, 0])) == Counter(np.concatenate(parts))
     places = {key: k for k, key in enumerate(distinct)}
-    assert KeySet.of(distinct).find(keys).tolist() == [places.get(key, len(distinct)) for key in keys]
+    assert KeySet.of(distinct).find(keys).tolist() == [
+        places.get(key, len(distinct)) for key in keys
+    ]

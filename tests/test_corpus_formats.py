@@ -8,7 +8,16 @@ import sys
 
 import pytest
 
-from constraint_extractor import InputError, Sentence, Term, Wanted, read_corpus, read_glossary, read_labelled, read_two_files
+from constraint_extractor import (
+    InputError,
+    Sentence,
+    Term,
+    Wanted,
+    read_corpus,
+    read_glossary,
+    read_labelled,
+    read_two_files,
+)
 from constraint_extractor.formats.a3 import read_a3
 from constraint_extractor.formats.constraints import format_line, parse_line
 from constraint_extractor.formats.files import read_lines
@@ -47,16 +56,30 @@ def test_corpus_formats(write, name):
 
 @pytest.mark.parametrize("name", ["train.txt", "a.tmx", "one.xlf", "two.xliff", "a.po"])
 def test_a_file_that_names_its_languages_serves_both_directions(write, name):
-    assert list(read_corpus(write(name, CORPORA[name]), Wanted("en", "ja")).pairs) == [pair[::-1] for pair in PAIRS]
+    assert list(read_corpus(write(name, CORPORA[name]), Wanted("en", "ja")).pairs) == [
+        pair[::-1] for pair in PAIRS
+    ]
+
+
+def test_a_quoted_sentence_keeps_its_marks(write):
+    pairs = read_corpus(write("a.tsv", 'あ\t"Yes."\nい\t"""No,"" I said."\n'), Wanted()).pairs
+    assert [tgt for _, tgt in pairs] == ['"Yes."', '"No," I said.']
 
 
 def test_standard_input(run, write, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TSV.encode())))
-    assert run("constrain", "--glossary", write("g.tsv", "寺\ttemple"), "--corpus", "-") == ["寺を見る。\ttemple", "山です。"]
+    assert run("constrain", "--glossary", write("g.tsv", "寺\ttemple"), "--corpus", "-") == [
+        "寺を見る。\ttemple",
+        "山です。",
+    ]
 
 
 def test_only_lf_ends_a_line(write):
-    assert list(read_lines(write("a", "a\rb\u2028c\x85d\x0ce\r\n\nf"))) == ["a\rb\u2028c\x85d\x0ce", "", "f"]
+    assert list(read_lines(write("a", "a\rb\u2028c\x85d\x0ce\r\n\nf"))) == [
+        "a\rb\u2028c\x85d\x0ce",
+        "",
+        "f",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -85,26 +108,44 @@ def test_the_direction_is_told_by_the_text(write):
 def test_the_lisa_kit(shared):
     folder = shared / "data/formats"
     for name in ("1A", "1D", "1E", "1F", "1H", "2A"):  # UTF-16, a BOM, references, inline tags
-        pairs = list(read_corpus(folder / f"ImportTest{name}.tmx", Wanted("en-us", "fr" if "A" in name else "en-gb")).pairs)
+        pairs = list(
+            read_corpus(
+                folder / f"ImportTest{name}.tmx", Wanted("en-us", "fr" if "A" in name else "en-gb")
+            ).pairs
+        )
         assert pairs and all(src and "<seg" not in src for src, _ in pairs)
-    assert next(read_corpus(folder / "ImportTest1C.tmx", Wanted("ja", "en-gb")).pairs) == ("First entry in Japanese", "First entry in UK English")
+    assert next(read_corpus(folder / "ImportTest1C.tmx", Wanted("ja", "en-gb")).pairs) == (
+        "First entry in Japanese",
+        "First entry in UK English",
+    )
 
 
 def test_spans_are_looked_up(write):
     record = '{"src": "芸術", "tgt": "A party for art, Art.", "terms": [{"src": "芸術", "tgt": "art"}, {"tgt": "art"}]}'
-    assert [term.tgt_span for term in read_labelled(write("s.jsonl", record))[0].terms] == [(12, 15), (17, 20)]
+    assert [term.tgt_span for term in read_labelled(write("s.jsonl", record))[0].terms] == [
+        (12, 15),
+        (17, 20),
+    ]
 
 
 def test_plain_conll_for_each_side(write):
-    files = [write("ja", "清水 B\n寺 I\nへ O\n"), write("en", "-DOCSTART- O\n\nto\tO\n#\tB-TERM\nKiyomizu\tB-TERM\n\n")]
+    files = [
+        write("ja", "清水 B\n寺 I\nへ O\n"),
+        write("en", "-DOCSTART- O\n\nto\tO\n#\tB-TERM\nKiyomizu\tB-TERM\n\n"),
+    ]
     (sentence,) = read_labelled(files)
-    assert (sentence.src, [t.src or t.tgt for t in sentence.terms]) == ("清水寺へ", ["清水寺", "#", "Kiyomizu"])
+    assert (sentence.src, [t.src or t.tgt for t in sentence.terms]) == (
+        "清水寺へ",
+        ["清水寺", "#", "Kiyomizu"],
+    )
 
 
 def test_the_fairseq_format():
     plain = ["a|b", "!a", "-a", "{a}", '{"a": [1]}', "</s>"]
     assert [term.tgt for term in parse_line("\t\t" + "\t".join(plain)).terms] == plain
-    sentence = Sentence("s", None, (Term(None, "a", alternatives=('"b"',)), Term(None, '{"not": ["c"]}')), ("d",))
+    sentence = Sentence(
+        "s", None, (Term(None, "a", alternatives=('"b"',)), Term(None, '{"not": ["c"]}')), ("d",)
+    )
     assert parse_line(format_line(sentence)) == sentence
 
 
@@ -114,16 +155,29 @@ def test_fairseq_s_output_in_any_order(write):
 
 
 READERS = {
-    **{name: (text, lambda f: list(read_corpus(f, Wanted()).pairs)) for name, text in CORPORA.items() if isinstance(text, str)},
+    **{
+        name: (text, lambda f: list(read_corpus(f, Wanted()).pairs))
+        for name, text in CORPORA.items()
+        if isinstance(text, str)
+    },
     "g.csv": ('ja,en,frequency,confidence,share,coverage\n寺,"a, b",1,0.5,1,1\n', read_glossary),
     "g.tsv": ('T\nja\ten\tstatus\n寺\t"a\nb"\tforbidden\n', read_glossary),
     "g.utx": ("#UTX 1.20; lang: ja/en\n#src\ttgt\n寺\ta\n", read_glossary),
-    "g.tbx": ('<tbx><conceptEntry><langSec xml:lang="ja"><termSec><term>寺</term></termSec></langSec><langSec xml:lang="en"><termSec><term>a</term></termSec></langSec></conceptEntry></tbx>', read_glossary),
-    "s.jsonl": ('{"src":"ab","tgt":"c","terms":[{"src":"a","tgt":"c","src_span":[0,1],"alternatives":["d"]}],"banned":[]}\n', read_labelled),
+    "g.tbx": (
+        '<tbx><conceptEntry><langSec xml:lang="ja"><termSec><term>寺</term></termSec></langSec><langSec xml:lang="en"><termSec><term>a</term></termSec></langSec></conceptEntry></tbx>',
+        read_glossary,
+    ),
+    "s.jsonl": (
+        '{"src":"ab","tgt":"c","terms":[{"src":"a","tgt":"c","src_span":[0,1],"alternatives":["d"]}],"banned":[]}\n',
+        read_labelled,
+    ),
     "s.conll": ("# src = a b\na\tX\tB-TERM\nb\tX\tO\n# tgt = c\nc\tX\tO\n\n", read_labelled),
     "c.tsv": ('s\ta\t{"any": ["b", "c"]}\t{"not": ["d"]}\n', read_constraints),
     "links": ("0-1 2?3\n", lambda f: list(read_alignments(f))),
-    "a3": ("# Sentence pair (1) source length 1 target length 1 x\na\nNULL ({ }) b ({ 1 })\n", lambda f: list(read_a3(f))),
+    "a3": (
+        "# Sentence pair (1) source length 1 target length 1 x\na\nNULL ({ }) b ({ 1 })\n",
+        lambda f: list(read_a3(f)),
+    ),
     "out": ("H-0\t-1\ta\nD-0\t-1\ta\n", read_translations),
 }
 
@@ -137,7 +191,9 @@ def test_fuzzed_input_is_read_or_refused(write, name):
         mutated = text
         for _ in range(generator.randint(1, 3)):
             at, other = generator.randrange(len(mutated) + 1), generator.randrange(len(text))
-            inserted = generator.choice([*'\t\n\r",;#[]{}<>0-', "", "null", "\\ud800", "1e999", text[other : other + 9]])
+            inserted = generator.choice(
+                [*'\t\n\r",;#[]{}<>0-', "", "null", "\\ud800", "1e999", text[other : other + 9]]
+            )
             mutated = mutated[:at] + inserted + mutated[at + generator.choice([0, 1, 5]) :]
         with contextlib.suppress(InputError):
             read(write(name, mutated))

@@ -1,4 +1,6 @@
-"""Interruptions, full disks, damaged models, closed pipes, and models stored by earlier releases."""
+"""Interruptions, full disks, damaged models, closed pipes, and models stored by earlier
+releases.
+"""
 
 import errno
 import json
@@ -12,7 +14,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from constraint_extractor import Cache, InputError, TermModel, Workers, cluster, extract, mine_glossary, train, workers
+from constraint_extractor import (
+    Cache,
+    InputError,
+    TermModel,
+    Workers,
+    cluster,
+    extract,
+    mine_glossary,
+    train,
+    workers,
+)
 from constraint_extractor.align import aligner
 from constraint_extractor.formats.arrays import flatten
 from constraint_extractor.formats.files import write_lines
@@ -36,9 +48,13 @@ def test_a_model_of_format_1_still_opens_and_works(tmp_path, method):
     with tarfile.open(Path(__file__).parent / "data" / "format-1.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     model = TermModel.load(tmp_path / method)
-    (sentence,) = extract(model, [("昨日、安全弁を交換しました。", "We replaced the safety valve yesterday.")])
+    (sentence,) = extract(
+        model, [("昨日、安全弁を交換しました。", "We replaced the safety valve yesterday.")]
+    )
     assert [(term.src, term.tgt) for term in sentence.terms] == [("安全弁", "safety valve")]
-    assert ("冷却ポンプ", "cooling pump") in {(entry.src, entry.tgt) for entry in mine_glossary(model).entries}
+    assert ("冷却ポンプ", "cooling pump") in {
+        (entry.src, entry.tgt) for entry in mine_glossary(model).entries
+    }
 
 
 def test_training_goes_on_from_the_last_finished_stage(sample, model, tmp_path, monkeypatch):
@@ -97,15 +113,24 @@ def test_outputs_are_whole_and_never_replace_an_input(run, sample, model, write,
     run("extract", model, "--src", source, "--tgt", write("en", "valve\n"), "-o", old, fails=True)
     (tmp_path / "link").symlink_to(source)
     for output in (source, tmp_path / "link", model / "model.json"):
-        assert "replace an input" in run("extract", model, "--src", source, "-o", output, fails=True)
+        assert "replace an input" in run(
+            "extract", model, "--src", source, "-o", output, fails=True
+        )
     assert "other files" in run("train", *sample.train, "-o", tmp_path, fails=True)
-    assert old.read_text() == "kept\n" and sorted(p.name for p in tmp_path.iterdir()) == ["en", "ja", "link", "old"]
+    assert old.read_text() == "kept\n" and sorted(p.name for p in tmp_path.iterdir()) == [
+        "en",
+        "ja",
+        "link",
+        "old",
+    ]
 
 
 def test_a_closed_pipe_ends_quietly(sample, tmp_path):
     write_lines(tmp_path / "g.tsv", ["ja\ten", "安全弁\tsafety valve"])
     arguments = ["constrain", "--glossary", tmp_path / "g.tsv", "--src", sample.folder / "train.ja"]
-    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
@@ -115,8 +140,16 @@ def test_a_cluster_gives_the_same_model_when_a_worker_is_killed(sample, tmp_path
     monkeypatch.setattr(workers, "BATCH_LINES", 300)
     given = pairs_of(sample), sample.sentences[:150]
     alone = train(*given, workers=Workers(1), cache=Cache(None))
-    settings = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
-    with distributed.LocalCluster(n_workers=2, **settings) as local, cluster(local.scheduler_address) as remote:
+    settings = {
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, **settings) as local,
+        cluster(local.scheduler_address) as remote,
+    ):
         victim, real, calls = local.workers[0].process.process, remote.executor.submit, []
 
         def submit(*task):

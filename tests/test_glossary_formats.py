@@ -12,7 +12,26 @@ HARD = Glossary(
     "ja",
     "en",
     [
-        *(Entry("式", text) for text in ["=1+1", "+a", "-a", "@a", "#a", "007", "1/2", "March 1", "1E5", "TRUE", "'=a", "'tis", '"a"', 'a "b"; c', "<b>&amp;"]),
+        *(
+            Entry("式", text)
+            for text in [
+                "=1+1",
+                "+a",
+                "-a",
+                "@a",
+                "#a",
+                "007",
+                "1/2",
+                "March 1",
+                "1E5",
+                "TRUE",
+                "'=a",
+                "'tis",
+                '"a"',
+                'a "b"; c',
+                "<b>&amp;",
+            ]
+        ),
         Entry("1月2日", "a", False, 3, 0.5, 0.25, 0.125, ("A", "=a"), "=例文", "An example."),
         Entry("寺", "church", True),
         Entry("", "stuff", True),
@@ -20,7 +39,18 @@ HARD = Glossary(
 )
 
 
-@pytest.mark.parametrize(("name", "version"), [("g.tsv", 2), ("g.csv", 2), ("g.csv.gz", 2), ("g.xlsx", 2), ("g.utx", 2), ("g.tbx", 2), ("g.tbx", 3)])
+@pytest.mark.parametrize(
+    ("name", "version"),
+    [
+        ("g.tsv", 2),
+        ("g.csv", 2),
+        ("g.csv.gz", 2),
+        ("g.xlsx", 2),
+        ("g.utx", 2),
+        ("g.tbx", 2),
+        ("g.tbx", 3),
+    ],
+)
 def test_what_is_written_reads_back_the_same(tmp_path, name, version):
     write_glossary(tmp_path / name, HARD, version)
     assert read_glossary(tmp_path / name) == HARD
@@ -30,9 +60,13 @@ def test_terms_stay_text_in_a_spreadsheet(tmp_path):
     for name in ("g.csv", "g.xlsx"):
         write_glossary(tmp_path / name, HARD)
     text = (tmp_path / "g.csv").read_text(encoding="utf-8")
-    assert text.startswith("\ufeff") and all(row[1].startswith("'") for row in list(csv.reader(text.splitlines()))[1:11])
+    assert text.startswith("\ufeff") and all(
+        row[1].startswith("'") for row in list(csv.reader(text.splitlines()))[1:11]
+    )
     cells = openpyxl.load_workbook(tmp_path / "g.xlsx").active["B"][1:11]
-    assert [(cell.value, cell.data_type) for cell in cells] == [(entry.tgt, "s") for entry in HARD.entries[:10]]
+    assert [(cell.value, cell.data_type) for cell in cells] == [
+        (entry.tgt, "s") for entry in HARD.entries[:10]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -40,15 +74,29 @@ def test_terms_stay_text_in_a_spreadsheet(tmp_path):
     [
         ("bom.tsv", "\ufeffja\ten\r\n寺\ttemple\r\n神社\tshrine, Shinto\r\n"),
         ("excel.tsv", 'ja\ten\tnote\n寺\ttemple\t"two\nlines"\n神社\t"shrine, Shinto"\t"open\n'),
+        ("mac.csv", 'ja,en\r寺,temple\r神社,"shrine, Shinto"\r'),
+        ("semicolons.txt", "ｊａ;ｅｎ\n寺;temple\n神社;shrine,\xa0Shinto\n"),
+        ("tab.tsv", 'ja\ten\n寺\ttemple\n神社\t"shrine,\tShinto"\n'),
         ("semicolons.csv", "ja;en\n寺;temple\n神社;shrine, Shinto\n"),
         ("hint.csv", "sep=;\nja;en\n寺;temple\n神社;shrine, Shinto\n"),
-        ("title.csv", 'Our terms, 2026\n,\nja-JP,en-US\n寺,temple\n,\n 神社 , "shrine, Shinto"\n\n'),
+        (
+            "title.csv",
+            'Our terms, 2026\n,\nja-JP,en-US\n寺,temple\n,\n 神社 , "shrine, Shinto"\n\n',
+        ),
         ("bare.tsv", "寺\ttemple\n神社\tshrine, Shinto"),
         ("bare-swapped.tsv", "Terms\n1\ttemple\t寺\n2\tshrine, Shinto\t神社\n"),
-        ("swapped.tsv", "id\tEnglish\tnote\t日本語\tde\n1\ttemple\t\t寺\tTempel\n2\tshrine,  Shinto\told\t神社\u3000\n"),
+        (
+            "swapped.tsv",
+            "id\tEnglish\tnote\t日本語\tde\n1\ttemple\t\t寺\tTempel\n2\tshrine, "
+            " Shinto\told\t神社\u3000\n",
+        ),
         ("generic.tsv", "Source\tTarget\tComment\n寺\ttemple\tx\n神社\tshrine, Shinto\n"),
         ("lacking.tsv", "ja\ten\n寺\ttemple\n山\n神社\tshrine, Shinto\n"),
-        ("new.utx", "#UTX 1.20; lang: en/ja\n# a comment\n#term:en\tterm:ja\tpos\ntemple\t寺\tnoun\nshrine, Shinto\t神社\n"),
+        (
+            "new.utx",
+            "#UTX 1.20; lang: en/ja\n# a "
+            "comment\n#term:en\tterm:ja\tpos\ntemple\t寺\tnoun\nshrine, Shinto\t神社\n",
+        ),
     ],
 )
 def test_files_as_people_save_them(write, name, text):
@@ -64,6 +112,7 @@ def test_files_as_people_save_them(write, name, text):
         ("wide-bare.tsv", "ja\ten\n".encode("utf-16-le"), "--encoding"),
         ("quote.csv", 'ja,en\n寺,"temple\n山,mountain\n', "quotation"),
         ("ragged.csv", "ja,en\n寺,temple\n神社,shrine, Shinto\n", "line 3.*more cells"),
+        ("half.tsv", "ja\ten\n寺\t\n", "both languages"),
         ("empty.tsv", "\n", "empty"),
         ("long.tsv", "ja\ten\n寺\t" + "a" * 501, "line 2.*500"),
         ("other.tsv", "de\tfr\tes\na\tb\tc\n", "de, fr, es.*--src-lang"),
@@ -78,7 +127,10 @@ def test_a_message_names_the_cause(write, name, content, message):
 
 
 def test_a_named_encoding(write):
-    assert read_glossary(write("g.csv", "ja,en\n寺,temple\n", "cp932"), None, "cp932").entries == CLEAN[:1]
+    assert (
+        read_glossary(write("g.csv", "ja,en\n寺,temple\n", "cp932"), None, "cp932").entries
+        == CLEAN[:1]
+    )
 
 
 def test_a_workbook(tmp_path):
@@ -102,7 +154,10 @@ def test_tbx_by_language_and_status(write, caplog):
       <langSet xml:lang="ja"><ntig><termGrp><term>寺</term></termGrp></ntig></langSet>
     </termEntry><termEntry><langSet xml:lang="en"><tig><term>dog</term></tig></langSet></termEntry>
     </body></text></martif>"""
-    assert read_glossary(write("g.tbx", text), JA_EN).entries == [CLEAN[0], Entry("寺", "church", True)]
+    assert read_glossary(write("g.tbx", text), JA_EN).entries == [
+        CLEAN[0],
+        Entry("寺", "church", True),
+    ]
     assert "skipped 1 " in caplog.text
 
 
@@ -118,4 +173,7 @@ def test_real_files(shared):
     folder = shared / "data/formats"
     assert Entry("韻律", "prosody") in read_glossary(folder / "v1_00.utx", JA_EN).entries
     assert len(read_glossary(folder / "lingdic.ej.best.utx").entries) > 2000
-    assert read_glossary(folder / "convert-tbx-utx-Sample.tbx").entries[:2] == [Entry("Hund", "dog"), Entry("Hund", "hound", True)]
+    assert read_glossary(folder / "convert-tbx-utx-Sample.tbx").entries[:2] == [
+        Entry("Hund", "dog"),
+        Entry("Hund", "hound", True),
+    ]

@@ -18,14 +18,24 @@ def extractor(model):
 
 
 def candidates(extractor, *pairs):
-    return extractor.proposals.candidates(*map(analyse, ("sudachi", "english"), map(list, zip(*pairs))))
+    return extractor.proposals.candidates(
+        *map(analyse, ("sudachi", "english"), map(list, zip(*pairs)))
+    )
 
 
 def test_trees_give_lightgbm_s_scores():
     generator = np.random.default_rng(0)
     rows = generator.normal(size=(700, 5)).round(1).astype(np.float32)
-    settings = {"objective": "binary", "max_depth": DEPTH, "verbose": -1, "use_missing": False, "num_threads": 1}
-    booster = lightgbm.train(settings, lightgbm.Dataset(rows, rows[:, 0] * rows[:, 1] > rows[:, 2], params=settings), 20)
+    settings = {
+        "objective": "binary",
+        "max_depth": DEPTH,
+        "verbose": -1,
+        "use_missing": False,
+        "num_threads": 1,
+    }
+    booster = lightgbm.train(
+        settings, lightgbm.Dataset(rows, rows[:, 0] * rows[:, 1] > rows[:, 2], params=settings), 20
+    )
     ours = Trees.of(booster.dump_model()["tree_info"]).logits(rows.T)
     np.testing.assert_allclose(ours, booster.predict(rows, raw_score=True), atol=1e-5)
 
@@ -37,7 +47,9 @@ def test_link_sums_of_the_candidates(extractor, sample):
     for (a, b, c, d), shared, consistency in zip(found.places, found.shared, found.consistency):
         in_src, in_tgt = (a <= links.src) & (links.src < b), (c <= links.tgt) & (links.tgt < d)
         assert shared == pytest.approx(links.strength[in_src & in_tgt].sum(), abs=1e-4)
-        assert consistency == pytest.approx(shared / (links.strength[in_src | in_tgt].sum() + 0.1), abs=1e-4)
+        assert consistency == pytest.approx(
+            shared / (links.strength[in_src | in_tgt].sum() + 0.1), abs=1e-4
+        )
 
 
 def test_a_line_of_the_corpus_gets_no_support_from_itself(extractor, sample):
@@ -50,16 +62,25 @@ def test_a_line_of_the_corpus_gets_no_support_from_itself(extractor, sample):
 
 def test_names_and_loanwords_sound_alike(extractor):
     def best(src, tgt, feature):
-        return describe_pairs(candidates(extractor, (src, tgt)), extractor.statistics)[f"sound: {feature}"].max()
+        return describe_pairs(candidates(extractor, (src, tgt)), extractor.statistics)[
+            f"sound: {feature}"
+        ].max()
 
     assert best("徳川家康", "Ieyasu Tokugawa", "src covered") > 0.8
-    assert best("フィルター", "filter", "consonants") > 0.6 > 0.2 > best("フィルター", "pump", "consonants")
+    assert (
+        best("フィルター", "filter", "consonants")
+        > 0.6
+        > 0.2
+        > best("フィルター", "pump", "consonants")
+    )
 
 
 def test_rivals_and_the_greedy_choice():
     generator = np.random.default_rng(0)
     starts = generator.integers(25, size=(60, 2))
-    places = np.unique(np.stack([starts, starts + generator.integers(1, 4, (60, 2))], 2).reshape(-1, 4), axis=0).astype(np.int32)
+    places = np.unique(
+        np.stack([starts, starts + generator.integers(1, 4, (60, 2))], 2).reshape(-1, 4), axis=0
+    ).astype(np.int32)
     logits = generator.normal(size=len(places)).astype(np.float32)
 
     def overlap(p, q):
@@ -69,7 +90,9 @@ def test_rivals_and_the_greedy_choice():
     for k, place in enumerate(places):
         rivals = [logit for n, logit in enumerate(logits) if n != k and overlap(place, places[n])]
         assert table[: len(NAMES) - 1, k].max() == max(rivals, default=-9)
-        assert table[len(NAMES) - 1, k] == pytest.approx(sum(1 / (1 + np.exp(-x)) for x in rivals), abs=1e-4)
+        assert table[len(NAMES) - 1, k] == pytest.approx(
+            sum(1 / (1 + np.exp(-x)) for x in rivals), abs=1e-4
+        )
     chosen = []
     for k in np.argsort(-logits):
         chosen += [k] * (not any(overlap(places[k], places[n]) for n in chosen))

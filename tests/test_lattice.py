@@ -8,27 +8,55 @@ import pytest
 from constraint_extractor.corpus.side import analyse
 from constraint_extractor.terms.gamma import Views, mask
 from constraint_extractor.terms.hmm import Inventory, estimate
-from constraint_extractor.terms.lattice import BEGIN, INSIDE, NO_GAMMA, OUTSIDE, Lattice, Parameters, expect, labels_of, spans_of, viterbi
+from constraint_extractor.terms.lattice import (
+    BEGIN,
+    INSIDE,
+    NO_GAMMA,
+    OUTSIDE,
+    Lattice,
+    Parameters,
+    expect,
+    labels_of,
+    spans_of,
+    viterbi,
+)
 
 
 def random_case(seed):
     random = np.random.default_rng(seed)
     size, entries, pos = random.integers(1, 5), 7, 3
-    model = Parameters(random.random((pos, 3)), random.random((pos, pos, 3, 3)), random.random((entries, 3)))
+    model = Parameters(
+        random.random((pos, 3)), random.random((pos, pos, 3, 3)), random.random((entries, 3))
+    )
     model.psi[:, INSIDE] = model.tau[:, :, OUTSIDE, INSIDE] = 0
-    columns = [0, 0, size], random.integers(entries - 1, size=size), random.integers(1, 3, size=size), random.integers(pos, size=entries)
-    gamma = (random.random((size, 3)) * (random.random((size, 3)) > [0, 0.3, 0.3])).astype(np.float32)
+    columns = (
+        [0, 0, size],
+        random.integers(entries - 1, size=size),
+        random.integers(1, 3, size=size),
+        random.integers(pos, size=entries),
+    )
+    gamma = (random.random((size, 3)) * (random.random((size, 3)) > [0, 0.3, 0.3])).astype(
+        np.float32
+    )
     gamma[:, BEGIN] += 0.01 * (seed % 2)
     return Lattice(*(np.array(column, np.int32) for column in columns)), model, gamma
 
 
 def paths(lattice, model, gamma):
-    choices = [product(range(first, first + count), range(3)) for first, count in zip(lattice.first, lattice.count)]
+    choices = [
+        product(range(first, first + count), range(3))
+        for first, count in zip(lattice.first, lattice.count)
+    ]
     for path in product(*choices):
-        p = model.psi[lattice.tags[path[0][0]], path[0][1]] * np.prod([model.omega[state] for state in path])
+        p = model.psi[lattice.tags[path[0][0]], path[0][1]] * np.prod(
+            [model.omega[state] for state in path]
+        )
         for (a, x), (b, y) in pairwise(path):
             p *= model.tau[lattice.tags[a], lattice.tags[b], x, y]
-        yield path, p * np.prod([weights[label] for weights, (_, label) in zip(gamma, path)], dtype=float)
+        yield (
+            path,
+            p * np.prod([weights[label] for weights, (_, label) in zip(gamma, path)], dtype=float),
+        )
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -41,7 +69,9 @@ def test_expected_counts(seed, masking):
 
     def weighted(*places):  # Algorithm 1 masks one token, or one pair of tokens, at a time
         outer = places if masking == "after" else ()
-        weights = np.array([p * np.prod([gamma[t, path[t][1]] for t in outer]) for path, p in every])
+        weights = np.array(
+            [p * np.prod([gamma[t, path[t][1]] for t in outer]) for path, p in every]
+        )
         return zip((path for path, _ in every), weights / weights.sum())
 
     for t in range(size):
@@ -52,7 +82,9 @@ def test_expected_counts(seed, masking):
         for path, p in weighted(t - 1, t) if t else ():
             (a, x), (b, y) = path[t - 1 : t + 1]
             expected.tau[lattice.tags[a], lattice.tags[b], x, y] += p
-    counts, found = expect(lattice, model, NO_GAMMA if masking == "none" else gamma, masking == "after")
+    counts, found = expect(
+        lattice, model, NO_GAMMA if masking == "none" else gamma, masking == "after"
+    )
     for ours, theirs in zip((*counts, found), (*expected, posteriors)):
         np.testing.assert_allclose(ours, theirs, atol=1e-6)
 
@@ -61,7 +93,10 @@ def test_expected_counts(seed, masking):
 def test_viterbi(seed):
     lattice, model, gamma = random_case(seed)
     for weights in (NO_GAMMA, gamma):
-        every, labels = list(paths(lattice, model, weights)), viterbi(lattice, model, weights).tolist()
+        every, labels = (
+            list(paths(lattice, model, weights)),
+            viterbi(lattice, model, weights).tolist(),
+        )
         ours = max(p for path, p in every if [label for _, label in path] == labels)
         assert ours == pytest.approx(max(p for _, p in every))
 
@@ -78,6 +113,10 @@ def test_invalid_patterns_are_impossible_and_anything_unseen_has_a_path():
 
 
 def test_equation_2():
-    views = Views(np.array([OUTSIDE, OUTSIDE, BEGIN], np.uint8), np.array([1 << INSIDE, 0, 1 << OUTSIDE], np.uint8), None)
+    views = Views(
+        np.array([OUTSIDE, OUTSIDE, BEGIN], np.uint8),
+        np.array([1 << INSIDE, 0, 1 << OUTSIDE], np.uint8),
+        None,
+    )
     assert mask(views, False, False).tolist() == [[1, 0, 1], [1, 0, 0], [1, 1, 0]]
     assert mask(views, True, True).tolist() == [[1, 1, 1], [1, 1, 1], [1, 1, 0]]

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from constraint_extractor import Workers, align_corpus
+from constraint_extractor import align_corpus
 from constraint_extractor.missing.attention import compare_attention
 from constraint_extractor.missing.detection import LinkedPair, find_candidates
 from constraint_extractor.missing.errors import analyse_errors
@@ -17,30 +17,78 @@ def test_the_score_is_counted_from_the_links(sample):
             rows += [(word.lower(), False) for _, k in links if k == j] or [(word.lower(), True)]
     best = find_candidates(corpus, 3)[0]
     null = rows.count((best.word, True))
-    assert best.score == pytest.approx(null / sum(flag for _, flag in rows) * null / sum(w == best.word for w, _ in rows))
+    assert best.score == pytest.approx(
+        null / sum(flag for _, flag in rows) * null / sum(w == best.word for w, _ in rows)
+    )
 
 
 def test_edits_are_classed_and_add_up():
-    outputs, references = ["i see a cat", "cats sleep of", "b c d a"], ["you see the dog", "the cats sleep", "a b c d"]
-    found = analyse_errors([s.split() for s in outputs], [s.split() for s in references], {"i", "you", "the", "of"}, "en")
+    outputs, references = (
+        ["i see a cat", "cats sleep of", "b c d a"],
+        ["you see the dog", "the cats sleep", "a b c d"],
+    )
+    found = analyse_errors(
+        [s.split() for s in outputs],
+        [s.split() for s in references],
+        {"i", "you", "the", "of"},
+        "en",
+    )
     counted = {name: n for name, n in found.rows().items() if n and name != "TER"}
-    assert counted == {"pronoun: substitution": 1, "determiner: insertion": 1, "determiner: substitution": 1, "preposition: deletion": 1, "without a candidate": 1, "shifts": 1, "all edits": 6}
+    assert counted == {
+        "pronoun: substitution": 1,
+        "determiner: insertion": 1,
+        "determiner: substitution": 1,
+        "preposition: deletion": 1,
+        "without a candidate": 1,
+        "shifts": 1,
+        "all edits": 6,
+    }
     assert ("i", "you", 1) in [(c.output, c.reference, c.count) for c in found.confusions]
 
 
 def test_spread_and_movement():
     forward, backward = np.array([[0.5, 0.5], [1, 0]]), np.array([[0, 1.0], [1, 0]])
-    measures = compare_attention([LinkedPair(["x"], ["the", "y"], [], [0])], [forward], [backward]).measures
-    assert [(m.missing, m.other) for m in measures.values()] == [pytest.approx(pair, abs=1e-6) for pair in ((1, 0), (0, 0), (0.5, 0))]
+    measures = compare_attention(
+        [LinkedPair(["x"], ["the", "y"], [], [0])], [forward], [backward]
+    ).measures
+    assert [(m.missing, m.other) for m in measures.values()] == [
+        pytest.approx(pair, abs=1e-6) for pair in ((1, 0), (0, 0), (0.5, 0))
+    ]
 
 
-@pytest.mark.parametrize(("src", "tgt", "words", "kind"), [("ja", "en", {"the", "a", "i", "you"}, "pronoun"), ("en", "ja", {"を", "に", "は", "が"}, "particle")])
+@pytest.mark.parametrize(
+    ("src", "tgt", "words", "kind"),
+    [
+        ("ja", "en", {"the", "a", "i", "you"}, "pronoun"),
+        ("en", "ja", {"を", "に", "は", "が"}, "particle"),
+    ],
+)
 def test_real_text_in_both_directions(run, shared, tmp_path, write, src, tgt, words, kind):
     tanaka = shared / "data/tanaka"
-    corpus = [write(code, "".join((tanaka / f"train.{code}").read_text().splitlines(True)[:5000])) for code in (src, tgt)]
-    flags = ["--test-src", tanaka / f"test.{src}", "--ref", tanaka / f"test.{tgt}", "--hyp", f"other={tanaka}/dev.{tgt}", "--sentences", tmp_path / "pairs"]
-    found = json.loads(run("missing-words", "--src", corpus[0], "--tgt", corpus[1], "--tokenized", "--json", *flags)[0])
-    assert len(found["candidates"]) == 100 and words <= {c["word"] for c in found["candidates"][:25]}
+    corpus = [
+        write(code, "".join((tanaka / f"train.{code}").read_text().splitlines(True)[:5000]))
+        for code in (src, tgt)
+    ]
+    flags = [
+        "--test-src",
+        tanaka / f"test.{src}",
+        "--ref",
+        tanaka / f"test.{tgt}",
+        "--hyp",
+        f"other={tanaka}/dev.{tgt}",
+        "--sentences",
+        tmp_path / "pairs",
+    ]
+    found = json.loads(
+        run(
+            "missing-words", "--src", corpus[0], "--tgt", corpus[1], "--tokenized", "--json", *flags
+        )[0]
+    )
+    assert len(found["candidates"]) == 100 and words <= {
+        c["word"] for c in found["candidates"][:25]
+    }
     assert sum(found["systems"]["other"]["classes"][kind].values()) > 100
     pairs = list(map(json.loads, (tmp_path / "pairs").read_text().splitlines()))
-    assert len(pairs) == 5500 and not any(j in pair["missing"] for pair in pairs for _, j in pair["links"])
+    assert len(pairs) == 5500 and not any(
+        j in pair["missing"] for pair in pairs for _, j in pair["links"]
+    )

@@ -19,7 +19,11 @@ LAYERS = "cli report missing mt terms search align scoring matching sample corpu
 
 def test_demo(run, tmp_path):
     pytest.importorskip("fairseq")
-    rows = {cells[0]: cells[1:] for line in run("demo", "-o", tmp_path / "demo") if (cells := line.replace("|", " ").split())}
+    rows = {
+        cells[0]: cells[1:]
+        for line in run("demo", "-o", tmp_path / "demo")
+        if (cells := line.replace("|", " ").split())
+    }
     plain, constrained = map(float, rows["term_recall"])
     assert plain < constrained > 90 and (tmp_path / "demo" / "report.html").stat().st_size > 10_000
 
@@ -30,10 +34,15 @@ def test_the_tutorial_s_commands(sample, tmp_path):
         shutil.copy(sample.folder / name, tmp_path)
     terms = dict.fromkeys(f"{t.src},{t.tgt}\n" for s in sample.sentences[:60] for t in s.terms)
     (tmp_path / "my-terms.csv").write_text("ja,en\n" + "".join(terms))
-    script = "\n".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(), re.DOTALL))
+    script = "\n".join(
+        re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(), re.DOTALL)
+    )
     done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert len((tmp_path / "constrained.en").read_text().splitlines()) == 100 and (tmp_path / "report.html").exists()
+    assert (
+        len((tmp_path / "constrained.en").read_text().splitlines()) == 100
+        and (tmp_path / "report.html").exists()
+    )
 
 
 @pytest.mark.parametrize("command", [["demo"], ["translate", "."]])
@@ -51,7 +60,11 @@ def test_help_imports_nothing_heavy():
 def test_the_docs_name_every_command_and_public_name():
     commands, api = ((ROOT / "docs" / name).read_text() for name in ("commands.md", "python.md"))
     assert [name for name in COMMANDS if f"## {name}" not in commands] == []
-    assert [name for name in constraint_extractor.__all__ if not getattr(constraint_extractor, name) or name not in api] == []
+    assert [
+        name
+        for name in constraint_extractor.__all__
+        if not getattr(constraint_extractor, name) or name not in api
+    ] == []
 
 
 def test_imports_point_down():
@@ -60,4 +73,9 @@ def test_imports_point_down():
             depth = len(file.relative_to(ROOT).parts) - 1
             for node in ast.walk(ast.parse(file.read_text())):
                 if isinstance(node, ast.ImportFrom) and node.level in (0, depth):
-                    assert (node.module or "").split(".")[0] not in (*LAYERS[:rank], "fairseq", "fairseq_plugin", "torch"), file
+                    assert (node.module or "").split(".")[0] not in (
+                        *LAYERS[:rank],
+                        "fairseq",
+                        "fairseq_plugin",
+                        "torch",
+                    ), file

@@ -10,7 +10,9 @@ from constraint_extractor.formats.jsonl import parse_records
 
 
 def f1(run, sample, model, kind="pair"):
-    return score_terms(sample.sentences[900:], parse_records(run("extract", model, *sample.test)))[kind].f1
+    return score_terms(sample.sentences[900:], parse_records(run("extract", model, *sample.test)))[
+        kind
+    ].f1
 
 
 def test_the_default_method(run, sample, model):
@@ -24,13 +26,20 @@ def test_the_default_method(run, sample, model):
         ("--method hmm", 80),
         ("--method hmm-aligned --masking inside", 80),
         ("--method hmm-aligned --paper-recipe", 50),
-        pytest.param("--method hmm-aligned --aligner giza --rounds 1", 80, marks=pytest.mark.skipif(not shutil.which("GIZA++"), reason="GIZA++ is not on PATH")),
+        pytest.param(
+            "--method hmm-aligned --aligner giza --rounds 1",
+            80,
+            marks=pytest.mark.skipif(not shutil.which("GIZA++"), reason="GIZA++ is not on PATH"),
+        ),
     ],
 )
 def test_the_paper_s_methods(run, sample, tmp_path, flags, least):
     run("train", *sample.train, *sample.seed, *flags.split(), "-o", tmp_path / "model")
     assert f1(run, sample, tmp_path / "model", "tgt") > least
-    assert any(line.startswith("冷却ポンプ\tcooling pump\t") for line in run("glossary", tmp_path / "model"))
+    assert any(
+        line.startswith("冷却ポンプ\tcooling pump\t")
+        for line in run("glossary", tmp_path / "model")
+    )
 
 
 @pytest.mark.parametrize("method", ["joint", "hmm"])
@@ -41,34 +50,83 @@ def test_technical_terms_with_no_seed(run, sample, tmp_path, method):
 
 def test_english_as_the_source(run, sample, tmp_path, write):
     folder = sample.folder
-    run("train", "--src", folder / "train.en", "--tgt", folder / "train.ja", *sample.seed, "-o", tmp_path / "model")
+    run(
+        "train",
+        "--src",
+        folder / "train.en",
+        "--tgt",
+        folder / "train.ja",
+        *sample.seed,
+        "-o",
+        tmp_path / "model",
+    )
     line = "Clean the heat exchangers."
-    assert run("extract", tmp_path / "model", "--src", write("in", line), "--format", "fairseq") == [f"{line}\t熱交換器"]
+    assert run(
+        "extract", tmp_path / "model", "--src", write("in", line), "--format", "fairseq"
+    ) == [f"{line}\t熱交換器"]
     assert "swapped" in run("extract", tmp_path / "model", *sample.test, fails=True)
 
 
 def test_another_language_pair_as_tokens(run, sample, tmp_path, write):
     english = [s.tgt.lower().replace(".", " .").replace(",", " ,") for s in sample.sentences]
     other = [" ".join(word[::-1] for word in line.split()) for line in english]
-    text = ["--src", write("xx", "\n".join(other)), "--tgt", write("en", "\n".join(english)), "--src-lang", "xx", "--tgt-lang", "en"]
+    text = [
+        "--src",
+        write("xx", "\n".join(other)),
+        "--tgt",
+        write("en", "\n".join(english)),
+        "--src-lang",
+        "xx",
+        "--tgt-lang",
+        "en",
+    ]
     assert "--tokenized" in run("train", *text, "-o", tmp_path / "model", fails=True)
-    seed = "".join(json.dumps({"src": a, "tgt": b, "terms": [{"src": " ".join(w[::-1] for w in t.tgt.split()), "tgt": t.tgt} for t in s.terms]}) + "\n" for a, b, s in zip(other, english, sample.sentences[:150]))
+    seed = "".join(
+        json.dumps(
+            {
+                "src": a,
+                "tgt": b,
+                "terms": [
+                    {"src": " ".join(w[::-1] for w in t.tgt.split()), "tgt": t.tgt} for t in s.terms
+                ],
+            }
+        )
+        + "\n"
+        for a, b, s in zip(other, english, sample.sentences[:150])
+    )
     run("train", *text, "--tokenized", "--seed-data", write("seed", seed), "-o", tmp_path / "model")
-    assert any(line.startswith("gnilooc pmup\tcooling pump\t") for line in run("glossary", tmp_path / "model"))
+    assert any(
+        line.startswith("gnilooc pmup\tcooling pump\t")
+        for line in run("glossary", tmp_path / "model")
+    )
 
 
 def test_one_record_for_every_line_in_every_format(run, model, write):
-    text = ["--src", write("ja", "安全弁を\t点検します。\n\n\u2028あ\n"), "--tgt", write("en", "Inspect the safety valve.\nNothing.\n\n")]
-    assert run("extract", model, *text, "--format", "fairseq") == ["安全弁を 点検します。\tsafety valve", "", "\u2028あ"]
+    text = [
+        "--src",
+        write("ja", "安全弁を\t点検します。\n\n\u2028あ\n"),
+        "--tgt",
+        write("en", "Inspect the safety valve.\nNothing.\n\n"),
+    ]
+    assert run("extract", model, *text, "--format", "fairseq") == [
+        "安全弁を 点検します。\tsafety valve",
+        "",
+        "\u2028あ",
+    ]
     assert run("extract", model, *text, "--format", "wat") == ["safety valve", "", "", ""]
     first, *rest = map(json.loads, run("extract", model, *text))
     assert first["terms"][0].pop("confidence") > 0.5
-    assert first["terms"] == [{"src": "安全弁", "tgt": "safety valve", "src_span": [0, 3], "tgt_span": [12, 24]}]
+    assert first["terms"] == [
+        {"src": "安全弁", "tgt": "safety valve", "src_span": [0, 3], "tgt_span": [12, 24]}
+    ]
     assert [record["terms"] for record in rest] == [[], []]
     conll = run("extract", model, *text, "--format", "conll")
     assert conll.count("") == 3 and "valve\tNOUN\tI-TERM" in conll
     back = read_labelled(write("out.conll", "\n".join(conll)))
-    assert len(back) == 3 and [(t.src, t.tgt) for t in back[0].terms] == [("安全弁", None), (None, "safety valve")]
+    assert len(back) == 3 and [(t.src, t.tgt) for t in back[0].terms] == [
+        ("安全弁", None),
+        (None, "safety valve"),
+    ]
 
 
 def test_empty_input(run, model, write):
@@ -77,13 +135,37 @@ def test_empty_input(run, model, write):
 
 
 def test_the_threshold_trades_recall_for_precision(run, sample, model):
-    counts = [sum(len(s.terms) for s in parse_records(run("extract", model, *sample.test, "--threshold", p))) for p in (0, 0.9, 1)]
+    counts = [
+        sum(
+            len(s.terms)
+            for s in parse_records(run("extract", model, *sample.test, "--threshold", p))
+        )
+        for p in (0, 0.9, 1)
+    ]
     assert counts[0] >= counts[1] > counts[2] == 0
 
 
 def test_seed_data_as_wat_lists(run, sample, tmp_path, write):
-    lists = [write(side, "".join("".join(getattr(t, side) + "\n" for t in s.terms[::step]) + "\n" for s in sample.sentences[:150])) for side, step in (("src", 1), ("tgt", -1))]
-    run("train", *sample.train, "--seed-data", sample.folder / "seed.ja", sample.folder / "seed.en", *lists, "-o", tmp_path / "model")
+    lists = [
+        write(
+            side,
+            "".join(
+                "".join(getattr(t, side) + "\n" for t in s.terms[::step]) + "\n"
+                for s in sample.sentences[:150]
+            ),
+        )
+        for side, step in (("src", 1), ("tgt", -1))
+    ]
+    run(
+        "train",
+        *sample.train,
+        "--seed-data",
+        sample.folder / "seed.ja",
+        sample.folder / "seed.en",
+        *lists,
+        "-o",
+        tmp_path / "model",
+    )
     assert f1(run, sample, tmp_path / "model") > 85
 
 
@@ -93,14 +175,31 @@ def test_the_mined_glossary(run, model, tmp_path, write):
         return {entry.src: entry for entry in reversed(read_glossary(tmp_path / "g.tsv").entries)}
 
     entry = mined()["冷却ポンプ"]
-    assert entry.tgt == "cooling pump" and entry.frequency > 100 and entry.coverage > 0.9 and "cooling pump" in entry.example_tgt
-    kept = mined("--stop-terms", write("stop", "Cooling Pump\n"), "--known-terms", write("known.csv", "ja,en\n制御盤,panel\n"), "--min-length", 3, "--min-frequency", 20)
+    assert (
+        entry.tgt == "cooling pump"
+        and entry.frequency > 100
+        and entry.coverage > 0.9
+        and "cooling pump" in entry.example_tgt
+    )
+    kept = mined(
+        "--stop-terms",
+        write("stop", "Cooling Pump\n"),
+        "--known-terms",
+        write("known.csv", "ja,en\n制御盤,panel\n"),
+        "--min-length",
+        3,
+        "--min-frequency",
+        20,
+    )
     assert "安全弁" in kept and not {"冷却ポンプ", "制御盤", "軸受", "集塵機"} & kept.keys()
 
 
 def test_variants_are_grouped_and_rivals_keep_their_shares(run, sample, tmp_path, write):
     spellings = ["cooling pump", "cooling pumps", "Cooling Pump", "cooling pump", "coolant pump"]
-    english = "".join(s.tgt.replace("cooling pump", spellings[k % 5]) + "\n" for k, s in enumerate(sample.sentences[:900]))
+    english = "".join(
+        s.tgt.replace("cooling pump", spellings[k % 5]) + "\n"
+        for k, s in enumerate(sample.sentences[:900])
+    )
     run("train", *sample.train[:3], write("en", english), *sample.seed, "-o", tmp_path / "model")
     run("glossary", tmp_path / "model", "-o", tmp_path / "g.tsv")
     first, second = (e for e in read_glossary(tmp_path / "g.tsv").entries if e.src == "冷却ポンプ")
@@ -113,7 +212,10 @@ def test_variants_are_grouped_and_rivals_keep_their_shares(run, sample, tmp_path
 
 
 def test_label(run, sample, write):
-    pairs = {(t.src, t.tgt) for s in sample.sentences for t in s.terms} | {("ポンプ", "pump"), ("位置", "place")}
+    pairs = {(t.src, t.tgt) for s in sample.sentences for t in s.terms} | {
+        ("ポンプ", "pump"),
+        ("位置", "place"),
+    }
     glossary = write("g.tsv", "ja\ten\n" + "".join(f"{a}\t{b}\n" for a, b in pairs))
     labelled = parse_records(run("label", "--glossary", glossary, *sample.test))
     assert [set(s.terms) for s in labelled] == [set(s.terms) for s in sample.sentences[900:]]
@@ -123,11 +225,19 @@ def test_label(run, sample, write):
 def test_augment(run, sample, model, with_model):
     flags = ["--model", model] * with_model
     lines = run("augment", *sample.train, *flags)
-    rows: list[tuple[Sentence, list[str]]] = list(zip(sample.sentences[:900], (line.split(" ‖ ") for line in lines), strict=True))
-    assert all(fields[0] == s.src and all(phrase in s.tgt for phrase in fields[1:]) for s, fields in rows)
+    rows: list[tuple[Sentence, list[str]]] = list(
+        zip(sample.sentences[:900], (line.split(" ‖ ") for line in lines), strict=True)
+    )
+    assert all(
+        fields[0] == s.src and all(phrase in s.tgt for phrase in fields[1:]) for s, fields in rows
+    )
     assert 0.25 < sum(len(fields) == 1 for _, fields in rows) / 900 < 0.35
     assert (sum(s.terms[0].tgt in fields for s, fields in rows) > 500) == with_model
-    assert lines == run("augment", *sample.train, *flags) != run("augment", *sample.train, *flags, "--random-seed", 1)
+    assert (
+        lines
+        == run("augment", *sample.train, *flags)
+        != run("augment", *sample.train, *flags, "--random-seed", 1)
+    )
 
 
 def test_bad_training_input(run, sample, write, tmp_path):
@@ -135,16 +245,53 @@ def test_bad_training_input(run, sample, write, tmp_path):
         return run("train", *flags, "-o", tmp_path / "model", fails=True)
 
     three, four = write("3", "あ\n" * 3), write("4", "a\n" * 4)
-    assert "has 3" in message("--src", three, "--tgt", four) and "has 4" in message("--src", three, "--tgt", four)
+    assert "has 3" in message("--src", three, "--tgt", four) and "has 4" in message(
+        "--src", three, "--tgt", four
+    )
     assert "no text" in message("--src", write("0", ""), "--tgt", write("00", ""))
     assert "larger corpus" in message("--src", three, "--tgt", write("33", "a\n" * 3))
-    assert "line 1: the term 'x'" in message(*sample.train, "--seed-data", write("s.jsonl", '{"src":"a","tgt":"b","terms":[{"src":"x"}]}'))
+    assert "line 1: the term 'x'" in message(
+        *sample.train,
+        "--seed-data",
+        write("s.jsonl", '{"src":"a","tgt":"b","terms":[{"src":"x"}]}'),
+    )
     assert not (tmp_path / "model").exists()
 
 
 def test_real_text(run, shared, tmp_path):
     kyoto = shared / "data/kyoto"
-    run("train", "--src", kyoto / "seed.ja", "--tgt", kyoto / "seed.en", "--seed-data", kyoto / "seed.jsonl", "-o", tmp_path / "model")
-    run("extract", tmp_path / "model", "--src", kyoto / "dev.ja", "--tgt", kyoto / "dev.en", "-o", tmp_path / "out.jsonl")
-    scores = json.loads("".join(run("score", "terms", "--gold", kyoto / "dev.jsonl", "--pred", tmp_path / "out.jsonl", "--json")))
+    run(
+        "train",
+        "--src",
+        kyoto / "seed.ja",
+        "--tgt",
+        kyoto / "seed.en",
+        "--seed-data",
+        kyoto / "seed.jsonl",
+        "-o",
+        tmp_path / "model",
+    )
+    run(
+        "extract",
+        tmp_path / "model",
+        "--src",
+        kyoto / "dev.ja",
+        "--tgt",
+        kyoto / "dev.en",
+        "-o",
+        tmp_path / "out.jsonl",
+    )
+    scores = json.loads(
+        "".join(
+            run(
+                "score",
+                "terms",
+                "--gold",
+                kyoto / "dev.jsonl",
+                "--pred",
+                tmp_path / "out.jsonl",
+                "--json",
+            )
+        )
+    )
     assert scores["pair"]["f1"] > 50

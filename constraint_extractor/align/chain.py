@@ -48,8 +48,8 @@ def hmm_posteriors(
 
     Word `j` jumps from `i` to `k` with the weight `jumps[contexts[j], CENTRE + k - i]`, normalised
     over `k` by `cumulative`, the running sum of `jumps`. No jump leaves a position whose forward
-    probability is at most `prune`, unless all are. Expected jumps, each divided by its weight, are added to
-    `jump_counts`.
+    probability is at most `prune`, unless all are. Expected jumps, each divided by its weight,
+    are added to `jump_counts`.
     """
     words, width = emission.shape
     blocks, area = width // WIDTH, words * width

@@ -25,7 +25,7 @@ from .links import POSTERIOR_THRESHOLD, Links
 from .words import Part
 
 FORMAT_VERSION = 1
-DEFAULT_METHOD = "grow-diag-final-and"
+DEFAULT_METHOD = "grow-posterior"
 
 
 @dataclass(frozen=True)

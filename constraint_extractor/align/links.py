@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 POSTERIOR_THRESHOLD = 0.4
+_SURE, _POSSIBLE = 0.5, 0.3  # grow-posterior grows the sure links into the possible ones
 
 
 @dataclass(frozen=True)
@@ -47,15 +48,18 @@ class Links:
         if method == "posterior":
             kept = self.strength >= threshold
         else:
-            forward, backward = _best(self.tgt, self.forward), _best(self.src, self.backward)
-            if method == "grow-diag-final-and":
-                kept = _grow_diag_final_and(
-                    np.searchsorted(self.src, src_bounds), self.src, self.tgt, forward, backward
-                )
+            if method == "grow-posterior":
+                forward, backward = self.strength > _SURE, self.strength >= _POSSIBLE
             else:
+                forward, backward = _best(self.tgt, self.forward), _best(self.src, self.backward)
+            if method.startswith("grow"):
+                bounds = np.searchsorted(self.src, src_bounds)
+                kept = _grow_diag_final_and(bounds, self.src, self.tgt, forward, backward)
+            else:
+                both, either = forward & backward, forward | backward
                 kept = {
-                    "intersection": forward & backward,
-                    "union": forward | backward,
+                    "intersection": both,
+                    "union": either,
                     "forward": forward,
                     "backward": backward,
                 }[method]

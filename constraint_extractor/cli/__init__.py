@@ -4,6 +4,7 @@ A command imports what is heavy inside `run`, so that `--help` answers at once.
 """
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -45,6 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.fairseq_flags += rest
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    # Commands make millions of small records and next to no cycles.
+    gc.set_threshold(200_000)
     logging.basicConfig(format="%(message)s")
     try:
         check_outputs(arguments)

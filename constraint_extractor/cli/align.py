@@ -4,7 +4,15 @@ from argparse import ArgumentParser, Namespace
 
 from . import options
 
-_METHODS = ("grow-diag-final-and", "intersection", "union", "posterior", "forward", "backward")
+_METHODS = (
+    "grow-posterior",
+    "grow-diag-final-and",
+    "intersection",
+    "union",
+    "posterior",
+    "forward",
+    "backward",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -127,7 +127,9 @@ def _translations(arguments: Namespace) -> tuple[Any, list[str]]:
     from .test_set import read_test_set
 
     if unknown := set(arguments.metrics or ()) - {*METRICS, *OPTIONAL_METRICS}:
-        raise InputError(f"unknown metric {unknown.pop()}; choose from {', '.join(METRICS + OPTIONAL_METRICS)}")
+        raise InputError(
+            f"unknown metric {unknown.pop()}; choose from {', '.join(METRICS + OPTIONAL_METRICS)}"
+        )
     resamples = (
         1000 * (len(arguments.hyp) > 1) if arguments.bootstrap is None else arguments.bootstrap
     )

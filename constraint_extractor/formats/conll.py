@@ -22,7 +22,7 @@ def record_lines(
     for side, words in tokens.items():
         text = getattr(sentence, side)
         spans = [span for term in sentence.terms if (span := getattr(term, f"{side}_span"))]
-        yield f"# {side} = {text}"
+        yield f"# {side} = {text}".replace("\r", " ")
         for (start, end), pos in words:
             first = next((a for a, b in spans if a < end and start < b), None)
             label = "O" if first is None else "B-TERM" if start <= first else "I-TERM"

@@ -41,15 +41,15 @@ def open_bytes(file: File) -> Iterator[IO[bytes]]:
 
 
 def read_lines(
-    file: File, encoding: str = "utf-8", *, ends: bool = False, limit: int = MAX_LINE
+    file: File, encoding: str = "utf-8", *, any_end: bool = False, limit: int = MAX_LINE
 ) -> Iterator[str]:
-    """The file's lines, with their ends if `ends`. Only LF ends a line; CRLF counts as LF."""
+    """The file's lines. Only LF or CRLF ends one; with `any_end`, so does a lone CR."""
     try:
         codecs.lookup(encoding)
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known encoding") from None
     with open_bytes(file) as raw:
-        text = io.TextIOWrapper(raw, encoding, newline="\n")
+        text = io.TextIOWrapper(raw, encoding, newline=None if any_end else "\n")
         try:
             for number, whole in enumerate(iter(lambda: text.readline(limit + 3), ""), 1):
                 whole = whole.removeprefix("\ufeff")  # on any line: files get concatenated
@@ -60,7 +60,7 @@ def read_lines(
                     message = f"over {limit:,} characters long; split it into sentences"
                     raise InputError(message, file, number)
                 if whole:
-                    yield whole if ends else line
+                    yield line
         except UnicodeError:
             raise InputError(f"not {encoding} text; {_ENCODING_REMEDY}", file) from None
         finally:

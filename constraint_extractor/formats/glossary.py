@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import chain
 
 from ..errors import InputError, naming
@@ -52,17 +51,17 @@ def read_glossary(file: File, wanted: Wanted | None = None, encoding: str = "utf
 def _usable(numbered: Iterable[tuple[int, Entry]], file: File) -> list[Entry]:
     entries, skipped = [], []
     for line, entry in numbered:
-        if not all(
-            text.isprintable() and "  " not in text and text == text.strip()
-            for text in (entry.src, entry.tgt)
-        ):
-            entry = replace(entry, src=_one_line(entry.src), tgt=_one_line(entry.tgt))
+        both = f" {entry.src} {entry.tgt} "
+        if "  " in both or not both.isprintable():
+            entry = entry._replace(src=_one_line(entry.src), tgt=_one_line(entry.tgt))
         if max(len(entry.src), len(entry.tgt)) > MAX_TERM:
             raise InputError(f"a term may have at most {MAX_TERM} characters", line=line)
         if entry.tgt and (entry.src or entry.banned):
             entries.append(entry)
         else:
             skipped.append(line)
+    if skipped and not entries:
+        raise InputError("no entry has a term in both languages")
     if skipped:
         _log.warning(
             "%s: skipped %d entries that lack one of the two languages, the first on line %d",
@@ -74,7 +73,7 @@ def _usable(numbered: Iterable[tuple[int, Entry]], file: File) -> list[Entry]:
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"[ \t\r\n]+", " ", text).strip().strip("\u200b")
+    return re.sub(r"[ \t\r\n\xa0]+", " ", text).strip().strip("\u200b")
 
 
 def check_suffix(file: File | None) -> None:

@@ -1,10 +1,10 @@
 """A glossary as a table: finding its header and columns in whatever a spreadsheet left."""
 
-import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from unicodedata import normalize
 
 from ..errors import InputError
 from .languages import Wanted, best_match, looks_japanese, primary
@@ -27,7 +27,7 @@ _HEADER_ROWS = 30
 
 
 def is_banned(status: str) -> bool:
-    return bool(_BANNED.search(status))
+    return bool(status and _BANNED.search(normalize("NFKC", status)))
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def tidy(rows: list[Row]) -> list[Row]:
 
 def find_header(rows: list[Row], wanted: Wanted) -> Layout | None:
     for k, (_, row) in enumerate(rows[:_HEADER_ROWS]):
-        cells = [str(cell) for cell in row]
+        cells = [normalize("NFKC", str(cell)) for cell in row]
         named = {cell.lower(): column for column, cell in reversed(list(enumerate(cells)))}
         codes = [cell for cell in cells if wanted.is_code(cell)]
         if len(set(map(primary, codes))) > 1:
@@ -107,7 +107,9 @@ def check_width(rows: list[Row], layout: Layout) -> None:
     header = rows[max(layout.first_row - 1, 0)][1]
     for line, row in rows[layout.first_row :] if layout.named else ():
         if any(row[len(header) :]):
-            raise InputError("it has more cells than the header; quote a cell that has a comma", line=line)
+            raise InputError(
+                "it has more cells than the header; quote a cell that has a comma", line=line
+            )
 
 
 def read_entries(rows: list[Row], layout: Layout) -> Iterator[tuple[int, Entry]]:
@@ -119,14 +121,10 @@ def read_entries(rows: list[Row], layout: Layout) -> Iterator[tuple[int, Entry]]
         if name.partition(":")[0] in _STATUS and primary(name.partition(":")[2]) in ("", language)
     ]
     bans = [column for name, column in named.items() if name in _BAN_COLUMN]
-    details = (
-        {name: named[name] for name in DETAILS if name in named}
-        if {*STATISTICS} <= named.keys()
-        else {}
-    )
-    width = max(layout.src, layout.tgt, *named.values()) + 1
+    width = max(layout.src, layout.tgt, *named.values()) + 2  # the last column is always empty
+    details = [named.get(name, -1) for name in DETAILS] if {*STATISTICS} <= named.keys() else []
     for line, row in rows[layout.first_row :]:
-        row = row + [""] * (width - len(row))
+        row = row + [""] * max(width - len(row), 1)
         src, tgt = row[layout.src], row[layout.tgt]
         if not isinstance(src, str) or not isinstance(tgt, str):
             raise InputError(
@@ -136,29 +134,22 @@ def read_entries(rows: list[Row], layout: Layout) -> Iterator[tuple[int, Entry]]
             any(is_banned(str(row[c])) for c in statuses)
             or any(str(row[c]).lower() not in _NO for c in bans)
         )
-        values = (
-            parse_details({name: unguard(str(row[c])) for name, c in details.items()}, line)
-            if details
-            else {}
-        )
-        yield line, Entry(unguard(src), unguard(tgt), banned, **values)
+        values = parse_details([unguard(str(row[c])) for c in details], line) if details else ()
+        yield line, Entry(unguard(src), unguard(tgt), banned, *values)
 
 
-def parse_details(cells: dict[str, str], line: int) -> dict[str, Any]:
-    values: dict[str, Any] = {name: cell for name, cell in cells.items() if cell}
-    for name in values.keys() & STATISTICS:
-        try:
-            number = float(values[name].replace(",", "" if name == "frequency" else "."))
-        except ValueError:
-            number = math.nan
-        if not math.isfinite(number):
-            raise InputError(f"the {name} '{values[name]}' is not a number", line=line)
-        values[name] = int(number) if name == "frequency" else number
-    if "variants" in values:
-        values["variants"] = tuple(
-            filter(None, map(str.strip, values["variants"].split(_VARIANT_SEPARATOR)))
-        )
-    return values
+def parse_details(cells: Sequence[str], line: int) -> list[Any]:
+    """The fields of an entry from the cells under `DETAILS`."""
+    frequency, *shares, variants, example_src, example_tgt = cells
+    try:
+        numbers = [float(cell.replace(",", ".")) if cell else None for cell in shares]
+        count = int(float(frequency.replace(",", ""))) if frequency else None
+    except (ValueError, OverflowError):
+        raise InputError(f"{', '.join(STATISTICS)} must be numbers", line=line) from None
+    spellings = (
+        tuple(filter(None, map(str.strip, variants.split(_VARIANT_SEPARATOR)))) if variants else ()
+    )
+    return [count, *numbers, spellings, example_src, example_tgt]
 
 
 def details_of(entry: Entry) -> list[Any]:

@@ -24,7 +24,7 @@ def read_labelled(
     """
     files = files if isinstance(files, list | tuple) else [cast(File, files)]
     if len(files) == 1:
-        lines = list(read_lines(files[0], encoding, limit=10 * MAX_LINE))
+        lines = list(read_lines(files[0], encoding, any_end=True, limit=10 * MAX_LINE))
         with naming(files[0]):
             return list(
                 jsonl.parse_records(lines)
@@ -35,7 +35,12 @@ def read_labelled(
         sides = []
         for file, side in zip(files, ("src", "tgt")):
             with naming(file):
-                sides.append((file, list(conll.parse_records(read_lines(file, encoding), side))))
+                sides.append(
+                    (
+                        file,
+                        list(conll.parse_records(read_lines(file, encoding, any_end=True), side)),
+                    )
+                )
         return [Sentence(s.src, t.tgt, s.terms + t.terms) for s, t in in_step(*sides)]
     if len(files) > 4:
         raise InputError("labelled data is one to four files; see the formats page of the docs")

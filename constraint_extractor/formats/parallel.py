@@ -9,7 +9,6 @@ from typing import TypeVar
 from ..errors import InputError, naming
 from .files import MAX_LINE, File, in_step, read_lines, suffix
 from .languages import Wanted, looks_japanese, primary
-from .table import split_tabs
 
 T = TypeVar("T")
 Pair = tuple[str, str]
@@ -91,7 +90,11 @@ def _read_delimited(
     piped = form == "pipes" or (not form and "\t" not in first)
 
     def split(line: str) -> list[str]:
-        return [field.strip(" ") for field in _PIPES.split(line)] if piped else split_tabs(line)
+        return (
+            [field.strip(" ") for field in _PIPES.split(line)]
+            if piped
+            else list(map(_unquoted, line.split("\t")))
+        )
 
     fields = split(first)
     aspec = piped and len(fields) in (4, 5)  # [score |||] document ||| number ||| ja ||| en
@@ -110,6 +113,15 @@ def _read_delimited(
             yield row[width - 2], row[width - 1]
 
     return ("ja", "en") if aspec else (fields[0], fields[1]) if header else (None, None), pairs()
+
+
+def _unquoted(cell: str) -> str:
+    """Only doubled quotation marks show that a spreadsheet, and not the author, quoted a cell."""
+    return (
+        cell[1:-1].replace('""', '"')
+        if '""' in cell and re.fullmatch('"([^"]|"")+"', cell)
+        else cell
+    )
 
 
 def _with_languages(

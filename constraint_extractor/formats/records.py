@@ -1,6 +1,7 @@
 """The plain records that files carry."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 Span = tuple[int, int]  # start and end, end exclusive
 
@@ -25,8 +26,7 @@ class Sentence:
     banned: tuple[str, ...] = ()  # phrases that a translation must not hold
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """A row of a glossary. Only a mined one has the statistics."""
 
     src: str

@@ -15,8 +15,8 @@ Row = tuple[int, list[Any]]  # its line, and its cells: text, or a date that a s
 MAX_UNPACKED = 1 << 30  # bytes of an XLSX file
 
 # Spreadsheets quote some cells of a TSV file; other programs leave a quotation mark as it is.
-_QUOTED = r'"((?:[^"\t]|"")*)"(?=\t|\r?$)'
-_OPEN_QUOTE = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*$')
+# So a cell counts as quoted only if it closes properly: on its line, or before any tab.
+_TSV_CELL = re.compile(r'(?:"((?:[^"\n]|"")*|(?:[^"\t]|"")*)"|([^\t\n]*))([\t\n])')
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,5}(?:r|y|ch|il|e|t))?"
 _NOT_TEXT = re.compile(
     rf"'*(?:[=+\-@#].*|true|false|(?=.*\d)(?:[\d\s.,:/()%$¥€£e+\-年月日時分秒]|[ap]m|明治|大正|昭和|平成|令和|{_MONTH})+)",
@@ -37,49 +37,50 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _is_risky(text) else text
 
 
-def split_tabs(line: str) -> list[str]:
-    cells = line.split("\t")
-    if '"' in line:
-        quoted = (re.fullmatch(_QUOTED, cell) for cell in cells)
-        cells = [q[1].replace('""', '"') if q else cell for q, cell in zip(quoted, cells)]
-    return cells
-
-
 def read_tsv(file: File, encoding: str) -> list[Row]:
-    lines = list(read_lines(file, encoding))
-    rows, number = [], 0
-    while number < len(lines):
-        first, line = number, lines[number]
-        while '"' in line and (opened := _OPEN_QUOTE.search(line)):
-            # A quoted cell may run over lines, but only if it closes before any tab.
-            rest = "\n".join([opened[0].lstrip("\t"), *lines[number + 1 : number + 50]])
-            if not (cell := re.match(_QUOTED, rest, re.MULTILINE)):
-                break
-            more = cell[0].count("\n") - opened[0].count("\n")
-            line = "\n".join([line, *lines[number + 1 : number + 1 + more]])
-            number += more
-        number += 1
-        rows.append((first + 1, split_tabs(line)))
+    """A file with no tab at all is read as CSV."""
+    lines = list(read_lines(file, encoding, any_end=True))
+    if not any("\t" in line for line in lines):
+        return _parse_csv(lines)
+    text, rows, position, next_row = "\n".join([*lines, ""]), [], 0, 1
+    for number, line in enumerate(lines, 1):
+        if number == next_row:
+            cells, end = line.split("\t"), position + len(line) + 1
+            if line.startswith('"') or '\t"' in line:
+                cells, end = _quoted_row(text, position)
+            rows.append((number, cells))
+            next_row, position = number + text.count("\n", position, end), end
     return rows
 
 
-def read_csv(file: File, encoding: str) -> list[Row]:
-    lines = list(read_lines(file, encoding, ends=True))
+def _quoted_row(text: str, position: int) -> tuple[list[str], int]:
+    cells = []
+    for cell in _TSV_CELL.finditer(text, position):
+        cells.append(cell[2] if cell[1] is None else cell[1].replace('""', '"'))
+        if cell[3] == "\n":
+            break
+    return cells, cell.end()
 
+
+def read_csv(file: File, encoding: str) -> list[Row]:
+    return _parse_csv(list(read_lines(file, encoding, any_end=True)))
+
+
+def _parse_csv(lines: list[str]) -> list[Row]:
     def full_rows(delimiter: str) -> tuple[int, int]:
-        rows = csv.reader((line.replace("\r", "") for line in lines[:200]), delimiter=delimiter)
-        sizes = [len(row) for row in rows if len(row) > 1]
+        sizes = [len(row) for row in csv.reader(lines[:200], delimiter=delimiter) if len(row) > 1]
         return max(map(sizes.count, set(sizes)), default=0), ",;\t".index(delimiter)
 
     reader = csv.reader([])
     try:
+        ended = (line.rstrip(" ") + "\n" for line in lines)
         reader = csv.reader(
-            lines, delimiter=max(",;\t", key=full_rows), skipinitialspace=True, strict=True
+            ended, delimiter=max(",;\t", key=full_rows), skipinitialspace=True, strict=True
         )
         return [(reader.line_num, row) for row in reader]
     except csv.Error as error:
         raise InputError(
-            f"not valid CSV ({error}); check its quotation marks", file, reader.line_num
+            f"not valid CSV ({error}); check its quotation marks", line=reader.line_num
         ) from None
 
 

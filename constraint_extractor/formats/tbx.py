@@ -45,7 +45,15 @@ def read_tbx(file: File, wanted: Wanted) -> tuple[tuple[str, str], Iterator[tupl
                 for tgt, status, notes in sorted(
                     targets, key=lambda t: "preferred" not in t[1].lower()
                 ):
-                    yield line, Entry(src, tgt, is_banned(status), **parse_details(notes, line))
+                    yield (
+                        line,
+                        Entry(
+                            src,
+                            tgt,
+                            is_banned(status),
+                            *parse_details([notes.get(key, "") for key in DETAILS], line),
+                        ),
+                    )
 
     return languages, entries()
 

@@ -12,7 +12,9 @@ from .table import Row, guard
 
 def read_utx(file: File, encoding: str) -> list[Row]:
     """The rows, the first being a header with language codes over the terms."""
-    rows = [(k, line.split("\t")) for k, line in enumerate(read_lines(file, encoding), 1)]
+    rows = [
+        (k, line.split("\t")) for k, line in enumerate(read_lines(file, encoding, any_end=True), 1)
+    ]
     comments = [(k, cells) for k, cells in rows if cells[0].startswith("#")]
     fields = next(
         ((k, c) for k, c in comments if re.match(r"#\s*(src|tgt|term)\b", c[0]) and c[1:]), None

@@ -7,7 +7,7 @@ from functools import lru_cache
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 WORD_CHARACTER = rf"[^\W{_UNSPACED}]"  # of a script that is written with spaces
 _NEEDLESS_SPACE = re.compile(rf" (?:(?<!{WORD_CHARACTER} )|(?!{WORD_CHARACTER}))")
-_PUNCTUATION = str.maketrans("‐‑’‘", "--''")
+_PUNCTUATION = str.maketrans("‐’‘", "-''")
 _ACCENT_OR_JOINT = re.compile(r"[\u0300-\u036f \-・']|(?<=[ァ-ヶ]{3})ー$")
 
 _IRREGULAR = dict(
@@ -29,7 +29,7 @@ def fold_width(text: str) -> str:
     """NFKC, with a space kept only between two words of a spaced script."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
-        if any(mark in text for mark in "‐‑’‘"):
+        if "‐" in text or "’" in text or "‘" in text:
             text = text.translate(_PUNCTUATION)
     words = text.split()
     return _NEEDLESS_SPACE.sub("", " ".join(words)) if len(words) > 1 else "".join(words)

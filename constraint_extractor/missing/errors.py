@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..scoring.edits import Edit, Script, edit_script
+from ..scoring.edits import Edit, edit_script
 from ..scoring.function_words import word_classes
 
 OPERATIONS = ("insertion", "substitution", "deletion")

@@ -25,7 +25,9 @@ def translate(
     return _run(command("fairseq_plugin.translate", [folder, *flags]), lines)
 
 
-def run_interactive(folder: File, lines: Iterable[str | Sentence], flags: Sequence[str] = ()) -> list[str]:
+def run_interactive(
+    folder: File, lines: Iterable[str | Sentence], flags: Sequence[str] = ()
+) -> list[str]:
     """The same through the real `fairseq-interactive`."""
     arguments = [*fairseq_arguments(folder, list(flags)), "--user-dir", PLUGIN]
     numbered = parse_fairseq(_run(command("fairseq_cli.interactive", arguments), lines))

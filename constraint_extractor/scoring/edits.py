@@ -31,7 +31,9 @@ def edit_script(output: list[str], reference: list[str]) -> Script:
         raise InputError(f"TER takes sentences of up to {MAX_WORDS:,} words; split the longer ones")
     words = list(dict.fromkeys([*output, *reference]))
     ids = {word: k for k, word in enumerate(words)}
-    shifts, path = _search(*(np.array([ids[w] for w in side], np.int32) for side in (output, reference)))
+    shifts, path = _search(
+        *(np.array([ids[w] for w in side], np.int32) for side in (output, reference))
+    )
     named = [*words, None]
     return Script(shifts, [(named[a], named[b]) for a, b in path.tolist() if a != b])
 
@@ -69,7 +71,11 @@ def _path(output: np.ndarray, reference: np.ndarray, costs: np.ndarray) -> np.nd
     j, i = len(output), len(reference)
     path, free = np.full((i + j, 2), -1, np.int32), i + j
     while i or j:
-        diagonal = i > 0 and j > 0 and costs[j, i] == costs[j - 1, i - 1] + (output[j - 1] != reference[i - 1])
+        diagonal = (
+            i > 0
+            and j > 0
+            and costs[j, i] == costs[j - 1, i - 1] + (output[j - 1] != reference[i - 1])
+        )
         extra_word = not diagonal and j > 0 and costs[j, i] == costs[j - 1, i] + 1
         free -= 1
         if diagonal or extra_word:
@@ -82,7 +88,9 @@ def _path(output: np.ndarray, reference: np.ndarray, costs: np.ndarray) -> np.nd
 
 
 @njit(cache=True, nogil=True)
-def _shifts(output: np.ndarray, reference: np.ndarray, path: np.ndarray) -> list[tuple[int, int, int]]:
+def _shifts(
+    output: np.ndarray, reference: np.ndarray, path: np.ndarray
+) -> list[tuple[int, int, int]]:
     """(-length, start, the position to follow) of the shifts worth trying, the longest first.
 
     A phrase moves only to where the reference has it, and only if it is wrong in both places.
@@ -97,7 +105,9 @@ def _shifts(output: np.ndarray, reference: np.ndarray, path: np.ndarray) -> list
             places = places[places + size <= len(reference)]
             places = places[reference[places + size - 1] == output[start + size - 1]]
             distances = opposite[places] - start
-            usable = places[((distances < 0) | (distances >= size)) & (np.abs(distances) <= _FARTHEST_SHIFT)]
+            usable = places[
+                ((distances < 0) | (distances >= size)) & (np.abs(distances) <= _FARTHEST_SHIFT)
+            ]
             if not len(places):
                 break
             if not ours[start : start + size].any():
@@ -107,7 +117,9 @@ def _shifts(output: np.ndarray, reference: np.ndarray, path: np.ndarray) -> list
             for place in usable:
                 for offset in range(-1, size if theirs[place : place + size].any() else -1):
                     after = opposite[place + offset] if place + offset >= 0 else -1
-                    if place + offset < 0 or (after != start and (offset == 0 or after != opposite[place])):
+                    if place + offset < 0 or (
+                        after != start and (offset == 0 or after != opposite[place])
+                    ):
                         found.append((-size, start, after))
     return [found[k] for k in np.argsort(np.array([shift[0] for shift in found]), kind="mergesort")]
 

@@ -88,7 +88,9 @@ def score_translations(
         *(_NEED_TERMS if terms is None else ()),
         *(() if glossary_use else ("glossary_consistency",)),
     ]
-    names = [name for name in (*METRICS, *OPTIONAL_METRICS) if name in metrics and name not in absent]
+    names = [
+        name for name in (*METRICS, *OPTIONAL_METRICS) if name in metrics and name not in absent
+    ]
     meter = _Meter(language, tokenized, len(references))
     rows = list(zip(zip(*references), terms or [Sentence(None, None)] * len(references[0])))
     parts = [
@@ -100,7 +102,9 @@ def score_translations(
         _statistics, language, tokenized, [name for name in names if name != "glossary_consistency"]
     )
     measured = chain.from_iterable(
-        (workers or Workers()).map(task, parts, "scoring", needs_gil="ter_sacrebleu" in names or len(parts) > _MANY_PARTS)
+        (workers or Workers()).map(
+            task, parts, "scoring", needs_gil="ter_sacrebleu" in names or len(parts) > _MANY_PARTS
+        )
     )
     results: dict[str, dict[str, Score]] = {}
     baseline: dict[str, np.ndarray] = {}
@@ -200,8 +204,12 @@ class _Meter:
         if name.startswith("ter") and self._splits_for_ter:
             output, *references = map(self._bleu.tokenizer, (output, *references))
         if name == "ter":
-            ours, *theirs = (self._ter._preprocess_segment(text).split() for text in (output, *references))
-            return min(len(edit_script(ours, words)) for words in theirs), sum(map(len, theirs)) / len(theirs)
+            ours, *theirs = (
+                self._ter._preprocess_segment(text).split() for text in (output, *references)
+            )
+            return min(len(edit_script(ours, words)) for words in theirs), sum(
+                map(len, theirs)
+            ) / len(theirs)
         return self._sacrebleu(name)._extract_corpus_statistics(
             [output], [[text] for text in references]
         )[0]
@@ -224,7 +232,9 @@ class _Meter:
         )
 
     def _sacrebleu(self, name: str) -> Any:
-        return {"chrf": self._chrf, "ter": self._ter, "ter_sacrebleu": self._ter}.get(name, self._bleu)
+        return {"chrf": self._chrf, "ter": self._ter, "ter_sacrebleu": self._ter}.get(
+            name, self._bleu
+        )
 
 
 def _statistics(

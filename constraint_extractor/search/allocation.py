@@ -163,15 +163,17 @@ def _expand(
         written = patterns.code_bounds[token + 1] - patterns.code_bounds[token]
         continues = before.longest > 0 and now.longest == before.longest + written
         completes = now.met > before.met
-        if rows.committed[row] and not (continues or completes):
-            if now.needed >= before.needed or (before.longest and not tight):
-                continue
+        shortcut = now.needed < before.needed and (tight or not before.longest)
+        if rows.committed[row] and not (continues or completes or shortcut):
+            continue
 
         credit, at_stake = rows.credit[row, 0], rows.credit[row, 1]
         if not continues:
             credit, at_stake = credit - at_stake * (not completes), 0.0
         if continues or (completes and before.progress % 1 > 0):
-            eased = policy.inner_cap * np.log1p(max(-score, 0) * policy.inner_share / policy.inner_cap)
+            eased = policy.inner_cap * np.log1p(
+                max(-score, 0) * policy.inner_share / policy.inner_cap
+            )
             credit, at_stake = credit - score - eased, at_stake - score - eased
         elif token != rules.eos and now.progress <= before.progress:
             credit -= policy.echo * _echo(prefix, token)
@@ -271,7 +273,9 @@ def advance(
         order, first = np.argsort(-priorities, kind="mergesort"), n_going
         scale = min(step + 1, lines.natural_length[line]) ** rules.length_power
         # Once length no longer counts, a rank can only fall: what is behind then stays behind.
-        patience = policy.patience if step + 1 < lines.natural_length[line] or rules.nbest > 1 else 0
+        patience = (
+            policy.patience if step + 1 < lines.natural_length[line] or rules.nbest > 1 else 0
+        )
         for place, k in enumerate(order):
             behind = not plain and priorities[k] < priorities[order[0]] - policy.window
             if n_going - first == beam or priorities[k] == -np.inf or behind:

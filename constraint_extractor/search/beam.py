@@ -106,7 +106,9 @@ def search(
             np.concatenate((best, wanted), 1),
             np.concatenate((best_scores, wanted_scores), 1),
         )
-        going, count, ended, done = advance(patterns, rules, lines, rows, prefixes, tokens, scores, top)
+        going, count, ended, done = advance(
+            patterns, rules, lines, rows, prefixes, tokens, scores, top
+        )
         for k in range(done):
             parent, total = ended.parent[k], ended.score[k]
             token_scores = np.diff(sums[parent], append=total).tolist()

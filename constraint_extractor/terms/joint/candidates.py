@@ -51,7 +51,10 @@ class Candidates:
 
 
 def propose_pairs(
-    sides: tuple[Side, Side], tokens: tuple[Tokens, Tokens], spans: tuple[Spans, Spans], links: Links
+    sides: tuple[Side, Side],
+    tokens: tuple[Tokens, Tokens],
+    spans: tuple[Spans, Spans],
+    links: Links,
 ) -> Candidates:
     src, tgt = sides
     strength = links.strength

@@ -51,7 +51,10 @@ class Proposer:
         true = np.isin(spans[:, 1:] @ [1 << 32, 1], terms @ [1 << 32, 1])
         random = np.random.default_rng(0)
         order = np.concatenate([random.permutation(len(spans)) for _ in range(4)])
-        fold, logits = folds(len(tokens.bounds) - 1, _FOLDS)[spans[:, 0]], np.empty(len(spans), np.float32)
+        fold, logits = (
+            folds(len(tokens.bounds) - 1, _FOLDS)[spans[:, 0]],
+            np.empty(len(spans), np.float32),
+        )
         for k in range(_FOLDS):
             weights = _fit(tokens, spans, true, order[fold[order] != k])
             logits[fold == k] = _logits(tokens, spans[fold == k], weights)

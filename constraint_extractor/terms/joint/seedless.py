@@ -41,12 +41,24 @@ def presumed_terms(found: Candidates, features: Features) -> Finds:
 
     spelt_alike = np.minimum(features["sound: src covered"], features["sound: tgt covered"])
     borrowed = features["sound: consonants"] * (both("span: first shape") == _KATAKANA).any(axis=0)
-    sure = 2 * found.consistency + 1.5 * features["corpus: Dice"] + 2.4 * features["corpus: pair preferred"]
+    sure = (
+        2 * found.consistency
+        + 1.5 * features["corpus: Dice"]
+        + 2.4 * features["corpus: pair preferred"]
+    )
     sure += 2.5 * np.maximum(spelt_alike, borrowed)
     rarity = both("corpus: rarest word").min(axis=0) - found.tokens[0].rarity.mean()
     special = 0.5 * both("layout: capitalised").max(axis=0) + 0.15 * np.clip(rarity, -5, 3)
-    special += 0.5 * (both("span: tokens").min(axis=0) > 1) + 0.5 * (features["layout: pair heading"] > 0)
-    whole = 0.5 * both("termhood: free").min(axis=0) + 0.1 * np.minimum(both("span: logit"), 0).sum(axis=0)
+    special += 0.5 * (both("span: tokens").min(axis=0) > 1) + 0.5 * (
+        features["layout: pair heading"] > 0
+    )
+    whole = 0.5 * both("termhood: free").min(axis=0) + 0.1 * np.minimum(both("span: logit"), 0).sum(
+        axis=0
+    )
     numeric = (both("span: first shape") == _DIGITS).any(axis=0)
-    unlikely = 2.8 * numeric + 0.9 * (both("span: tokens").max(axis=0) > 3) + 0.4 * both("span: non-nominals").max(axis=0)
+    unlikely = (
+        2.8 * numeric
+        + 0.9 * (both("span: tokens").max(axis=0) > 3)
+        + 0.4 * both("span: non-nominals").max(axis=0)
+    )
     return pick(found, sigmoid(sure + special + whole - unlikely - _BAR), 0.5)
