@@ -90,6 +90,8 @@ def test_terms_stay_text_in_a_spreadsheet(tmp_path):
             "id\tEnglish\tnote\t日本語\tde\n1\ttemple\t\t寺\tTempel\n2\tshrine, "
             " Shinto\told\t神社\u3000\n",
         ),
+        ("worded.tsv", "English term\tSource (ja-JP)\ntemple\t寺\nshrine, Shinto\t神社\n"),
+        ("half-known.tsv", "見出し\t英語\n寺\ttemple\n神社\tshrine, Shinto\n"),
         ("generic.tsv", "Source\tTarget\tComment\n寺\ttemple\tx\n神社\tshrine, Shinto\n"),
         ("lacking.tsv", "ja\ten\n寺\ttemple\n山\n神社\tshrine, Shinto\n"),
         (

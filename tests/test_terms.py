@@ -101,6 +101,27 @@ def test_another_language_pair_as_tokens(run, sample, tmp_path, write):
     )
 
 
+def test_languages_that_nothing_names(run, sample, tmp_path, write):
+    english = [s.tgt.lower().replace(".", " .") for s in sample.sentences]
+    text = [
+        "--src",
+        write("a", "\n".join(line[::-1] for line in english)),
+        "--tgt",
+        write("b", "\n".join(english)),
+    ]
+    run("train", *text, "--tokenized", "-o", tmp_path / "model")
+    run("glossary", tmp_path / "model", "-o", tmp_path / "g.tsv")
+    lines = run(
+        "constrain",
+        "--glossary",
+        tmp_path / "g.tsv",
+        "--src",
+        write("in", "gniraeb eht"),
+        "--tokenized",
+    )
+    assert lines == ["gniraeb eht\tbearing"]
+
+
 def test_one_record_for_every_line_in_every_format(run, model, write):
     text = [
         "--src",

@@ -83,8 +83,8 @@ def run(arguments: Namespace) -> None:
             + ("" if arguments.mt_dir else ", and a tiny fairseq model")
         )
         recipe = Recipe(
-            primary(corpus.src_lang) or "src",
-            primary(corpus.tgt_lang) or "tgt",
+            primary(corpus.src_lang),
+            primary(corpus.tgt_lang),
             "tiny",
             4000 if own else 600,
             1500 if own else 300,

@@ -86,7 +86,7 @@ def run(arguments: Namespace) -> None:
         found, pairs = missing_words(
             corpus.pairs,
             inputs.analysers(arguments, corpus),
-            corpus.tgt_lang or "en",
+            corpus.tgt_lang,
             test=test,
             systems=inputs.read_systems(arguments.hyp, arguments.encoding),
             attention_models=arguments.attention

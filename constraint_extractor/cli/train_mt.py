@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> None:
     pairs = corpus.pairs
     if arguments.right_to_left:
         pairs = ((src, " ".join(tgt.split(" ")[::-1])) for src, tgt in pairs)
-    languages = primary(corpus.src_lang) or "src", primary(corpus.tgt_lang) or "tgt"
+    languages = primary(corpus.src_lang), primary(corpus.tgt_lang)
     separator = arguments.separator if aware else None
     recipe = Recipe(
         *languages,

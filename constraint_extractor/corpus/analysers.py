@@ -27,8 +27,10 @@ def default_analyser(language: str, tokenized: bool = False) -> str:
         return "tokenized-ja" if primary(language) == "ja" else "tokenized"
     if primary(language) not in _DEFAULTS:
         raise InputError(
-            f"there is no built-in analyser for '{language}'; name a spaCy pipeline with "
-            "--src-analyser or --tgt-analyser spacy:PIPELINE, or give --tokenized text"
+            "only Japanese and English have built-in analysers; "
+            "give --src-lang and --tgt-lang, and "
+            "for another language --src-analyser or --tgt-analyser spacy:PIPELINE, "
+            "or --tokenized text"
         )
     return _DEFAULTS[primary(language)]
 

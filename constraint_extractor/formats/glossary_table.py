@@ -7,7 +7,7 @@ from typing import Any
 from unicodedata import normalize
 
 from ..errors import InputError
-from .languages import Wanted, best_match, looks_japanese, primary
+from .languages import UNNAMED, Wanted, best_match, looks_japanese, primary
 from .records import Entry, Glossary
 from .table import Row, unguard
 
@@ -24,6 +24,10 @@ _BANNED = re.compile(
 )
 _NO = {"", "0", "no", "n", "false", "いいえ"}
 _HEADER_ROWS = 30
+# What stands around the language in "Japanese term", "Source (ja)" or "英語名".
+_DECORATION = re.compile(
+    r"(?i)^(?:(?:source|target|term) ?[(:_] ?(.+?)\)?|(.+?)[ _]?(?:terms?|text|用語|名))$"
+)
 
 
 def is_banned(status: str) -> bool:
@@ -49,6 +53,7 @@ def find_header(rows: list[Row], wanted: Wanted) -> Layout | None:
     for k, (_, row) in enumerate(rows[:_HEADER_ROWS]):
         cells = [normalize("NFKC", str(cell)) for cell in row]
         named = {cell.lower(): column for column, cell in reversed(list(enumerate(cells)))}
+        cells = [_DECORATION.sub(r"\1\2", cell) for cell in cells]
         codes = [cell for cell in cells if wanted.is_code(cell)]
         if len(set(map(primary, codes))) > 1:
             languages = wanted.choose(codes)
@@ -76,8 +81,11 @@ def guess_layout(rows: list[Row], wanted: Wanted) -> Layout:
             f"it has {len(columns)} columns of words and no header that names two languages; "
             "add a first row of language codes, such as ja and en"
         )
-    layout = _by_script(body, columns, wanted)
-    return replace(layout, first_row=first)
+    top = [str(cell) for column, cell in enumerate(body[0][1]) if column in columns]
+    heading = any(wanted.is_code(cell) or cell.lower() in _SOURCE | _TARGET for cell in top)
+    # An entry has one cell in each script, so this is a header in words that we half know.
+    heading &= len({looks_japanese([cell]) for cell in top}) == 1
+    return replace(_by_script(body[heading:], columns, wanted), first_row=first + heading)
 
 
 def _script(rows: list[Row], column: int) -> bool | None:
@@ -90,13 +98,8 @@ def _by_script(rows: list[Row], columns: list[int], wanted: Wanted) -> Layout:
     if scripts[0] != scripts[1] and (len(named) < 2 or "ja" in map(primary, named)):
         other = next((code for code in named if primary(code) != "ja"), "en")
         codes = ["ja" if japanese else other for japanese in scripts]
-    elif len(named) == 2:
-        codes = named
     else:
-        raise InputError(
-            "its languages are unknown; add a header of language codes, "
-            "or give --src-lang and --tgt-lang"
-        )
+        codes = [wanted.src or UNNAMED[0], wanted.tgt or UNNAMED[1]]
     src, tgt = wanted.choose(codes)
     first, second = columns if primary(src) == primary(codes[0]) else columns[::-1]
     return Layout((src, tgt), first, second, 0, {})

@@ -16,6 +16,7 @@ _COMMON = set(
     """ar bg ca cs da de el en es et fa fi fr he hi hr hu it ja ko lt lv ms nb nl pl
     pt ro ru sk sl sr sv th tr uk vi zh""".split()
 )
+UNNAMED = ("src", "tgt")  # the codes of languages that nothing names
 _UNSPACED = {"ja", "zh", "th", "lo", "km", "my", "bo", "yue"}
 _JAPANESE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff]")
 _LETTER = re.compile(r"[^\W\d_]")

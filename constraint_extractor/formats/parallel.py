@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ..errors import InputError, naming
 from .files import MAX_LINE, File, in_step, read_lines, suffix
-from .languages import Wanted, looks_japanese, primary
+from .languages import UNNAMED, Wanted, looks_japanese, primary
 
 T = TypeVar("T")
 Pair = tuple[str, str]
@@ -135,24 +135,22 @@ def _with_languages(
     scripts = [looks_japanese(pair[k] for pair in head) for k in (0, 1)]
     guessed = ("en", "ja") if scripts[0] is False and scripts[1] is not False else ("ja", "en")
     if declared == (None, None) and not turnable:
-        src = wanted.src or (
-            "en"
-            if primary(wanted.tgt or "") == "ja"
-            else "ja"
-            if primary(wanted.tgt or "") == "en"
-            else guessed[0]
-        )
-        tgt = wanted.tgt or ("ja" if primary(src) == "en" else "en")
+        src, tgt = _undeclared(wanted, UNNAMED if scripts == [False, False] else guessed)
         for k, code in enumerate((src, tgt)):
             if primary(code) == "ja" and scripts[k] is False and scripts[1 - k]:
                 raise InputError(f"the text is not {src}-{tgt}: its two sides seem to be swapped")
-        if not wanted.src and not wanted.tgt and scripts == [False, False]:
-            return Corpus("", "", pairs)
         return Corpus(src, tgt, pairs)
     second = declared[1] or guessed[1]
-    first = declared[0] or next(
-        c for c in (wanted.src, wanted.tgt, "en", "ja") if c and primary(c) != primary(second)
-    )
+    others = (wanted.src, wanted.tgt, "en", "ja")
+    first = declared[0] or next(c for c in others if c and primary(c) != primary(second))
     src, tgt = wanted.choose([first, second])
     turned = primary(src) != primary(first)
     return Corpus(src, tgt, ((t, s) for s, t in pairs) if turned else pairs)
+
+
+def _undeclared(wanted: Wanted, guessed: tuple[str, str]) -> tuple[str, str]:
+    """If the user names one language, the other is English; and English goes with Japanese."""
+    if not (named := wanted.src or wanted.tgt):
+        return guessed
+    other = "ja" if primary(named) == "en" else "en"
+    return wanted.src or other, wanted.tgt or other

@@ -8,7 +8,7 @@ from ..scoring.edits import Edit, edit_script
 from ..scoring.function_words import word_classes
 
 OPERATIONS = ("insertion", "substitution", "deletion")
-_CONFUSIONS, _EXAMPLES = 20, 2
+_CONFUSIONS, _EXAMPLES = 8, 2
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class ErrorAnalysis:
     shifts: int
     without_candidate: int
     classes: dict[str, dict[str, int]]
-    confusions: list[Confusion]
+    confusions: list[Confusion]  # the commonest substitutions, then insertions and deletions
 
     def rows(self) -> dict[str, float]:
         by_class = {
@@ -72,10 +72,10 @@ def analyse_errors(
         ]
 
     edits, shifts = sum(map(len, scripts)), sum(script.shifts for script in scripts)
-    commonest = [
-        Confusion(*edit, count, examples(edit))
-        for edit, count in confusions.most_common(_CONFUSIONS)
-    ]
+    ranked = [edit for edit, _ in confusions.most_common()]
+    substitutions, others = [e for e in ranked if all(e)], [e for e in ranked if not all(e)]
+    shown = substitutions[:_CONFUSIONS] + others[:_CONFUSIONS]
+    commonest = [Confusion(*edit, confusions[edit], examples(edit)) for edit in shown]
     ter = 100 * edits / max(sum(map(len, references)), 1)
     return ErrorAnalysis(
         ter, edits, shifts, edits - shifts - confusions.total(), classes, commonest

@@ -145,7 +145,7 @@ function showErrors(systems) {
   const names = Object.keys(systems), all = Object.values(systems), line = (label, value) => [label, ...all.map(value)];
   const classes = Object.entries(all[0].classes).flatMap(([kind, operations]) =>
     Object.keys(operations).map(operation => line(`${kind}: ${operation}`, system => system.classes[kind][operation])));
-  const confusions = system => table(["Output → reference", "Count", "Example"], system.confusions.slice(0, 10).map(c => [
+  const confusions = system => table(["Output → reference", "Count", "Example"], system.confusions.map(c => [
     `${c.output ?? "∅"} → ${c.reference ?? "∅"}`, c.count, c.examples.slice(0, 1).map(e => [el("small", {}, e.output), el("br"), el("small", {}, `→ ${e.reference}`)])]));
   return [
     el("h3", {}, "Edits that turn the output into the reference"),
