@@ -16,9 +16,10 @@ WIDTH = 16
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 # For kernels that allocate nothing: without numba's reference counts, a slice costs nothing.
-inner_kernel = njit(
-    cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy", _nrt=False
-)
+_INNER = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "_nrt": False}
+inner_kernel = njit(cache=True, nogil=True, **_INNER)
+# The same for a short one, where handing over tuples of arrays would cost more than the work.
+inlined_kernel = njit(cache=True, nogil=True, forceinline=True, **_INNER)
 
 
 def _signature(result: Any, arrays: list[Any], scaled: bool) -> Any:

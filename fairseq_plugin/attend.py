@@ -51,27 +51,31 @@ def _attend(
     blocks = size // WIDTH
     for r in range(len(owners)):
         places, count = slots[owners[r]], sizes[owners[r]]
-        for head in range(heads):
-            query, best = r * queries.shape[1] + head * size, np.float32(-np.inf)
-            row = weights[head * count :]
-            for k in range(count):
-                row[k] = dot(
-                    queries,
-                    query,
-                    store,
-                    (places[k] + 1) * stride - 2 * width + head * size,
-                    blocks,
+        query = r * queries.shape[1]
+        for k in range(count):
+            key = (places[k] + 1) * stride - 2 * width
+            for head in range(heads):
+                at = head * size
+                weights[np.uint64(head * count + k)] = dot(
+                    queries, query + at, store, key + at, blocks
                 )
-                best = max(best, row[k])
-            for k in range(count):
+        for head in range(heads):
+            row, best = weights[head * count : (head + 1) * count], np.float32(-np.inf)
+            for k in range(len(row)):
+                best = row[k] if row[k] > best else best
+            for k in range(len(row)):
                 row[k] -= best
         _exp(weights[: heads * count], scratch[1])
+        for k in range(count):
+            value = (places[k] + 1) * stride - width
+            for head in range(heads):
+                at, weight = head * size, weights[np.uint64(head * count + k)]
+                add_scaled(out, r * width + at, store, value + at, weight, blocks)
         for head in range(heads):
-            row = weights[head * count : (head + 1) * count]
-            scale = np.float32(1) / row.sum()
-            for k in range(count):
-                value = (places[k] + 1) * stride - width + head * size
-                add_scaled(out, r * width + head * size, store, value, row[k] * scale, blocks)
+            scale = np.float32(1) / weights[head * count : (head + 1) * count].sum()
+            result = out[r, head * size : (head + 1) * size]
+            for k in range(len(result)):
+                result[k] *= scale
 
 
 @njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy", _nrt=False)

@@ -15,6 +15,7 @@ from constraint_extractor.search.beam import Hypothesis, SearchSettings, search,
 from constraint_extractor.search.demands import Demands
 
 from .forcing import attention
+from .lanes import Lanes
 from .scorer import Scorer
 from .text import Target
 
@@ -57,6 +58,7 @@ class Generator:
         self.models, self.target, self.options, self.limits = models, target, options, limits
         self.eos = dictionary.eos()
         self.scorer = Scorer(models, dictionary, options.temperature, options.unkpen, fast)
+        self._lanes = Lanes(self.scorer)
         beam, power = (
             min(options.beam, len(dictionary) - 1),
             0.0 if options.unnormalized else options.lenpen,
@@ -67,29 +69,24 @@ class Generator:
 
     def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
         """At least one hypothesis for each request; no two of a request have the same text."""
-        vocabulary, options = self.target.vocabulary, self.options
         live = [
             r for r in requests if not r.problem and not r.empty and len(r.source) <= self.limits[0]
         ]
-        lengths = [
-            min(
-                int(options.max_len_a * len(r.source) + options.max_len_b)
-                + tokens_needed(r.demands, vocabulary),
-                self.limits[1] - 1,
-            )
-            for r in live
-        ]
-        found = {}
-        if live:
-            with torch.inference_mode():
-                self.scorer.start([request.source for request in live])
-                results = search(
-                    self.scorer, [r.demands for r in live], lengths, vocabulary, self.settings
-                )
-            found = {request.number: result for request, result in zip(live, results)}
+        results = self._lanes.run(self._search, live) if live else []
+        found = {request.number: result for request, result in zip(live, results)}
         return [
             self._distinct(found.get(r.number, [])) or [self._without_search(r)] for r in requests
         ]
+
+    @torch.inference_mode()
+    def _search(self, scorer: Scorer, requests: Sequence[Request]) -> list[list[Hypothesis]]:
+        vocabulary, options, lengths = self.target.vocabulary, self.options, []
+        for request in requests:
+            length = int(options.max_len_a * len(request.source) + options.max_len_b)
+            length = max(length, options.min_len) + tokens_needed(request.demands, vocabulary)
+            lengths.append(min(length, self.limits[1] - 1))
+        scorer.start([request.source for request in requests])
+        return search(scorer, [r.demands for r in requests], lengths, vocabulary, self.settings)
 
     def _distinct(self, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
         if self.options.nbest == 1:

@@ -88,6 +88,10 @@ class Scorer:
             for model in models
         ]
 
+    @property
+    def is_fast(self) -> bool:
+        return all(isinstance(member, _Fast) for member in self.members)
+
     def start(self, sources: Sequence[Tensor]) -> None:
         for member in self.members:
             member.start(sources)

@@ -140,7 +140,7 @@ class _Stack:
         return project(x) if project else x
 
     def _position_table(self, last: int) -> Tensor:
-        if last >= len(self._positions):
+        if last >= len(known := self._positions):
             source = self.module.embed_positions
             first = source.padding_idx + 1
             if isinstance(source, SinusoidalPositionalEmbedding):
@@ -149,8 +149,8 @@ class _Stack:
                 )
             else:
                 table = source.weight.data
-            self._positions = table[first:]
-        return self._positions
+            self._positions = known = table[first:]
+        return known
 
 
 class FastTransformer:

@@ -93,7 +93,7 @@ def test_tallies_and_key_sets_against_a_counter():
     generator = np.random.default_rng(0)
     keys = hash_strings(list(map(str, range(3000))))
     parts = [generator.choice(keys[:2000], size) for size in (0, 900, 5, 3000, 40)]
-    distinct, sums = add_up(tally(part, np.ones((len(part), 1), np.int64)) for part in parts)
+    ((distinct, sums),) = add_up([tally(part, np.ones((len(part), 1), np.int64))] for part in parts)
     assert dict(zip(distinct, sums[:, 0])) == Counter(np.concatenate(parts))
     places = {key: k for k, key in enumerate(distinct)}
     assert KeySet.of(distinct).find(keys).tolist() == [

@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -197,7 +198,10 @@ def test_a_line_without_terms_gets_stock_s_best(plain, sample, flags, settings):
         assert ours["score"].item() == pytest.approx(theirs["score"].item(), abs=1e-4)
 
 
-def test_the_fast_path_gives_the_general_path_s_translations(plain, sample):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_fast_path_gives_the_general_path_s_translations(plain, sample, threads, request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(threads)
     lines = ["\t".join([s.src, *(t.tgt for t in s.terms)]) for s in sample.sentences[-40:]]
     assert Translator(plain).translate_all(lines) == Translator(
         plain, "--no-fast-path"

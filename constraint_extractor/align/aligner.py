@@ -93,8 +93,7 @@ def _train(parts: Sequence[Part], workers: Workers) -> Aligner:
 
 def _first_guess(parts: Sequence[Part], workers: Workers) -> Aligner:
     languages = []
-    for tallies in zip(*workers.map(_count_words, parts, "counting words")):
-        keys, counts = add_up(tallies)
+    for keys, counts in add_up(workers.map(_count_words, parts, "counting words")):
         occurrences = np.r_[counts[:, 0], 0].astype(np.float32)
         jumps = np.zeros((CLASSES**2, 2 * _NEAR + 1))
         languages.append(

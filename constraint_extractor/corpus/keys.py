@@ -1,6 +1,7 @@
 """Sets of 64-bit hashes, and sums for each hash: how words and phrases are counted."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,17 +78,21 @@ def _sum_runs(keys: np.ndarray, values: np.ndarray, order: np.ndarray) -> Tally:
     return distinct, sums
 
 
-def add_up(tallies: Iterable[Tally]) -> Tally:
-    """The sum of one or more tallies, merged as they come so that few are held."""
+def add_up(rows: Iterable[Sequence[Tally]]) -> list[Tally]:
+    """The sum of each column of tallies. They are merged as they come, so that few are held."""
 
-    def merged(parts: list[Tally]) -> Tally:
+    def merge(parts: list[Tally]) -> None:
         keys, values = (np.concatenate(column) for column in zip(*parts))
         parts.clear()
-        return tally(keys, values, "stable")  # which merges sorted runs
+        parts.append(tally(keys, values, "stable"))  # which merges sorted runs
 
-    parts: list[Tally] = []
-    for part in tallies:
-        parts.append(part)
-        if 2 * sum(len(keys) for keys, _ in parts[1:]) > len(parts[0][0]):
-            parts = [merged(parts)]
-    return merged(parts) if len(parts) > 1 else parts[0]
+    columns: defaultdict[int, list[Tally]] = defaultdict(list)
+    for row in rows:
+        for k, part in enumerate(row):
+            parts = columns[k]
+            parts.append(part)
+            if 2 * sum(len(keys) for keys, _ in parts[1:]) > len(parts[0][0]):
+                merge(parts)
+    for parts in columns.values():
+        merge(parts)
+    return [parts[0] for parts in columns.values()]

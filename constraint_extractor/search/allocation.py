@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ..simd import inner_kernel
+from ..simd import inlined_kernel, inner_kernel
 from .automaton import BYTES_DUE, TEXT_HASH, assess, close_word, propose, write
 from .demands import Patterns
 
@@ -81,7 +81,7 @@ def new_rows(size: int, width: int) -> Rows:
     )
 
 
-@inner_kernel
+@inlined_kernel
 def _copy(source: Rows, k: int, target: Rows, row: int) -> None:
     target.line[row], target.parent[row], target.token[row] = (
         source.line[k],

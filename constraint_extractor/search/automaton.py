@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..simd import inner_kernel
+from ..simd import inlined_kernel
 from .demands import BANNED, Patterns
 
 LAST, PARTIAL_CODE, BYTES_DUE, TEXT_HASH, HEADER = range(5)
@@ -26,7 +26,7 @@ class Standing(NamedTuple):
     near_ban: bool  # a banned phrase is pending
 
 
-@inner_kernel
+@inlined_kernel
 def _is_open(patterns: Patterns, line: int, state: np.ndarray, group: int) -> bool:
     """Whether the group is still to be met, and may be now."""
     first = patterns.line_groups[line]
@@ -34,7 +34,7 @@ def _is_open(patterns: Patterns, line: int, state: np.ndarray, group: int) -> bo
     return state[HEADER + group] < patterns.times[first + group] and not waiting
 
 
-@inner_kernel
+@inlined_kernel
 def close_word(patterns: Patterns, line: int, state: np.ndarray) -> bool:
     """Count the pending matches. False if one is banned."""
     first, last = patterns.line_patterns[line], patterns.line_patterns[line + 1]
@@ -50,7 +50,7 @@ def close_word(patterns: Patterns, line: int, state: np.ndarray) -> bool:
     return True
 
 
-@inner_kernel
+@inlined_kernel
 def _read(patterns: Patterns, line: int, state: np.ndarray, code: int) -> bool:
     if code == 32 and state[LAST] <= ONLY_SPACE:
         state[LAST] = ONLY_SPACE
@@ -76,7 +76,7 @@ def _read(patterns: Patterns, line: int, state: np.ndarray, code: int) -> bool:
     return patterns.spaced or close_word(patterns, line, state)
 
 
-@inner_kernel
+@inlined_kernel
 def write(patterns: Patterns, line: int, state: np.ndarray, token: int) -> bool:
     """Advance `state` over a token. False if that writes a banned phrase or broken UTF-8."""
     for k in range(patterns.code_bounds[token], patterns.code_bounds[token + 1]):
@@ -99,7 +99,7 @@ def write(patterns: Patterns, line: int, state: np.ndarray, token: int) -> bool:
     return True
 
 
-@inner_kernel
+@inlined_kernel
 def _position(patterns: Patterns, state: np.ndarray, matched: int) -> int:
     """Where in ` term ` the text stands: see Vocabulary.spell."""
     if matched:
@@ -109,7 +109,7 @@ def _position(patterns: Patterns, state: np.ndarray, matched: int) -> int:
     return 1 if state[LAST] <= SPACE or not patterns.spaced else 0
 
 
-@inner_kernel
+@inlined_kernel
 def assess(patterns: Patterns, line: int, state: np.ndarray) -> Standing:
     groups, first = patterns.line_groups[line], patterns.line_patterns[line]
     size = patterns.line_groups[line + 1] - groups
@@ -140,7 +140,7 @@ def assess(patterns: Patterns, line: int, state: np.ndarray) -> Standing:
     return Standing(met, met + pending + begun, longest, needed, near_ban)
 
 
-@inner_kernel
+@inlined_kernel
 def propose(patterns: Patterns, line: int, state: np.ndarray, tokens: np.ndarray) -> int:
     """Put in `tokens` those that begin or continue an unmet term; return their number."""
     first, size = patterns.line_patterns[line], 0

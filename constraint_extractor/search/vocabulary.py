@@ -2,6 +2,7 @@
 
 import math
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -39,6 +40,7 @@ class Vocabulary:
             if count and text and isinstance(text, str)
         }
         self._longest = max(map(len, self._pieces), default=1)
+        self._lock = threading.Lock()  # searches may run side by side
         self._literals: dict[str, int] = {}
         self._spelled: dict[str, tuple[list[int], list[int]]] = {}
         # By code point, for all that a token can write; none if the language has no spaces.
@@ -47,6 +49,10 @@ class Vocabulary:
 
     def codes(self) -> tuple[np.ndarray, np.ndarray]:
         """All texts as code points, a byte being `-1 - byte`; and the bounds of each token."""
+        with self._lock:
+            return self._updated_codes()
+
+    def _updated_codes(self) -> tuple[np.ndarray, np.ndarray]:
         if new := self.texts[len(self._bounds) - 1 :]:
             codes = [ord(c) if isinstance(c, str) else -1 - c for text in new for c in text]
             if self.spaced:
@@ -60,11 +66,12 @@ class Vocabulary:
         """For each position in ` term `: the token to write next, and how many are left to
         write.
         """
-        if term not in self._spelled:
-            if len(self._spelled) > 50_000:
-                self._spelled.clear()
-            self._spelled[term] = self._spell(f" {term} ", self._usual_pieces(term))
-        return self._spelled[term]
+        with self._lock:
+            if term not in self._spelled:
+                if len(self._spelled) > 50_000:
+                    self._spelled.clear()
+                self._spelled[term] = self._spell(f" {term} ", self._usual_pieces(term))
+            return self._spelled[term]
 
     def tokens_of(self, text: str) -> list[int]:
         """Tokens that write `text` as a whole line."""

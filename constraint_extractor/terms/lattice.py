@@ -5,12 +5,12 @@ An *entry* is a word with one of its POS. Token `t` may be any of the entries
 The names psi, tau, omega and gamma are those of Sawada and Oda (2022).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
-from ..simd import inner_kernel
+from ..simd import inlined_kernel, inner_kernel
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 
@@ -40,9 +40,18 @@ def _row(array: np.ndarray, k: int) -> _Triple:
     return np.float64(array[row, 0]), np.float64(array[row, 1]), np.float64(array[row, 2])
 
 
-@njit(cache=True, inline="always")
-def _weights(gamma: np.ndarray, t: int) -> _Triple:
+@inlined_kernel
+def _weights(gamma: np.ndarray | None, t: int) -> _Triple:
+    if gamma is None:
+        return 1.0, 1.0, 1.0
     return _row(gamma, t) if len(gamma) else (1.0, 1.0, 1.0)
+
+
+@inlined_kernel
+def _entries(count: np.ndarray | None, t: int) -> int:
+    if count is None:
+        return 1
+    return count[np.uint64(t)]
 
 
 @njit(cache=True, inline="always")
@@ -82,22 +91,28 @@ def expect(
     counts = Parameters(*map(np.zeros_like, model))
     posteriors = np.zeros((len(lattice.first), 3), np.float32)
     cells = np.diff(lattice.bounds).max(initial=0) * lattice.count.max(initial=0)
+    inner: Any
+    outer: Any
     inner, outer = (NO_GAMMA, gamma) if mask_after else (gamma, NO_GAMMA)
-    _expect(lattice, model, inner, outer, counts, posteriors, np.empty((3, cells, 3)))
+    # None in place of an array has numba compile the common cases without it.
+    inner, outer = (each if len(each) else None for each in (inner, outer))
+    count = lattice.count if lattice.count.max(initial=0) > 1 else None
+    _expect(lattice, count, model, inner, outer, counts, posteriors, np.empty((3, cells, 3)))
     return counts, posteriors
 
 
 @inner_kernel
 def _expect(
     lattice: Lattice,
+    count: np.ndarray | None,
     model: Parameters,
-    inner: np.ndarray,
-    outer: np.ndarray,
+    inner: np.ndarray | None,
+    outer: np.ndarray | None,
     counts: Parameters,
     posteriors: np.ndarray,
     scratch: np.ndarray,
 ) -> None:
-    bounds, first, count, tags = lattice
+    bounds, first, _, tags = lattice
     tau, tau_counts, pos = model.tau.reshape(-1, 3), counts.tau.reshape(-1, 3), len(model.psi)
     alpha, beta, emission = scratch[0], scratch[1], scratch[2]
     for line in range(len(bounds) - 1):
@@ -106,7 +121,7 @@ def _expect(
         cell, scale, likelihood = 0, 1.0, 0.0
         before, rivals = 0, 0
         for t in range(start, end):
-            entry, entries, likelihood = first[np.uint64(t)], count[np.uint64(t)], 0.0
+            entry, entries, likelihood = first[np.uint64(t)], _entries(count, t), 0.0
             for e in range(entries):
                 tag = tags[np.uint64(entry + e)]
                 a = (0.0, 0.0, 0.0) if rivals else _row(model.psi, tag)
@@ -123,14 +138,14 @@ def _expect(
             cell, scale, before, rivals = cell + entries, 1 / likelihood, entry, entries
 
         for t in range(end - 1, start - 1, -1):
-            entry, entries = first[np.uint64(t)], count[np.uint64(t)]
+            entry, entries = first[np.uint64(t)], _entries(count, t)
             before, rivals = (
-                (first[np.uint64(t - 1)], count[np.uint64(t - 1)]) if t > start else (0, 0)
+                (first[np.uint64(t - 1)], _entries(count, t - 1)) if t > start else (0, 0)
             )
             cell -= entries
             mask, mask_before = _weights(outer, t), _weights(outer, max(t - 1, start))
             state_scale = pair_scale = scale
-            if len(outer):
+            if outer is not None:
                 states = pairs = 1e-300
                 for e in range(entries):
                     b = _times(_row(beta, cell + e), mask, 1.0)

@@ -132,7 +132,7 @@ def count_shard(found: Candidates) -> list[Tally]:
 
 def gather(shards: Iterable[list[Tally]]) -> Statistics:
     """Add up the shards' counts. What was seen once is kept only if it looked like a term."""
-    src, tgt, pairs, lines = (add_up(column) for column in zip(*shards))
+    src, tgt, pairs, lines = add_up(shards)
     tables = []
     for (keys, sums), columns in (
         (src, PHRASE_COLUMNS),
