@@ -158,12 +158,12 @@ def main() -> None:
             for k, s in enumerate(gold[:32])
         ]
         compare(f"{count} unrelated terms", sampled, scored=False)
-    # A random model never ends by itself. Our limit would grow to fit the terms, so it is set
-    # through the model's positions: both searches then write exactly 40 tokens.
-    fixed = ("--min-len", 40, "--max-len-b", 40, "--max-target-positions", 41)
+    # A random model never ends by itself, so every output has the full length. Ours would grow to
+    # fit the terms, were it not for the positions. Stock crashes if its terms come too late.
+    fixed = ("--min-len", 60, "--max-len-b", 60, "--max-target-positions", 61)
     compare(
         "transformer-base, gold terms",
-        [replace(s, terms=s.terms[:3]) for s in gold[:32]],
+        [replace(s, terms=s.terms[:2]) for s in gold[:32]],
         folder=random_base_model(),
         flags=fixed,
         scored=False,

@@ -81,6 +81,7 @@ def main() -> None:
         "--trust", action="store_true", help="compare thresholds for mined terms on dev"
     )
     parser.add_argument("--every", type=int, default=1, help="take every n-th line")
+    parser.add_argument("--no-stock", action="store_true", help="leave out the slowest row")
     arguments = parser.parse_args()
     gold, model, plain = (
         split("dev" if arguments.trust else "test")[:: arguments.every],
@@ -111,7 +112,8 @@ def main() -> None:
     runs["random phrases (see the reference)"] = run(
         [random_phrases(s, generator) for s in extracted]
     )
-    runs["gold terms, stock fairseq"] = run(gold, search=stock)
+    if not arguments.no_stock:
+        runs["gold terms, stock fairseq"] = run(gold, search=stock)
     runs["gold terms"] = run(gold)
     write_lines(WORK / "test.terms.jsonl", map(format_record, gold))
     for name, key in (("plain", "no constraints"), ("mined", "mined glossary (source only)")):

@@ -238,6 +238,12 @@ def test_a_term_inside_a_word_does_not_count():
     assert sorted(text_of(WORDS, found[0].tokens).split()) == ["art", "party"]
 
 
+def test_unwanted_terms_do_not_make_the_text_run_on():
+    demands = Demands(tuple((f"{a} {b}",) for a in "abcd" for b in "abc"), ordered=True)
+    (found,) = search(wanting("_x _x"), [demands], [500], WORDS, SearchSettings())
+    assert len(found[0].tokens) < tokens_needed(demands, WORDS) + 12
+
+
 def test_terms_override_the_ban_on_repeats():
     (found,) = search(
         wanting("_x _e _x _e"), [Demands((("a a a a",),))], [20], WORDS, SearchSettings(no_repeat=2)

@@ -30,7 +30,7 @@ class Policy(NamedTuple):
     crowding: float = 3.0  # for each better hypothesis in the bank
     echo: float = 0.7  # for repeating two tokens; twice this for three or more
     overrun: float = 5.0  # for going on where the model would end
-    stretch: float = 1.6  # length counts up to this many times that at which the model first ends
+    stretch: float = 1.6  # times the length at which the model first ends: the most that helps
     window: float = 20.0  # a candidate this far behind the best is dropped
     patience: float = 0.2  # and one this far for each token behind a finished hypothesis
 
@@ -236,12 +236,15 @@ def advance(
     n_going = n_ended = 0
     for line in np.flatnonzero(np.diff(bounds)):
         plain = patterns.line_patterns[line] == patterns.line_patterns[line + 1]
+        for row in range(bounds[line], bounds[line + 1] if not plain else 0):
+            if tokens[row, 0] == rules.eos and lines.natural_length[line] == np.inf:
+                needed = assess(patterns, line, rows.state[row]).needed
+                lines.natural_length[line] = policy.stretch * (step + 1 + needed)
+                deadline = max(policy.stretch * (step + 1) + 5, rules.min_length) + needed
+                lines.max_length[line] = min(lines.max_length[line], deadline)
         left, size = lines.max_length[line] - step, 0
         for row in range(bounds[line], bounds[line + 1]):
             if not plain:
-                if tokens[row, 0] == rules.eos and lines.natural_length[line] == np.inf:
-                    needed = assess(patterns, line, rows.state[row]).needed
-                    lines.natural_length[line] = policy.stretch * (step + 1 + needed)
                 offers = prefixes[row], tokens[row], scores[row], top
                 size = _expand(
                     patterns,
