@@ -49,9 +49,9 @@ def test_a_model_of_format_1_still_opens_and_works(tmp_path, method):
         archive.extractall(tmp_path, filter="data")
     model = TermModel.load(tmp_path / method)
     (sentence,) = extract(
-        model, [("昨日、安全弁を交換しました。", "We replaced the safety valve yesterday.")]
+        model, [("昨日、制御盤を交換しました。", "We replaced the control panel yesterday.")]
     )
-    assert [(term.src, term.tgt) for term in sentence.terms] == [("安全弁", "safety valve")]
+    assert [(term.src, term.tgt) for term in sentence.terms] == [("制御盤", "control panel")]
     assert ("冷却ポンプ", "cooling pump") in {
         (entry.src, entry.tgt) for entry in mine_glossary(model).entries
     }
