@@ -7,6 +7,7 @@ they are after `train`; the term model is Kyoto's.
 
 import argparse
 import random
+import sys
 import time
 from collections import deque
 from functools import cache
@@ -118,6 +119,7 @@ def main() -> None:
             if size == "small":
                 seconds(function)  # loads the kernels
             columns[size][name] = f"{timed(*COMMAND, *command).wall:.1f} / {seconds(function):.2f}"
+        print(size, columns[size], file=sys.stderr)
     names = next(iter(columns.values()))
     show(
         "Seconds: whole process / function",

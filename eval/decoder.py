@@ -146,6 +146,8 @@ def main() -> None:
         )
         print(*rows[-1], file=sys.stderr)
 
+    rows.append(start_up())
+    print(*rows[-1], file=sys.stderr)
     compare("no terms", bare)
     for beam in (5, 10, 30):
         compare("gold terms", gold, beam)
@@ -168,7 +170,6 @@ def main() -> None:
         flags=fixed,
         scored=False,
     )
-    rows.append(start_up())
     header = [
         "",
         "lines",
