@@ -147,7 +147,9 @@ def test_no_pair_is_dropped_or_cut(run, write, aligner):
     )
     assert len(lines) == 305 and lines[0] == "" and lines[1].startswith("0-")
     assert (
-        "1-0" in lines[2].split() and "1-0" in lines[3].split() and max(int(link.split("-")[0]) for link in lines[4].split()) > 990
+        "1-0" in lines[2].split()
+        and "1-0" in lines[3].split()
+        and max(int(link.split("-")[0]) for link in lines[4].split()) > 990
     )
 
 
