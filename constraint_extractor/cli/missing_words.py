@@ -40,16 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--ref", type=options.Input, metavar="FILE", help="its reference translation"
     )
-    parser.add_argument(
-        "--hyp",
-        "--system",
-        type=options.named_file,
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="[NAME=]FILE",
-        help="translations of the test set (default: of the corpus)",
-    )
+    options.add_systems(parser, "translations of the test set (default: of the corpus)")
     parser.add_argument(
         "--attention",
         type=options.Input,

@@ -138,6 +138,20 @@ def add_glossary(parser: ArgumentParser, required: bool = False) -> None:
     )
 
 
+def add_systems(parser: ArgumentParser, description: str, required: bool = False) -> None:
+    parser.add_argument(
+        "--hyp",
+        "--system",
+        type=named_file,
+        nargs="+",
+        action="extend",
+        default=[],
+        required=required,
+        metavar="[NAME=]FILE",
+        help=description,
+    )
+
+
 def add_aligner(parser: ArgumentParser) -> None:
     parser.add_argument("--aligner", choices=("builtin", "giza"), default="builtin")
     parser.add_argument(

@@ -39,16 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_test_set(parser: ArgumentParser, required: bool) -> None:
-    parser.add_argument(
-        "--hyp",
-        "--system",
-        type=options.named_file,
-        nargs="+",
-        action="extend",
-        default=[],
-        required=required,
-        metavar="[NAME=]FILE",
-        help="plain text or fairseq's output; the first is the baseline",
+    options.add_systems(
+        parser, "plain text or fairseq's output; the first is the baseline", required
     )
     parser.add_argument(
         "--ref",

@@ -12,7 +12,6 @@ from .languages import UNNAMED, Wanted, looks_japanese, primary
 
 T = TypeVar("T")
 Pair = tuple[str, str]
-FORMATS = ("tsv", "pipes", "tmx", "xliff", "po")
 _SUFFIXES = {".tsv": "tsv", ".tmx": "tmx", ".po": "po", ".pot": "po"} | dict.fromkeys(
     [".xlf", ".xliff", ".sdlxliff", ".mqxliff"], "xliff"
 )
