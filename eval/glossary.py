@@ -29,9 +29,9 @@ def recurring_terms() -> dict[str, set[str]]:
         listed[entry.src].add(entry.tgt.casefold())
     spotter, counts = Spotter(listed, english=False), Counter()
     for src, tgt in (shard.load() for shard in kyoto_job().shards):
-        for line, analysis, target in zip(src.lines, src.analyses(), map(str.casefold, tgt.lines)):
-            terms = {term for _, term in spotter.spot_all(line, analysis)}
-            counts.update(term for term in terms if any(holds(target, t) for t in listed[term]))
+        spots = spotter.spot_all(src.analysed())
+        for line, term in {(line, spotter.terms[k]) for line, _, _, k in spots.rows()}:
+            counts[term] += any(holds(tgt.lines[line].casefold(), t) for t in listed[term])
     return {term: listed[term] for term, count in counts.items() if count >= 3}
 
 

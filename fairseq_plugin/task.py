@@ -154,6 +154,7 @@ class ConstrainedTask(TranslationTask):
     def _spotter(self) -> Callable[[str], Sentence] | None:
         if not self.cfg.glossary:
             return None
+        from constraint_extractor.corpus.analysed import Analysed
         from constraint_extractor.corpus.analysers import default_analyser
         from constraint_extractor.formats.glossary import read_glossary
         from constraint_extractor.matching.constraining import Constrainer
@@ -162,12 +163,14 @@ class ConstrainedTask(TranslationTask):
         glossary = read_glossary(
             cfg.glossary, Wanted(cfg.source_lang, cfg.target_lang), cfg.glossary_encoding
         )
-        constrainer = Constrainer(
-            glossary, cfg.source_analyser or default_analyser(cfg.source_lang)
-        )
-        return lambda text: next(
-            constrainer.sentences([(self._source.join(text) if joins else text).replace("\0", " ")])
-        )
+        constrainer = Constrainer(glossary)
+        analyser = cfg.source_analyser or default_analyser(cfg.source_lang)
+
+        def spot(text: str) -> Sentence:
+            line = (self._source.join(text) if joins else text).replace("\0", " ")
+            return next(constrainer.sentences(Analysed.of(analyser, [line])))
+
+        return spot
 
     def _check_program(self, interactive: bool) -> None:
         cfg, options = self.cfg, self._options

@@ -32,8 +32,9 @@ def test_tokens_are_slices_that_cover_the_text(analyser):
         *("".join(generator.choices(parts, k=20)) for _ in range(150)),
     ]
     side = analyse(analyser, lines)
-    for n, (line, (_, forms)) in enumerate(zip(lines, side.analyses(), strict=True)):
-        assert side.words(n) == [surface for surface, _, _ in forms]
+    _, bounds, tokens, _, surfaces, *_ = side.analysed()
+    for n, line in enumerate(lines):
+        assert side.words(n) == [surfaces[row] for row in tokens[bounds[n] : bounds[n + 1]]]
         assert "".join("".join(side.words(n)).split()) == "".join(line.split())
 
 
@@ -43,10 +44,10 @@ def test_sudachi_takes_more_than_its_own_limit(line):
 
 
 def test_english_tokens_and_tags():
-    ((_, forms),) = analyse(
+    text = analyse(
         "english", ["Dr. Sato's team can't open the heat-resistant valve (1,200.5 kg)."]
-    ).analyses()
-    tags = {word: tag for word, tag, _ in forms}
+    ).analysed()
+    tags = dict(zip(text.surfaces, text.tags))
     assert (
         " ".join(tags) == "Dr. Sato 's team can 't open the heat-resistant valve ( 1,200.5 kg ) ."
     )
@@ -60,12 +61,7 @@ def test_english_tokens_and_tags():
 
 def test_readings_meet_their_romanisations():
     forms = describe(
-        [
-            ("東京", "X", "トウキョウ"),
-            ("Tōkyō", "X", ""),
-            ("新橋", "X", "シンバシ"),
-            ("Shimbashi", "X", ""),
-        ]
+        ["東京", "Tōkyō", "新橋", "Shimbashi"], ["X"] * 4, ["トウキョウ", "", "シンバシ", ""]
     )
     assert forms.sound.tobytes() == b"tokyotokyoshinbashishinbashi"
 

@@ -1,10 +1,14 @@
 import json
 import random
+import re
+from itertools import product
 
 import pytest
 
-from constraint_extractor import Entry, Glossary, Trust, constrain
-from constraint_extractor.corpus.analysers import load_analyser
+from constraint_extractor import Cache, Entry, Glossary, Trust, Workers, constrain, label, workers
+from constraint_extractor.corpus import shards
+from constraint_extractor.corpus.analysed import Analysed
+from constraint_extractor.matching.folding import fold
 from constraint_extractor.matching.holding import holds
 from constraint_extractor.matching.spotting import Spotter
 
@@ -48,19 +52,72 @@ def test_spotting(language, terms, line, spotted):
     assert [term.src for term in sentence.terms] == spotted
 
 
-def test_the_spotter_against_every_span():
-    generator = random.Random(0)
-    for _ in range(100):
-        terms = {
-            " ".join(generator.choices(["a", "ab", "b"], k=generator.randint(1, 3)))
-            for _ in range(5)
-        }
-        line = " ".join(generator.choices(["a", "ab", "b"], k=10))
-        analysis = starts, forms = next(iter(load_analyser("tokenized")([line])))
-        spans = {(a, b + len(form[0])) for a in starts for b, form in zip(starts, forms)}
-        assert {spot.span for spot in Spotter(terms, False).spot_all(line, analysis)} == {
-            (a, b) for a, b in spans if line[a:b] in terms
-        }
+def phrases(generator, count, most):
+    words = ["a", "ab", "b", "Ab", "ｂ", "寺", "山寺", "-"]
+    return [" ".join(generator.choices(words, k=generator.randint(0, most))) for _ in range(count)]
+
+
+def every_match(line, terms):
+    """Each run of whole words that is a term, with what it folds to; fewer words first."""
+    words, keys = list(re.finditer(r"\S+", line)), set(map(fold, terms))
+    spans = [(a.start(), b.end()) for n in range(len(words)) for a, b in zip(words, words[n:])]
+    return [((a, b), fold(line[a:b])) for a, b in spans if fold(line[a:b]) in keys]
+
+
+def longest_first(matches):
+    chosen = []
+    for match in sorted(matches, key=lambda match: [a - b for a, b in match]):
+        if all(b <= c or d <= a for other in chosen for (a, b), (c, d) in zip(match, other)):
+            chosen.append(match)
+    return sorted(chosen)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_spotter_against_every_span(seed):
+    generator = random.Random(seed)
+    terms, lines = phrases(generator, seed, 3), phrases(generator, 20, 12)
+    spotter, text = Spotter(terms, False), Analysed.of("tokenized", lines)
+    expected = [every_match(line, terms) for line in lines]
+    assert sorted(
+        (n, (a, b), fold(terms[k])) for n, a, b, k in spotter.spot_all(text).rows()
+    ) == sorted((n, *match) for n, each in enumerate(expected) for match in each)
+    assert [(n, (a, b)) for n, a, b, _ in spotter.spot(text).rows()] == [
+        (n, span)
+        for n, each in enumerate(expected)
+        for (span,) in longest_first([(span,) for span, _ in each])
+    ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_labels_against_every_pair_of_spans(seed):
+    generator = random.Random(seed)
+    columns = phrases(generator, 3 * seed, 2), phrases(generator, 3 * seed, 2)
+    listed = {(fold(src), fold(tgt)) for src, tgt in zip(*columns)}
+    pairs = list(zip(phrases(generator, 20, 12), phrases(generator, 20, 12)))
+    glossary = Glossary("xx", "yy", list(map(Entry, *columns)))
+    for pair, sentence in zip(pairs, label(glossary, pairs, ("tokenized",) * 2), strict=True):
+        matches = product(*map(every_match, pair, columns))
+        assert [(term.src_span, term.tgt_span) for term in sentence.terms] == longest_first(
+            (s, t) for (s, a), (t, b) in matches if (a, b) in listed
+        )
+
+
+def test_many_batches_give_the_same_as_one(sample, monkeypatch, tmp_path):
+    pairs = [(s.src, s.tgt) for s in sample.sentences[:90]]
+    entries = [Entry(t.src, t.tgt) for s in sample.sentences[:40] for t in s.terms]
+    glossary, machine = (
+        Glossary("ja", "en", entries),
+        {"workers": Workers(1), "cache": Cache(tmp_path)},
+    )
+
+    def both():
+        sources = [src for src, _ in pairs]
+        return [*label(glossary, pairs, **machine), *constrain(glossary, sources, **machine)]
+
+    whole = both()
+    monkeypatch.setattr(workers, "BATCH_LINES", 40)
+    monkeypatch.setattr(shards, "MIN_CACHED_LINES", 1)
+    assert whole[0].terms and both() == whole and any(tmp_path.iterdir()) and both() == whole
 
 
 def test_only_trusted_mined_entries_are_enforced():

@@ -20,6 +20,8 @@ def run(arguments: Namespace) -> None:
 
     glossary, lines = inputs.glossary_for(arguments, inputs.open_source(arguments))
     analyser = inputs.analyser(arguments, "src", glossary.src_lang)
-    with options.machine(arguments) as (workers, _):
-        found = constrain(glossary, lines, analyser, sentences.trust(arguments), workers=workers)
+    with options.machine(arguments) as (workers, cache):
+        found = constrain(
+            glossary, lines, analyser, sentences.trust(arguments), workers=workers, cache=cache
+        )
         sentences.write(arguments, found, {"src": analyser})

@@ -55,6 +55,6 @@ def run(arguments: Namespace) -> None:
                 else replace(trust, confidence=arguments.threshold)
             )
             found = extract_from_source(
-                model, inputs.open_source(arguments, languages), trust, workers=workers
+                model, inputs.open_source(arguments, languages), trust, workers=workers, cache=cache
             )
         sentences.write(arguments, found, analysers)

@@ -25,6 +25,6 @@ def run(arguments: Namespace) -> None:
         arguments.glossary, languages, arguments.glossary_encoding or arguments.encoding
     )
     analysers = inputs.analysers(arguments, glossary)
-    with options.machine(arguments) as (workers, _):
-        found = label(glossary, corpus.pairs, analysers, workers=workers)
+    with options.machine(arguments) as (workers, cache):
+        found = label(glossary, corpus.pairs, analysers, workers=workers, cache=cache)
         sentences.write(arguments, found, dict(zip(("src", "tgt"), analysers)))

@@ -14,7 +14,7 @@ import numpy as np
 from numba import njit
 
 from ..formats.arrays import pack_strings
-from .tokens import Form, universal_class
+from .tokens import universal_class
 
 SHAPES = ("other", "lower", "title", "upper", "digit", "kanji", "hiragana", "katakana", "mixed")
 _SHAPE = re.compile(
@@ -89,8 +89,7 @@ def _bytes(joined: str) -> np.ndarray:
     return np.frombuffer(joined.encode(), np.uint8).copy()
 
 
-def describe(forms: list[Form]) -> Forms:
-    surfaces, tags, readings = ([form[k] for form in forms] for k in range(3))
+def describe(surfaces: list[str], tags: list[str], readings: list[str]) -> Forms:
     # All the strings go through each step as one, with a NUL after each.
     normal = unicodedata.normalize("NFKC", "\0".join([*surfaces, ""]))
     folded = normal.casefold()

@@ -1,19 +1,16 @@
 """Analysed lines of one language."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise
 
 import numpy as np
 
 from ..errors import InputError
 from ..formats.arrays import pack_strings, unpack_strings
 from ..formats.records import Span
-from .analysers import load_analyser
+from .analysed import Analysed
 from .forms import Forms, describe
-from .tokens import UNIVERSAL, Analysis, Form
+from .tokens import UNIVERSAL
 
 
 @dataclass(frozen=True)
@@ -48,15 +45,11 @@ class Side:
     def words(self, line: int) -> list[str]:
         return [self.lines[line][start:end] for start, end in self.spans(line)]
 
-    def analyses(self) -> Iterator[Analysis]:
-        """The lines as an analyser gives them, with Universal POS for tags."""
-        tags = (UNIVERSAL[pos] for pos in self.forms.pos.tolist())
-        table = list(
-            zip(unpack_strings(self.forms.surfaces), tags, unpack_strings(self.forms.readings))
-        )
-        forms, starts = [table[row] for row in self.tokens.tolist()], self.starts.tolist()
-        for start, end in pairwise(self.bounds.tolist()):
-            yield starts[start:end], forms[start:end]
+    def analysed(self) -> Analysed:
+        """With Universal POS for tags."""
+        tags = [UNIVERSAL[pos] for pos in self.forms.pos.tolist()]
+        surfaces, readings = map(unpack_strings, (self.forms.surfaces, self.forms.readings))
+        return Analysed(self.lines, self.bounds, self.tokens, self.starts, surfaces, tags, readings)
 
     def cover(self, line: int, span: Span) -> Span:
         """The range of tokens that a range of the line's characters touches."""
@@ -70,13 +63,6 @@ class Side:
 def analyse(analyser: str, lines: list[str]) -> Side:
     if any("\0" in line for line in lines):
         raise InputError("the text holds a NUL character")
-    rows: defaultdict[Form, int] = defaultdict(count().__next__)
-    bounds = [0]
-    tokens: list[int] = []
-    starts: list[int] = []
-    for offsets, forms in load_analyser(analyser)(lines):
-        tokens += map(rows.__getitem__, forms)
-        starts += offsets
-        bounds.append(len(tokens))
-    arrays = [np.array(values, np.int32) for values in (bounds, tokens, starts)]
-    return Side(pack_strings(lines), arrays[0], arrays[1], arrays[2], describe(list(rows)))
+    text = Analysed.of(analyser, lines)
+    forms = describe(text.surfaces, text.tags, text.readings)
+    return Side(pack_strings(lines), text.bounds, text.tokens, text.starts, forms)

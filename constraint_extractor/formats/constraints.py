@@ -6,6 +6,7 @@ A field is a term, letter for letter, unless it is one of two JSON objects:
 
 import json
 import re
+from functools import lru_cache
 
 from ..errors import InputError
 from .records import Sentence, Term
@@ -17,18 +18,21 @@ _OBJECT = re.compile(r'\{\s*"(any|not)"\s*:\s*\[.*\]\s*\}')
 
 def format_line(sentence: Sentence) -> str:
     fields = [_one_field(sentence.src or "")]
-    for term in sentence.terms:
-        if term.tgt and (term.alternatives or _OBJECT.fullmatch(term.tgt)):
-            fields.append(json.dumps({"any": [term.tgt, *term.alternatives]}, ensure_ascii=False))
-        elif term.tgt:
-            fields.append(_one_field(term.tgt))
+    fields += [_term_field(term.tgt, *term.alternatives) for term in sentence.terms if term.tgt]
     if sentence.banned:
         fields.append(json.dumps({"not": sentence.banned}, ensure_ascii=False))
     return "\t".join(fields)
 
 
+@lru_cache(1 << 16)
+def _term_field(*spellings: str) -> str:
+    if len(spellings) > 1 or _OBJECT.fullmatch(spellings[0]):
+        return json.dumps({"any": spellings}, ensure_ascii=False)
+    return _one_field(spellings[0])
+
+
 def _one_field(text: str) -> str:
-    return re.sub(r"[\t\r\n]", " ", text)
+    return text.replace("\t", " ").replace("\r", " ").replace("\n", " ")
 
 
 def parse_line(line: str) -> Sentence:

@@ -9,6 +9,8 @@ from ..errors import InputError, naming
 from .lookup import with_spans
 from .records import Sentence, Span, Term
 
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
 
 def format_record(sentence: Sentence) -> str:
     terms = []
@@ -25,9 +27,7 @@ def format_record(sentence: Sentence) -> str:
             fields["alternatives"] = term.alternatives
         terms.append(fields)
     record = {"src": sentence.src, "tgt": sentence.tgt, "terms": terms}
-    text = json.dumps(
-        record | ({"banned": sentence.banned} if sentence.banned else {}), ensure_ascii=False
-    )
+    text = _encode(record | {"banned": sentence.banned} if sentence.banned else record)
     # Some readers end a line at these.
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 

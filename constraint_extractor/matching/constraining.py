@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from ..corpus.analysers import default_analyser, load_analyser
+from ..corpus.analysed import Analysed, stream_analysed
+from ..corpus.analysers import default_analyser
+from ..corpus.cache import Cache
 from ..formats.languages import has_spaces, primary
 from ..formats.records import Entry, Glossary, Sentence, Term
-from ..workers import Workers, batches
+from ..workers import Workers
 from .folding import fold_width
 from .holding import holds
 from .spotting import Spotter
@@ -33,55 +36,49 @@ class Trust:
 
 
 class Constrainer:
-    def __init__(self, glossary: Glossary, analyser: str, trust: Trust | None = None) -> None:
+    def __init__(self, glossary: Glossary, trust: Trust | None = None) -> None:
         by_source: dict[str, list[Entry]] = {}
-        self._banned: dict[str, list[str]] = {}
+        banned: dict[str, list[str]] = {}
         for entry in glossary.entries:
             if entry.banned:
-                self._banned.setdefault(fold_width(entry.src), []).append(entry.tgt)
+                banned.setdefault(fold_width(entry.src), []).append(entry.tgt)
             else:
                 by_source.setdefault(fold_width(entry.src), []).append(entry)
         enforced = (trust or Trust()).enforced
-        self._required = {src: kept for src, each in by_source.items() if (kept := enforced(each))}
-        self._banned_everywhere = self._banned.pop("", [])
+        required = {src: kept for src, each in by_source.items() if (kept := enforced(each))}
+        self._required = [_translation(entries) for entries in required.values()]
+        self._banned_everywhere = banned.pop("", [])
+        self._banned = list(banned.values())
         english = primary(glossary.src_lang) == "en"
-        self._spotter, self._ban_spotter = (
-            Spotter(terms, english) for terms in (self._required, self._banned)
-        )
-        self._analyser, self._spaced = analyser, has_spaces(glossary.tgt_lang)
+        self._spotter, self._ban_spotter = Spotter(required, english), Spotter(banned, english)
+        self._spaced = has_spaces(glossary.tgt_lang)
 
-    def __call__(self, rows: list[tuple[str, ...]]) -> list[Sentence]:
-        return list(self.sentences([line for (line,) in rows]))
-
-    def sentences(self, lines: list[str]) -> Iterator[Sentence]:
-        for line, analysis in zip(lines, load_analyser(self._analyser)(lines)):
+    def sentences(self, text: Analysed) -> Iterator[Sentence]:
+        spots, bans = self._spotter.spot(text), self._ban_spotter.spot(text)
+        rows, ban_rows = spots.rows(), bans.rows()
+        for line, size, ban_size in zip(text.lines, spots.line_sizes(text), bans.line_sizes(text)):
             terms = []
-            for (start, end), source in self._spotter.spot(line, analysis):
-                entries = self._required[source]
-                best, *others = dict.fromkeys(t for e in entries for t in (e.tgt, *e.variants))
-                terms.append(
-                    Term(
-                        line[start:end],
-                        best,
-                        (start, end),
-                        None,
-                        entries[0].confidence,
-                        tuple(others),
-                    )
-                )
-            spots = self._ban_spotter.spot(line, analysis) if self._banned else []
-            banned = [
-                *self._banned_everywhere,
-                *(t for spot in spots for t in self._banned[spot.term]),
-            ]
-            # What one entry bans, another may need: the need wins, as it is the more specific.
-            needed = [term.tgt or "" for term in terms]
-            free = (
-                b
-                for b in dict.fromkeys(banned)
-                if not any(holds(t, b, self._spaced) for t in needed)
-            )
-            yield Sentence(line, None, tuple(terms), tuple(free))
+            for _, start, end, number in islice(rows, size):
+                best, confidence, others = self._required[number]
+                terms.append(Term(line[start:end], best, (start, end), None, confidence, others))
+            banned = self._banned_everywhere.copy()
+            for *_, number in islice(ban_rows, ban_size):
+                banned += self._banned[number]
+            yield Sentence(line, None, tuple(terms), self._free(banned, terms) if banned else ())
+
+    def _free(self, banned: list[str], terms: list[Term]) -> tuple[str, ...]:
+        """What one entry bans, another may need: the need wins, as it is the more specific."""
+        return tuple(
+            phrase
+            for phrase in dict.fromkeys(banned)
+            if not any(holds(term.tgt or "", phrase, self._spaced) for term in terms)
+        )
+
+
+def _translation(entries: list[Entry]) -> tuple[str, float | None, tuple[str, ...]]:
+    """The best spelling, its confidence, and the other spellings."""
+    best, *others = dict.fromkeys(text for e in entries for text in (e.tgt, *e.variants))
+    return best, entries[0].confidence, tuple(others)
 
 
 def constrain(
@@ -91,9 +88,10 @@ def constrain(
     trust: Trust | None = None,
     *,
     workers: Workers | None = None,
+    cache: Cache | None = None,
 ) -> Iterator[Sentence]:
     """Each source line with the terms that its translation must hold, and those it must not."""
-    constrainer = Constrainer(glossary, analyser or default_analyser(glossary.src_lang), trust)
-    parts = batches((line,) for line in lines)
-    for sentences in (workers or Workers()).map(constrainer, parts, "spotting", needs_gil=True):
-        yield from sentences
+    constrainer = Constrainer(glossary, trust)
+    analysers = (analyser or default_analyser(glossary.src_lang),)
+    for text in stream_analysed(zip(lines), analysers, workers or Workers(), cache or Cache()):
+        yield from constrainer.sentences(text)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import comb
 
-from ..corpus.analysers import load_analyser
+from ..corpus.analysed import Analysed
 from ..formats.languages import has_spaces, primary
 from ..formats.records import Glossary, Sentence, Term
 from ..matching.folding import fold
@@ -79,9 +79,8 @@ class GlossaryUse:
                 ]
         spotter = Spotter(self._translations, primary(glossary.src_lang) == "en")
         self._lines: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
-        for line, spots in enumerate(map(spotter.spot, sources, load_analyser(analyser)(sources))):
-            for _, term in spots:
-                self._lines[documents[line] if documents else "", term].add(line)
+        for line, _, _, number in spotter.spot(Analysed.of(analyser, sources)).rows():
+            self._lines[documents[line] if documents else "", spotter.terms[number]].add(line)
 
     def agreement(self, translations: Sequence[str]) -> list[tuple[int, int]]:
         """For each recurring term: its pairs of sentences that translate it alike, and all pairs.

@@ -43,12 +43,13 @@ def extract_from_source(
     trust: Trust | None = None,
     *,
     workers: Workers | None = None,
+    cache: Cache | None = None,
 ) -> Iterator[Sentence]:
     """Constraints for text that has no translation yet, from the model's own glossary."""
     settings, mined, trust = model.settings, model.mined, trust or Trust()
     entries = mined.entries(np.flatnonzero(mined.frequency >= trust.frequency), examples=False)
     glossary = Glossary(settings.src_lang, settings.tgt_lang, entries)
-    return constrain(glossary, lines, settings.src_analyser, trust, workers=workers)
+    return constrain(glossary, lines, settings.src_analyser, trust, workers=workers, cache=cache)
 
 
 def mine_glossary(

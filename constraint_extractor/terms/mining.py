@@ -220,13 +220,13 @@ def _count_held(
     counts: Counter[tuple[str, int]] = Counter()
     for shard in shards:
         src, tgt = shard.load()
-        for source, analysis, target in zip(src.lines, src.analyses(), tgt.lines):
-            for _, term in spotter.spot(source, analysis):
-                counts[term, -1] += 1
-                for k, spellings in enumerate(terms[term][:_CHECKED]):
-                    if any(text in target and holds(target, text, spaced) for text in spellings):
-                        counts[term, k] += 1
-                        break
+        for line, _, _, number in spotter.spot(src.analysed()).rows():
+            term, target = spotter.terms[number], tgt.lines[line]
+            counts[term, -1] += 1
+            for k, spellings in enumerate(terms[term][:_CHECKED]):
+                if any(text in target and holds(target, text, spaced) for text in spellings):
+                    counts[term, k] += 1
+                    break
     return counts
 
 
