@@ -18,7 +18,11 @@ _LOG = "fairseq.log"
 
 def _transformer(width: int, hidden: int, encoder_layers: int, decoder_layers: int) -> str:
     sides = (("encoder", encoder_layers), ("decoder", decoder_layers))
-    return "--arch transformer --share-all-embeddings " + " ".join(
+    common = (
+        "--arch transformer --share-all-embeddings --activation-fn gelu --layernorm-embedding "
+        "--optimizer muon --weight-decay 0.07 --fp16-no-flatten-grads "
+    )
+    return common + " ".join(
         f"--{side}-embed-dim {width} --{side}-ffn-embed-dim {hidden} --{side}-layers {layers} "
         f"--{side}-attention-heads {max(4, width // 64)} --{side}-normalize-before"
         for side, layers in sides
@@ -27,11 +31,12 @@ def _transformer(width: int, hidden: int, encoder_layers: int, decoder_layers: i
 
 ARCHITECTURES = {
     "tiny": _transformer(64, 128, 1, 1) + " --dropout 0 --lr 0.005 --max-tokens 600",
-    "small": _transformer(256, 768, 3, 2) + " --dropout 0 --lr 0.0015 --max-tokens 2000",
+    "small": _transformer(256, 768, 3, 2) + " --dropout 0 --lr 0.003 --max-tokens 5000",
     "base": _transformer(512, 2048, 6, 6) + " --dropout 0.1 --lr 0.001 --max-tokens 8000",
     "lstm": "--arch lstm --encoder-bidirectional --encoder-embed-dim 256 --encoder-hidden-size 128 "
     "--decoder-embed-dim 256 --decoder-hidden-size 256 --decoder-out-embed-dim 256 "
-    "--share-decoder-input-output-embed --dropout 0.1 --lr 0.004 --max-tokens 1000",
+    "--share-decoder-input-output-embed --dropout 0.1 "
+    "--optimizer adam --lr 0.004 --max-tokens 1000",
 }
 
 
@@ -80,7 +85,7 @@ def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> None
 
 def _fit(folder: Path, work: Path, recipe: Recipe) -> None:
     schedule = (
-        f"{ARCHITECTURES[recipe.architecture]} --optimizer adam --adam-betas (0.9,0.98) "
+        f"{ARCHITECTURES[recipe.architecture]} --adam-betas (0.9,0.98) "
         "--clip-norm 1 --lr-scheduler polynomial_decay --warmup-updates "
         f"{recipe.updates // 15 + 1} "
         f"--total-num-update {recipe.updates} --max-update {recipe.updates} --disable-validation "
