@@ -133,10 +133,8 @@ def main() -> None:
             )
         if shutil.which("GIZA++"):  # through our adapter, less the time of a second, cached run
             giza = ["--aligner", "giza", "--threads", 1, "--symmetrize"]
-            whole, cached = (
-                ours(*giza, "forward", cache="ours"),
-                ours(*giza, "backward", cache="ours", output=backward),
-            )
+            whole = ours(*giza, "forward", cache="ours")
+            cached = ours(*giza, "backward", cache="ours", output=backward)
             add("GIZA++", Cost(0, whole.cpu - cached.cpu, 0))
     show(
         f"{arguments.pairs:,} pairs, both directions, one thread",

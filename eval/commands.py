@@ -61,10 +61,8 @@ def test_set_jobs(src: Path, tgt: Path, model: ce.TermModel) -> dict:
         " ".join(random.Random(0).sample(words, len(words))) for words in map(str.split, references)
     ]
     write_lines(WORK / "shuffled", output)
-    test, flags = (
-        ce.TestSet({"": output}, [references], sources=sources),
-        ["--hyp", WORK / "shuffled", "--ref", tgt],
-    )
+    test = ce.TestSet({"": output}, [references], sources=sources)
+    flags = ["--hyp", WORK / "shuffled", "--ref", tgt]
     return {
         "score translations": (["score", "translations", *flags], test.score),
         "report": (

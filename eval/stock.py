@@ -1,6 +1,4 @@
-"""fairseq's own search, given its best chance: unordered terms, cut by the target's subword
-model.
-"""
+"""fairseq's own search at its best: unordered terms, cut by the target's subword model."""
 
 import time
 from dataclasses import dataclass

@@ -45,15 +45,11 @@ def random_phrases(sentence: Sentence, generator: random.Random) -> Sentence:
 def table(
     title: str, gold: list[Sentence], runs: dict[str, tuple[list[Sentence], list[str]]]
 ) -> None:
-    references, systems = (
-        [[s.tgt for s in gold]],
-        {name: lines for name, (_, lines) in runs.items()},
-    )
+    references = [[s.tgt for s in gold]]
+    systems = {name: lines for name, (_, lines) in runs.items()}
     metrics = ["bleu", "term_recall", "consistency", "final_score"]
-    scores, rows = (
-        score_translations(systems, references, terms=gold, metrics=metrics, resamples=1000),
-        [],
-    )
+    scores = score_translations(systems, references, terms=gold, metrics=metrics, resamples=1000)
+    rows = []
     for name, (given, lines) in runs.items():
         own = score_translations({name: lines}, references, terms=given, metrics=["consistency"])[
             name
@@ -83,11 +79,9 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take every n-th line")
     parser.add_argument("--no-stock", action="store_true", help="leave out the slowest row")
     arguments = parser.parse_args()
-    gold, model, plain = (
-        split("dev" if arguments.trust else "test")[:: arguments.every],
-        kyoto_model(),
-        Translator(PLAIN_MODEL),
-    )
+    gold = split("dev" if arguments.trust else "test")[:: arguments.every]
+    model = kyoto_model()
+    plain = Translator(PLAIN_MODEL)
     bare, sources = [replace(s, terms=()) for s in gold], [s.src for s in gold]
 
     def run(
@@ -102,11 +96,9 @@ def main() -> None:
                 list(extract_from_source(model, sources, Trust(coverage)))
             )
         return table("Constraints from the source alone, on dev", gold, runs)
-    mined, extracted, generator = (
-        list(extract_from_source(model, sources)),
-        list(extract(model, pairs_of(gold))),
-        random.Random(0),
-    )
+    mined = list(extract_from_source(model, sources))
+    extracted = list(extract(model, pairs_of(gold)))
+    generator = random.Random(0)
     runs["mined glossary (source only)"] = run(mined)
     runs["extracted terms (see the reference)"] = run(extracted)
     runs["random phrases (see the reference)"] = run(

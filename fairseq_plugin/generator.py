@@ -59,10 +59,8 @@ class Generator:
         self.eos = dictionary.eos()
         self.scorer = Scorer(models, dictionary, options.temperature, options.unkpen, fast)
         self._lanes = Lanes(self.scorer)
-        beam, power = (
-            min(options.beam, len(dictionary) - 1),
-            0.0 if options.unnormalized else options.lenpen,
-        )
+        beam = min(options.beam, len(dictionary) - 1)
+        power = 0.0 if options.unnormalized else options.lenpen
         self.settings = SearchSettings(
             beam, options.nbest, options.min_len, power, options.no_repeat_ngram_size
         )

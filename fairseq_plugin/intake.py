@@ -28,9 +28,7 @@ class Intake:
     spot: Callable[[str], Sentence] | None  # the glossary's terms in a source
 
     def request(self, number: int, line: str | Sentence, source: Tensor | None = None) -> Request:
-        """`line` is a sentence or a line of the `fairseq` format; `source`, if given, its
-        tokens.
-        """
+        """`line` is a sentence or a `fairseq` line; `source`, if given, is its tokens."""
         try:
             sentence = parse_line(line) if isinstance(line, str) else line
             return self._request(number, sentence, source)

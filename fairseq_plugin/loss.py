@@ -49,10 +49,8 @@ class SampledCrossEntropy(CrossEntropyCriterion):
 
     def forward(self, model: Any, sample: Any, reduce: bool = True) -> tuple[Tensor, int, Any]:
         real = sample["target"] != self.padding_idx
-        x, target = (
-            model(**sample["net_input"], features_only=True)[0][real],
-            sample["target"][real],
-        )
+        x = model(**sample["net_input"], features_only=True)[0][real]
+        target = sample["target"][real]
         pieces, bias, columns = self.candidates(target)
         weight = model.decoder.output_projection.weight.index_select(0, pieces)
         loss = ProjectedLoss.apply(x, weight, bias.to(x.dtype), columns)

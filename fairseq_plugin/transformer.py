@@ -56,9 +56,7 @@ def supports(model: Any) -> bool:
 
 
 class _Linear:
-    """Several linear layers as one, in oneDNN's layout: it uses every processor's widest
-    vectors.
-    """
+    """Several linear layers as one, for oneDNN, which uses any processor's widest vectors."""
 
     def __init__(self, *layers: Any, first_scale: float = 1.0) -> None:
         scales = [first_scale] + [1.0] * (len(layers) - 1)
@@ -94,15 +92,11 @@ class _Block:
 
 class _Layer:
     def __init__(self, layer: Any) -> None:
-        own, other, before = (
-            layer.self_attn,
-            getattr(layer, "encoder_attn", None),
-            layer.normalize_before,
-        )
-        self.own, self.heads = (
-            _Block(layer.self_attn_layer_norm, before, own.out_proj),
-            own.num_heads,
-        )
+        own = layer.self_attn
+        other = getattr(layer, "encoder_attn", None)
+        before = layer.normalize_before
+        self.own = _Block(layer.self_attn_layer_norm, before, own.out_proj)
+        self.heads = own.num_heads
         self.own_input = _Linear(own.q_proj, own.k_proj, own.v_proj, first_scale=own.scaling)
         if other:
             self.other = _Block(layer.encoder_attn_layer_norm, before, other.out_proj)

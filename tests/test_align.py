@@ -37,10 +37,8 @@ def test_hmm_against_enumeration(seed):
     words, positions = (2, 19) if seed == 0 else generator.integers(1, 5, size=2)
     emission = np.zeros((words, chain.padded(positions)), np.float32)
     emission[:, 1 : positions + 1] = generator.random((words, positions))
-    null, contexts = (
-        generator.random(words, np.float32),
-        generator.integers(2, size=words).astype(np.float32),
-    )
+    null = generator.random(words, np.float32)
+    contexts = generator.integers(2, size=words).astype(np.float32)
     jumps = generator.random((2, chain.JUMP_COLUMNS), np.float32) + np.float32(0.1)
     posteriors, jump_counts, total = np.zeros(emission.shape), np.zeros(jumps.shape), 0
     for path in product(range(positions + 1), repeat=words):  # 0 is NULL
@@ -192,9 +190,7 @@ def test_a3_words_that_look_like_its_syntax(run, write):
 
 def test_real_a3_files(run, shared):
     files = [shared / "data/giza" / name for name in ("ja-en.Ahmm.5", "en-ja.Ahmm.5")]
-    both, one = (
-        run("align", "--a3", *files, "--symmetrize", "intersection"),
-        run("align", "--a3", files[0]),
-    )
+    both = run("align", "--a3", *files, "--symmetrize", "intersection")
+    one = run("align", "--a3", files[0])
     assert len(both) == 30 and "16-26" in both[0].split()
     assert all(set(a.split()) <= set(b.split()) for a, b in zip(both, one))

@@ -1,6 +1,4 @@
-"""Interruptions, full disks, damaged models, closed pipes, and models stored by earlier
-releases.
-"""
+"""Interruptions, full disks, damaged models, closed pipes, and earlier releases' models."""
 
 import errno
 import json

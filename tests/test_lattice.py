@@ -93,10 +93,8 @@ def test_expected_counts(seed, masking):
 def test_viterbi(seed):
     lattice, model, gamma = random_case(seed)
     for weights in (NO_GAMMA, gamma):
-        every, labels = (
-            list(paths(lattice, model, weights)),
-            viterbi(lattice, model, weights).tolist(),
-        )
+        every = list(paths(lattice, model, weights))
+        labels = viterbi(lattice, model, weights).tolist()
         ours = max(p for path, p in every if [label for _, label in path] == labels)
         assert ours == pytest.approx(max(p for _, p in every))
 

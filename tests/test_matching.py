@@ -105,10 +105,8 @@ def test_labels_against_every_pair_of_spans(seed):
 def test_many_batches_give_the_same_as_one(sample, monkeypatch, tmp_path):
     pairs = [(s.src, s.tgt) for s in sample.sentences[:90]]
     entries = [Entry(t.src, t.tgt) for s in sample.sentences[:40] for t in s.terms]
-    glossary, machine = (
-        Glossary("ja", "en", entries),
-        {"workers": Workers(1), "cache": Cache(tmp_path)},
-    )
+    glossary = Glossary("ja", "en", entries)
+    machine = {"workers": Workers(1), "cache": Cache(tmp_path)}
 
     def both():
         sources = [src for src, _ in pairs]

@@ -23,10 +23,8 @@ def test_the_score_is_counted_from_the_links(sample):
 
 
 def test_edits_are_classed_and_add_up():
-    outputs, references = (
-        ["i see a cat", "cats sleep of", "b c d a"],
-        ["you see the dog", "the cats sleep", "a b c d"],
-    )
+    outputs = ["i see a cat", "cats sleep of", "b c d a"]
+    references = ["you see the dog", "the cats sleep", "a b c d"]
     found = analyse_errors(
         [s.split() for s in outputs],
         [s.split() for s in references],

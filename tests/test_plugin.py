@@ -123,15 +123,11 @@ def assert_holds_odd_terms(translator, terms=ODD):
 
 def test_attention_against_torch():
     generator = np.random.default_rng(0)
-    queries, store = (
-        generator.normal(size=(4, 32)).astype(np.float32) * 3,
-        generator.normal(size=(20, 64)).astype(np.float32),
-    )
-    slots, owners, sizes = (
-        generator.integers(20, size=(2, 19)),
-        np.array([1, 0, 1]),
-        np.array([3, 19]),
-    )
+    queries = generator.normal(size=(4, 32)).astype(np.float32) * 3
+    store = generator.normal(size=(20, 64)).astype(np.float32)
+    slots = generator.integers(20, size=(2, 19))
+    owners = np.array([1, 0, 1])
+    sizes = np.array([3, 19])
     out = attend(queries, store, slots, owners, sizes, 2)
     for r, owner in enumerate(owners):
         k, v = (
@@ -378,10 +374,8 @@ def test_the_stock_search_on_request(plain):
 
 
 def test_fairseq_generate(plain, sample, tmp_path, write):
-    pieces, sentences = (
-        sentencepiece.SentencePieceProcessor(str(plain / "ja.model")),
-        sample.sentences[-6:],
-    )
+    pieces = sentencepiece.SentencePieceProcessor(str(plain / "ja.model"))
+    sentences = sample.sentences[-6:]
     for code, side in (("ja", "src"), ("en", "tgt")):
         write(
             f"test.ja-en.{code}",

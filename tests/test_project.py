@@ -5,12 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import constraint_extractor
 from constraint_extractor.cli import COMMANDS
+from constraint_extractor.formats.files import write_lines
 from constraint_extractor.mt import launch
 
 ROOT = Path(__file__).parent.parent
@@ -55,6 +57,41 @@ def test_help_imports_nothing_heavy():
     script = "import sys, constraint_extractor.cli as c; c.build_parser(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "torch", "spacy", "sacrebleu"} & set(loaded)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_s_summary_is_a_whole_sentence(command):
+    module = import_module(f"constraint_extractor.cli.{command.replace('-', '_')}")
+    assert module.__doc__.partition("\n")[0].endswith(".")
+
+
+def test_the_paper_s_experiment_runs_on_files_shaped_like_aspec(sample, tmp_path):
+    pytest.importorskip("en_core_web_sm")
+    parts = {
+        "train": slice(700),
+        "dev": slice(700, 850),
+        "devtest": slice(850, 920),
+        "test": slice(920, None),
+    }
+    for name, part in parts.items():
+        sentences, train = sample.sentences[part], name == "train"
+        (tmp_path / name).mkdir()
+        write_lines(
+            tmp_path / name / f"{name}{'-1' * train}.txt",
+            (
+                f"{'0.5 ||| ' * train}A-1 ||| {k} ||| {s.src} ||| {s.tgt}"
+                for k, s in enumerate(sentences)
+            ),
+        )
+        for side, code in (("src", "ja"), ("tgt", "en")):
+            blocks = ("".join(f"{getattr(t, side)}\n" for t in s.terms) for s in sentences)
+            write_lines(tmp_path / f"{name}.{code}", blocks)
+    command = [sys.executable, "-m", "eval.paper_terms", "--aspec", tmp_path, "--lists", tmp_path]
+    output = subprocess.check_output(command, cwd=ROOT, text=True)
+    rows = [
+        line.split("|")[1:-1] for line in output.splitlines() if line.startswith("| hmm-aligned")
+    ]
+    assert len(rows) == 6 and all(float(cell) > 70 for cell in rows[0][1:])
 
 
 def test_the_docs_name_every_command_and_public_name():

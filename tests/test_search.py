@@ -174,10 +174,8 @@ def test_a_wide_beam_finds_what_exhaustive_search_finds(seed):
     best = max(
         np.mean([model(0, tokens[:k])[token] for k, token in enumerate(tokens)]) for tokens in valid
     )
-    length, settings = (
-        6 + tokens_needed(demands, vocabulary),
-        SearchSettings(3000, policy=EXHAUSTIVE),
-    )
+    length = 6 + tokens_needed(demands, vocabulary)
+    settings = SearchSettings(3000, policy=EXHAUSTIVE)
     (found,) = search(scorer_of(cut_short), [demands], [length], vocabulary, settings)
     assert found[0].score == pytest.approx(best, abs=1e-5)
 

@@ -59,10 +59,8 @@ def run(arguments: Namespace) -> None:
     from ..formats.pharaoh import format_links
     from . import inputs
 
-    method, giza = (
-        "posterior" if arguments.threshold else arguments.symmetrize,
-        arguments.aligner == "giza",
-    )
+    method = "posterior" if arguments.threshold else arguments.symmetrize
+    giza = arguments.aligner == "giza"
     if (giza or arguments.a3) and (arguments.save or arguments.load):
         raise InputError("--save and --load are for the built-in aligner")
     if files := arguments.a3:
@@ -70,10 +68,8 @@ def run(arguments: Namespace) -> None:
             raise InputError("--a3 takes one file, or two")
         links = symmetrise_a3(files[0], files[1] if files[1:] else None, method, arguments.encoding)
         return write_lines(arguments.output, map(format_links, links))
-    saved, corpus = (
-        arguments.load and SavedAligner.load(arguments.load),
-        inputs.open_corpus(arguments),
-    )
+    saved = arguments.load and SavedAligner.load(arguments.load)
+    corpus = inputs.open_corpus(arguments)
     analysers = saved.analysers if saved else inputs.analysers(arguments, corpus)
     if arguments.tokenized and not all(name.startswith("tokenized") for name in analysers):
         raise InputError(

@@ -63,10 +63,8 @@ def run(arguments: Namespace) -> None:
         seed = seed and oriented(seed, primary(corpus.src_lang) == "ja")
     else:
         sample = make_sample()
-        corpus, seed = (
-            Corpus("ja", "en", ((s.src or "", s.tgt or "") for s in sample)),
-            sample[:150],
-        )
+        corpus = Corpus("ja", "en", ((s.src or "", s.tgt or "") for s in sample))
+        seed = sample[:150]
     pairs = list(corpus.pairs)
     held_out = min(_HELD_OUT, len(pairs) // 10)
     if not held_out:
@@ -100,7 +98,7 @@ def run(arguments: Namespace) -> None:
         terms = (
             list(extract(model, test, workers=workers, cache=cache)) if own else sample[-held_out:]
         )
-        constrained = list(extract_from_source(model, sources, workers=workers))
+        constrained = list(extract_from_source(model, sources, workers=workers, cache=cache))
         if mt:
             mt.result()
         _say(

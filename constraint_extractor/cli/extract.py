@@ -1,6 +1,4 @@
-"""Find the terms of each sentence pair, or without --tgt the constraints of each source
-sentence.
-"""
+"""Find the terms of each sentence pair, or without --tgt the constraints of each source."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -35,10 +33,8 @@ def run(arguments: Namespace) -> None:
 
     model = TermModel.load(arguments.model)
     settings = model.settings
-    languages, analysers = (
-        Wanted(settings.src_lang, settings.tgt_lang),
-        dict(zip(("src", "tgt"), settings.analysers)),
-    )
+    languages = Wanted(settings.src_lang, settings.tgt_lang)
+    analysers = dict(zip(("src", "tgt"), settings.analysers))
     paired = (
         arguments.tgt or arguments.corpus or (arguments.src and holds_both_sides(arguments.src))
     )

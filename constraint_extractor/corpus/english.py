@@ -46,9 +46,7 @@ def tokenize(line: str) -> tuple[list[int], list[str]]:
 
 
 def traits(sentences: list[list[str]]) -> tuple[np.ndarray, np.ndarray]:
-    """The sentences' bounds, and for each token the hashes (tokens, 7) that features are made
-    of.
-    """
+    """The sentences' bounds, and the hashes (tokens, 7) that features are made of."""
     rows: defaultdict[str, int] = defaultdict(count().__next__)
     tokens = np.array([rows[word] for words in sentences for word in words], np.int64)
     lower = [word.lower() for word in rows]

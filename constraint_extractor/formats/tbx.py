@@ -75,12 +75,10 @@ def write_tbx(stream: IO[bytes], glossary: Glossary, version: int = 2) -> None:
     else:
         attributes = {"type": "TBX-Basic", "style": "dca", XML_LANG: glossary.src_lang}
         root = etree.Element("tbx", attributes, nsmap={None: "urn:iso:std:iso:30042:ed-2"})
-        header, concept_tag, section_tag, group_tag = (
-            "tbxHeader",
-            "conceptEntry",
-            "langSec",
-            "termSec",
-        )
+        header = "tbxHeader"
+        concept_tag = "conceptEntry"
+        section_tag = "langSec"
+        group_tag = "termSec"
     add(add(add(add(root, header), "fileDesc"), "sourceDesc"), "p").text = "constraint-extractor"
     body = add(add(root, "text"), "body")
     for number, entry in enumerate(glossary.entries, 1):

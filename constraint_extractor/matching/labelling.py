@@ -12,7 +12,7 @@ from ..formats.languages import primary
 from ..formats.records import Glossary, Sentence, Term
 from ..workers import Workers
 from .folding import fold
-from .spotting import Spots, Spotter, spread, without_overlap
+from .spotting import Spots, Spotter, longest_first, spread
 
 
 class _Column:
@@ -36,7 +36,7 @@ class Labeller:
 
     def sentences(self, src: Analysed, tgt: Analysed) -> Iterator[Sentence]:
         sources, targets = self._matches(src, tgt)
-        chosen = without_overlap((src, sources), (tgt, targets))
+        chosen = longest_first((src, sources), (tgt, targets))
         sources, targets = sources.take(chosen), targets.take(chosen)
         rows = zip(sources.rows(), targets.rows())
         for source, target, size in zip(src.lines, tgt.lines, sources.line_sizes(src)):

@@ -38,7 +38,7 @@ class Spots(NamedTuple):
         return np.bincount(self.line, minlength=len(text.lines)).tolist()
 
 
-def without_overlap(*sides: tuple[Analysed, Spots]) -> np.ndarray:
+def longest_first(*sides: tuple[Analysed, Spots]) -> np.ndarray:
     """The rows that share no character with an earlier chosen one, the longest chosen first.
 
     With two sides a row is a pair of spots. The result is in the order of the first side's text.
@@ -90,7 +90,7 @@ class Spotter:
     def spot(self, text: Analysed) -> Spots:
         """The longest terms that do not overlap, in the order of the text."""
         spots = self.spot_all(text)
-        return spots.take(without_overlap((text, spots)))
+        return spots.take(longest_first((text, spots)))
 
     def spot_all(self, text: Analysed) -> Spots:
         """Every match. Of those with one span, an uninflected one comes first."""

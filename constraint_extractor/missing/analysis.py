@@ -59,10 +59,8 @@ def missing_words(
 
     last_parts = replace(corpus, parts=_last_parts(corpus, len(test) or 1))
     tested = list(marked(last_parts))[-len(test) :]
-    references, words = (
-        [[w.lower() for w in pair.tgt] for pair in tested],
-        {c.word for c in candidates},
-    )
+    references = [[w.lower() for w in pair.tgt] for pair in tested]
+    words = {c.word for c in candidates}
     errors = {}
     for name, lines in systems.items():
         outputs = [

@@ -23,10 +23,8 @@ def read_settings(folder: Path, flags: list[str]) -> dict[str, Any]:
     given = _given(flags)
     stored = folder / SETTINGS_FILE
     settings = json.loads(stored.read_text(encoding="utf-8")) if stored.is_file() else {}
-    src, tgt = (
-        given.source_lang or settings.get("src_lang"),
-        given.target_lang or settings.get("tgt_lang"),
-    )
+    src = given.source_lang or settings.get("src_lang")
+    tgt = given.target_lang or settings.get("tgt_lang")
     if not (src and tgt):
         trained = _trained_languages(
             Path((given.path or str(_checkpoint(folder))).split(os.pathsep)[0])

@@ -37,10 +37,8 @@ def window_overlap(
     """
     total, count = 0.0, 0
     for term in map(list, dict.fromkeys(map(tuple, terms))):
-        ours, theirs = (
-            _windows(term, output, stop),
-            [w for w in _windows(term, reference, stop) if w],
-        )
+        ours = _windows(term, output, stop)
+        theirs = [w for w in _windows(term, reference, stop) if w]
         pairs = [
             ((a & b).total() / b.total(), i, j)
             for i, a in enumerate(ours)

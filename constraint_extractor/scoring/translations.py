@@ -94,7 +94,7 @@ def score_translations(
     meter = _Meter(language, tokenized, len(references))
     rows = list(zip(zip(*references), terms or [Sentence(None, None)] * len(references[0])))
     parts = [
-        list(zip(lines, rows))[k : k + _PART]
+        list(zip(lines[k : k + _PART], rows[k : k + _PART]))
         for lines in systems.values()
         for k in range(0, len(rows), _PART)
     ]
@@ -164,11 +164,9 @@ class _Meter:
         by_language = {"ja": "ja-mecab", "zh": "zh"}.get(
             primary(language), "13a" if has_spaces(language) else "char"
         )
-        self._bleu, self._chrf, self._ter = (
-            BLEU(tokenize="none" if tokenized else by_language, force=True),
-            CHRF(),
-            TER(),
-        )
+        self._bleu = BLEU(tokenize="none" if tokenized else by_language, force=True)
+        self._chrf = CHRF()
+        self._ter = TER()
         self._splits_for_ter = not (
             tokenized or has_spaces(language)
         )  # TER itself knows only spaces

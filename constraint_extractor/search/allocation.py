@@ -83,11 +83,9 @@ def new_rows(size: int, width: int) -> Rows:
 
 @inlined_kernel
 def _copy(source: Rows, k: int, target: Rows, row: int) -> None:
-    target.line[row], target.parent[row], target.token[row] = (
-        source.line[k],
-        source.parent[k],
-        source.token[k],
-    )
+    target.line[row] = source.line[k]
+    target.parent[row] = source.parent[k]
+    target.token[row] = source.token[k]
     target.score[row], target.committed[row] = source.score[k], source.committed[k]
     target.credit[row, 0], target.credit[row, 1] = source.credit[k, 0], source.credit[k, 1]
     for column in range(source.state.shape[1]):

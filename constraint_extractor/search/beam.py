@@ -93,19 +93,15 @@ def search(
         return np.where(tokens < vocabulary.size, tokens, vocabulary.unk)
 
     while len(rows.line):
-        step, wanted, seen = (
-            prefixes.shape[1] - 1,
-            wanted_tokens(patterns, rows, vocabulary.eos),
-            shown(prefixes),
-        )
+        step = prefixes.shape[1] - 1
+        wanted = wanted_tokens(patterns, rows, vocabulary.eos)
+        seen = shown(prefixes)
         query = Query(
             rows.line, rows.parent, seen, shown(wanted), _repeats(seen, settings.no_repeat), top
         )
         best, best_scores, wanted_scores = scorer(query)
-        tokens, scores = (
-            np.concatenate((best, wanted), 1),
-            np.concatenate((best_scores, wanted_scores), 1),
-        )
+        tokens = np.concatenate((best, wanted), 1)
+        scores = np.concatenate((best_scores, wanted_scores), 1)
         going, count, ended, done = advance(
             patterns, rules, lines, rows, prefixes, tokens, scores, top
         )

@@ -63,9 +63,7 @@ class Vocabulary:
         return self._codes, self._bounds
 
     def spell(self, term: str) -> tuple[list[int], list[int]]:
-        """For each position in ` term `: the token to write next, and how many are left to
-        write.
-        """
+        """For each position in ` term `: the token to write next, and how many are left."""
         with self._lock:
             if term not in self._spelled:
                 if len(self._spelled) > 50_000:

@@ -44,10 +44,8 @@ def train_stages(job: Job, seed: Labelled, dev: Labelled, recipe: HmmRecipe) -> 
     key = digest(job.key, recipe, seed.key, dev.key)
     languages = [_Language(k, job, seed, dev, recipe) for k in (0, 1)]
     plain = [Part(shard) for shard in job.shards]
-    aligner, no_weights = (
-        train_aligner(plain, job.workers, job.cache).load(),
-        np.zeros((2, 0, CUES, 3), np.float32),
-    )
+    aligner = train_aligner(plain, job.workers, job.cache).load()
+    no_weights = np.zeros((2, 0, CUES, 3), np.float32)
     models = [language.supervised() for language in languages]
     extractor = HmmExtractor(models[0].hmm, models[1].hmm, aligner, False, no_weights)
     yield Stage("supervised", extractor, np.stack([model.curve for model in models], axis=1))

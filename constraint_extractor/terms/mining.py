@@ -163,9 +163,7 @@ def _texts(side: Side, lines: np.ndarray, spans: np.ndarray) -> list[str]:
 def _group(
     uses: dict[tuple[str, str], _Use], languages: tuple[str, str]
 ) -> dict[str, list[_Translation]]:
-    """Each source term's translations, with variants joined; the best terms and translations
-    first.
-    """
+    """Each source term's translations, with variants joined; in both, the best first."""
     by_source: defaultdict[str, list[tuple[str, _Use]]] = defaultdict(list)
     for (src, tgt), use in uses.items():
         by_source[src].append((tgt, use))

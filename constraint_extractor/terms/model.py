@@ -30,9 +30,7 @@ class TermModel:
     history: dict[str, Any]  # sizes and dev scores, for the report
 
     def save(self, folder: File) -> None:
-        """The index is replaced last and in one step, so an earlier model stays whole until
-        then.
-        """
+        """An earlier model stays whole until the index is replaced, last and in one step."""
         folder = Path(folder)
         check_destination(folder)
         arrays = flatten(self.extractor, "extractor.") | flatten(self.mined, "mined.")

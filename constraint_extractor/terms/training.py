@@ -33,11 +33,9 @@ def train(
     giza_folder: Path | None = None,
 ) -> TermModel:
     """Train a term model on (source, target) lines and, if there are any, labelled sentences."""
-    settings, workers, cache = (
-        (settings or Settings()).resolved(),
-        workers or Workers(),
-        cache or Cache(),
-    )
+    settings = (settings or Settings()).resolved()
+    workers = workers or Workers()
+    cache = cache or Cache()
     if settings.aligner == "giza":
         find_giza(giza_folder)
     for name, sentences in (("seed", seed), ("dev", dev)):

@@ -77,12 +77,10 @@ def _describe_spans(tokens: Tokens, spans: Spans, mass: np.ndarray, rows: np.nda
     for k, row in enumerate(rows):
         while row >= spans.bounds[line + 1]:
             line += 1
-        start, end, first, last = (
-            spans.start[row],
-            spans.end[row],
-            tokens.bounds[line],
-            tokens.bounds[line + 1],
-        )
+        start = spans.start[row]
+        end = spans.end[row]
+        first = tokens.bounds[line]
+        last = tokens.bounds[line + 1]
         characters = capitals = others = total = rarest = 0.0
         commonest = weakest = 99.0
         for t in range(start, end):

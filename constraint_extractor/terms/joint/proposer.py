@@ -39,8 +39,9 @@ class Proposer:
 
     @classmethod
     def train(cls, tokens: Tokens, terms: np.ndarray) -> tuple["Proposer", Spans]:
-        """From the true spans (n, 2). Also returns the spans of these same lines, each scored
-        without its fold's labels: trees trained on flattered scores would trust them too far.
+        """From the true spans (n, 2). Also returns the spans of these same lines.
+
+        Each is scored without its fold's labels: trees would trust flattered scores too far.
         """
         ends = tokens.pos[terms[:, 0]], tokens.pos[terms[:, 1] - 1]
         edges = np.array(
@@ -51,10 +52,8 @@ class Proposer:
         true = np.isin(spans[:, 1:] @ [1 << 32, 1], terms @ [1 << 32, 1])
         random = np.random.default_rng(0)
         order = np.concatenate([random.permutation(len(spans)) for _ in range(4)])
-        fold, logits = (
-            folds(len(tokens.bounds) - 1, _FOLDS)[spans[:, 0]],
-            np.empty(len(spans), np.float32),
-        )
+        fold = folds(len(tokens.bounds) - 1, _FOLDS)[spans[:, 0]]
+        logits = np.empty(len(spans), np.float32)
         for k in range(_FOLDS):
             weights = _fit(tokens, spans, true, order[fold[order] != k])
             logits[fold == k] = _logits(tokens, spans[fold == k], weights)

@@ -68,10 +68,8 @@ def train_joint(job: Job, seed: Labelled, dev: Labelled | None, labelled: bool) 
 def collect_evidence(job: Job, seed: Labelled, labelled: bool = True) -> Evidence:
     stored, parts = job.align()
     aligner, (src, tgt) = stored.load(), seed.shard.load()
-    tokens, links = (
-        (read_tokens(src, aligner.src), read_tokens(tgt, aligner.tgt)),
-        aligner.links(Part(seed.shard)),
-    )
+    tokens = (read_tokens(src, aligner.src), read_tokens(tgt, aligner.tgt))
+    links = aligner.links(Part(seed.shard))
     terms = _paired(seed.terms, links) if labelled else aligned_compounds(*tokens, links)
     proposers, spans = zip(*map(Proposer.train, tokens, (terms.src, terms.tgt)))
     proposals = Proposals(aligner, *proposers)
@@ -119,9 +117,7 @@ def _paired(terms: Finds, links: Links) -> Finds:
 def fit_scorer(
     seed: Examples, dev: Examples | None, workers: Workers, second_round: bool = True
 ) -> Scorer:
-    """Grow the trees on the seed, and calibrate them on `dev` or on a held-out fifth of the
-    seed.
-    """
+    """Grow the trees on the seed; calibrate them on `dev` or on a held-out fifth of the seed."""
     table, true = stack(seed.features), seed.found.pairs.among(seed.terms)
     fold = folds(len(seed.found.sides[0]), _SCORE_FOLDS)[seed.found.line]
     grow = partial(_grow_without, table, true, fold)  # the last "fold" is empty
@@ -131,11 +127,9 @@ def fit_scorer(
         [trees.logits(table[:, fold == k]) for k, trees in enumerate(partial_trees)]
     )
     rows = np.flatnonzero(logits > SECOND_ROUND)
-    table, true, fold = (
-        np.r_[table[:, rows], rival_features(seed.found.places[rows], logits[rows])],
-        true[rows],
-        fold[rows],
-    )
+    table = np.r_[table[:, rows], rival_features(seed.found.places[rows], logits[rows])]
+    true = true[rows]
+    fold = fold[rows]
     names, last = pack_strings(list(seed.features)), _SCORE_FOLDS - 1
 
     def scorer(first: Trees, used: np.ndarray) -> Scorer:

@@ -45,10 +45,8 @@ class Trees:
             threshold = np.float32(node["threshold"])
             if float(threshold) > node["threshold"]:
                 threshold = np.nextafter(threshold, np.float32(-np.inf))
-            trees.features[tree, number], trees.thresholds[tree, number] = (
-                node["split_feature"],
-                threshold,
-            )
+            trees.features[tree, number] = node["split_feature"]
+            trees.thresholds[tree, number] = threshold
             pending += [
                 (tree, 2 * number, node["left_child"]),
                 (tree, 2 * number + 1, node["right_child"]),
