@@ -37,7 +37,7 @@ def stock(translator: Translator, sentences: list[Sentence], batch: int = 32) ->
 
     def encode(term: str) -> torch.Tensor:
         return task.tgt_dict.encode_line(
-            " ".join(pieces.encode(term, str)), append_eos=False, add_if_not_exist=False
+            " ".join(pieces.encode(term, out_type=str)), append_eos=False, add_if_not_exist=False
         )
 
     lines, seconds = [""] * len(sentences), 0.0

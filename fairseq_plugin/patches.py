@@ -27,6 +27,8 @@ def apply() -> None:
     # fairseq uses parts of Hydra that warn, at length, of their own age.
     warnings.filterwarnings("ignore", module=r"hydra\..*")
     warnings.filterwarnings("ignore", message=r"\s*'config' is validated against ConfigStore")
+    # Importing fairseq-fixed sets the root logger to DEBUG, at which numba prints all it compiles.
+    logging.getLogger("numba").setLevel(logging.WARNING)
     options.add_generation_args = _with_our_defaults(options.add_generation_args)
 
 

@@ -193,6 +193,11 @@ class ConstrainedTask(TranslationTask):
         elif options.constraints and not cfg.glossary:
             raise InputError("--constraints needs the terms: give --terms FILE or --glossary FILE")
 
+    def get_batch_iterator(self, *arguments: Any, **settings: Any) -> Any:
+        """fairseq-fixed would drop a last batch whose size is not a multiple of 8."""
+        settings["required_batch_size_multiple"] = 1
+        return super().get_batch_iterator(*arguments, **settings)
+
     def filter_indices_by_size(self, indices: Any, *_: Any, **__: Any) -> Any:
         """A line that is too long keeps its place, and gets a message and an empty translation."""
         return indices

@@ -41,7 +41,7 @@ def test_the_sampled_pieces_stand_for_all(size):
         assert torch.equal(pieces[columns], target) and not bias[columns].any()
         assert len(pieces.unique()) == len(pieces) < 1500
         totals.append(odds[pieces] @ bias.exp())
-    assert torch.stack(totals).mean() == pytest.approx(odds.sum(), rel=0.01)
+    assert abs(torch.stack(totals).mean() / odds.sum() - 1) < 0.01
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])

@@ -379,7 +379,9 @@ def test_fairseq_generate(plain, sample, tmp_path, write):
     for code, side in (("ja", "src"), ("en", "tgt")):
         write(
             f"test.ja-en.{code}",
-            "".join(" ".join(pieces.encode(getattr(s, side), str)) + "\n" for s in sentences),
+            "".join(
+                " ".join(pieces.encode(getattr(s, side), out_type=str)) + "\n" for s in sentences
+            ),
         )
         shutil.copy(plain / f"dict.{code}.txt", tmp_path)
     words = random.Random(0).sample(ODD, 6)

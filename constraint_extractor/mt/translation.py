@@ -58,5 +58,5 @@ def _run(program: list[str], lines: Iterable[str | Sentence] | None) -> Iterator
 def _relay_messages(stream: Iterable[bytes]) -> None:
     """All but fairseq's running commentary, which it has no setting to silence."""
     for line in stream:
-        if b" | INFO | " not in line:
+        if b" | INFO | " not in line and not line.startswith((b"INFO:", b"DEBUG:")):
             print(line.decode(errors="replace"), end="", file=sys.stderr)
