@@ -102,7 +102,7 @@ def test_labels_against_every_pair_of_spans(seed):
         )
 
 
-def test_many_batches_give_the_same_as_one(sample, monkeypatch, tmp_path):
+def test_many_batches_give_the_same_as_one_with_or_without_the_cache(sample, monkeypatch, tmp_path):
     pairs = [(s.src, s.tgt) for s in sample.sentences[:90]]
     entries = [Entry(t.src, t.tgt) for s in sample.sentences[:40] for t in s.terms]
     glossary = Glossary("ja", "en", entries)
@@ -115,7 +115,10 @@ def test_many_batches_give_the_same_as_one(sample, monkeypatch, tmp_path):
     whole = both()
     monkeypatch.setattr(workers, "BATCH_LINES", 40)
     monkeypatch.setattr(shards, "MIN_CACHED_LINES", 1)
-    assert whole[0].terms and both() == whole and any(tmp_path.iterdir()) and both() == whole
+    assert whole[0].terms and both() == whole and not any(tmp_path.iterdir())
+    shards.analyse_corpus(pairs, ("sudachi", "english"), **machine)
+    monkeypatch.setattr(Analysed, "of", lambda *_: pytest.fail("analysed again"))
+    assert both() == whole
 
 
 def test_only_trusted_mined_entries_are_enforced():

@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from functools import partial
+from itertools import count, starmap
 from typing import NamedTuple
 
 import numpy as np
 
+from ..formats.parallel import peek
 from ..workers import Workers, batches
-from .analysers import load_analyser
-from .cache import Cache
+from .analysers import load_analyser, signature
+from .cache import Cache, digest
 from .tokens import Form
+
+Column = tuple[str, list[str]]  # an analyser, and lines for it
 
 
 class Analysed(NamedTuple):
@@ -42,17 +46,26 @@ class Analysed(NamedTuple):
 def stream_analysed(
     rows: Iterable[tuple[str, ...]], analysers: tuple[str, ...], workers: Workers, cache: Cache
 ) -> Iterator[Analysed]:
-    """For each batch of rows, each of its columns in turn.
+    """For each batch of rows, each of its columns in turn. The cache is read, and never filled."""
+    head, columns = peek(columns_of(rows, analysers), len(analysers) + 1)
+    if len(head) <= len(analysers):  # one batch is analysed in less time than numba takes to load
+        return starmap(Analysed.of, head)
+    return workers.map(partial(_recall_or_analyse, cache), columns, "analysing", needs_gil=True)
 
-    A single batch goes past the cache: loading the kernels that fill it takes as long as it does.
-    """
-    parts = batches(rows)
-    head = list(islice(parts, 2))
-    if len(head) == 1:
-        yield from map(Analysed.of, analysers, map(list, zip(*head[0])))
-    elif head:
-        from .shards import analyse_columns
 
-        rows = chain.from_iterable(chain(head, parts))
-        for side in analyse_columns(rows, analysers, workers, cache):
-            yield side.load().analysed()
+def columns_of(rows: Iterable[tuple[str, ...]], analysers: tuple[str, ...]) -> Iterator[Column]:
+    for batch in batches(rows):
+        for k, analyser in enumerate(analysers):
+            yield analyser, [row[k] for row in batch]
+
+
+def column_key(column: Column) -> str:
+    analyser, lines = column
+    return digest(signature(analyser), len(lines), "\0".join(lines))
+
+
+def _recall_or_analyse(cache: Cache, column: Column) -> Analysed:
+    from .side import Side
+
+    stored = cache.find(Side, column_key(column))
+    return stored.load().analysed() if stored else Analysed.of(*column)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..workers import Workers, batches
-from .analysers import signature
+from ..workers import Workers
+from .analysed import Column, column_key, columns_of
 from .cache import Cache, Stored, digest
 from .side import Side, analyse
 
@@ -29,12 +29,8 @@ def analyse_columns(
     rows: Iterable[tuple[str, ...]], analysers: tuple[str, ...], workers: Workers, cache: Cache
 ) -> Iterator[Stored[Side]]:
     """For each batch of rows, the analysis of each of its columns in turn."""
-    jobs = (
-        (analyser, [row[column] for row in batch])
-        for batch in batches(rows)
-        for column, analyser in enumerate(analysers)
-    )
-    return workers.map(partial(_analyse, cache), jobs, "analysing", needs_gil=True)
+    columns = columns_of(rows, analysers)
+    return workers.map(partial(_analyse, cache), columns, "analysing", needs_gil=True)
 
 
 def stream_corpus(
@@ -50,11 +46,9 @@ def analyse_corpus(
     return list(stream_corpus(pairs, analysers, workers, cache))
 
 
-def _analyse(cache: Cache, job: tuple[str, list[str]]) -> Stored[Side]:
-    analyser, lines = job
-    key = digest(signature(analyser), len(lines), "\0".join(lines))
-    store = cache if len(lines) >= MIN_CACHED_LINES else Cache(None)
-    return store.get(Side, key, partial(analyse, analyser, lines))
+def _analyse(cache: Cache, column: Column) -> Stored[Side]:
+    store = cache if len(column[1]) >= MIN_CACHED_LINES else Cache(None)
+    return store.get(Side, column_key(column), partial(analyse, *column))
 
 
 def analyse_whole(
