@@ -2,7 +2,9 @@
 
 The term-aware rows need the model that this makes in eval/work/kyoto-aware:
 
-    scripts/train-mt --src train.ja.xz --tgt train.en.xz --term-aware --updates 6000 -o ...
+    scripts/train-mt --src train.ja.xz --tgt train.en.xz --model TERMS -o ...
+
+TERMS is the default term model of the same corpus, with `seed` and `dev`.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Muon (Jordan et al. 2024) for the layers' matrices and AdamW for the rest, for fairseq-train.
+"""Muon for the layers' matrices and AdamW for the rest, for fairseq-train.
 
 torch's own Muon always multiplies in bfloat16, which is very slow on a processor without it.
 """
@@ -73,7 +73,7 @@ class _Muon(torch.optim.Optimizer):
             state["momentum"] = gradients.lerp(state.get("momentum", 0 * gradients[0]), _MOMENTUM)
             steps = orthogonalised(gradients.lerp_(state["momentum"], _MOMENTUM))
             for p, step in zip(matrices, steps):
-                # This scale gives a step the size of one of Adam's (Liu et al. 2025).
+                # torch's "match_rms_adamw": a step has the size of one of Adam's.
                 p.mul_(1 - rate * self._decay).add_(step, alpha=-0.2 * max(shape) ** 0.5 * rate)
 
 

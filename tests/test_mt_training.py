@@ -1,5 +1,6 @@
-"""The loss and the optimiser of `train-mt`, against torch's own."""
+"""The schedule of `train-mt`; and its loss and optimiser, against torch's own."""
 
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -10,12 +11,28 @@ import torch
 from fairseq.data import Dictionary
 from torch.nn import functional
 
+from constraint_extractor.mt.training import Recipe, training_flags
 from fairseq_plugin import loss, muon
 
 
 @pytest.fixture(autouse=True)
 def seeded():
     torch.manual_seed(0)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "tokens", "updates", "dropout"),
+    [
+        (Recipe(), 18_000_000, "8000", "0"),
+        (Recipe(), 800_000, "4800", "0.2"),
+        (Recipe(), 1_000, "300", "0.2"),
+        (Recipe(updates=2000), 800_000, "2000", "0"),
+        (Recipe(fairseq_flags=["--max-tokens=2500", "--dropout", "0.3"]), 400_000, "4800", "0.3"),
+    ],
+)
+def test_the_schedule_fits_the_corpus(recipe, tokens, updates, dropout):
+    last = dict(pairwise(training_flags(recipe, tokens)))
+    assert (last["--max-update"], last["--dropout"]) == (updates, dropout)
 
 
 def test_the_projected_loss_and_its_gradients():

@@ -18,7 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--size", choices=("tiny", "small", "base", "lstm"), default="small")
     parser.add_argument(
-        "--updates", type=options.POSITIVE, default=8000, metavar="N", help="default: %(default)s"
+        "--updates",
+        type=options.POSITIVE,
+        metavar="N",
+        help="default: 30 passes over the corpus, within 300 to 8,000",
     )
     parser.add_argument(
         "--vocabulary",

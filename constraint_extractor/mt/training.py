@@ -1,5 +1,6 @@
 """Train a fairseq model from raw parallel text, into a folder that `translate` reads."""
 
+import argparse
 import json
 import random
 import shutil
@@ -14,6 +15,8 @@ from .folder import SETTINGS_FILE
 from .launch import require_fairseq, run_logged
 
 _LOG = "fairseq.log"
+_PASSES, _FEWEST_UPDATES, _MOST_UPDATES = 30, 300, 8_000
+_PASSES_WITHOUT_DROPOUT = 15  # on Tanaka, dropout costs 0.5 BLEU at 12 and gains 1.7 at 30
 
 
 def _transformer(width: int, hidden: int, encoder_layers: int, decoder_layers: int) -> str:
@@ -46,7 +49,7 @@ class Recipe:
     tgt_lang: str = "en"
     architecture: str = "small"
     vocabulary: int = 16_000  # at most; one for both languages. 0: the text is tokenised words
-    updates: int = 8_000
+    updates: int | None = None  # by default, as many as the corpus can use
     term_separator: str | None = None  # set if the sources have terms appended
     fairseq_flags: Sequence[str] = ()
 
@@ -64,12 +67,32 @@ def train_translation_model(pairs: Iterable[tuple[str, str]], folder: Path, reci
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
     print(f"training on {len(corpus):,} pairs; progress is in {work / _LOG}", file=sys.stderr)
-    _binarise(corpus, work, recipe)
-    _fit(folder, work, recipe)
+    tokens = _binarise(corpus, work, recipe)
+    _fit(folder, work, recipe, training_flags(recipe, tokens))
     shutil.rmtree(work)
 
 
-def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> None:
+def training_flags(recipe: Recipe, tokens: int) -> list[str]:
+    """For a corpus with so many tokens on the longer side of its pairs. The user's flags win."""
+    architecture = ARCHITECTURES[recipe.architecture].split()
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--max-tokens", type=int)
+    batch = parser.parse_known_args([*architecture, *recipe.fairseq_flags])[0].max_tokens
+    updates = recipe.updates or min(max(_PASSES * tokens // batch, _FEWEST_UPDATES), _MOST_UPDATES)
+    if recipe.architecture == "small" and updates * batch > _PASSES_WITHOUT_DROPOUT * tokens:
+        architecture += ["--dropout", "0.2"]
+    schedule = (
+        "--adam-betas (0.9,0.98) --clip-norm 1 --lr-scheduler polynomial_decay "
+        f"--warmup-updates {updates // 15 + 1} --total-num-update {updates} --max-update {updates} "
+        "--disable-validation --valid-subset train --skip-invalid-size-inputs-valid-test "
+        "--num-workers 0 --log-format simple --no-epoch-checkpoints --no-save-optimizer-state "
+        f"--save-interval {updates}"
+    )
+    return [*architecture, *schedule.split(), *recipe.fairseq_flags]
+
+
+def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> int:
+    """Returns the number of tokens, as fairseq counts them to fill a batch."""
     columns = [list(column) for column in zip(*corpus)]
     if recipe.vocabulary:
         columns = _cut_into_pieces(columns, work / "pieces", recipe)
@@ -81,20 +104,12 @@ def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> None
     ).split()
     data = ["--trainpref", work / "train", "--destdir", work / "data"]
     run_logged("fairseq_cli.preprocess", [*direction, *vocabulary, *data], work / _LOG)
+    return sum(max(src.count(" "), tgt.count(" ")) + 2 for src, tgt in zip(*columns))
 
 
-def _fit(folder: Path, work: Path, recipe: Recipe) -> None:
-    schedule = (
-        f"{ARCHITECTURES[recipe.architecture]} --adam-betas (0.9,0.98) "
-        "--clip-norm 1 --lr-scheduler polynomial_decay --warmup-updates "
-        f"{recipe.updates // 15 + 1} "
-        f"--total-num-update {recipe.updates} --max-update {recipe.updates} --disable-validation "
-        "--valid-subset train --skip-invalid-size-inputs-valid-test --num-workers 0 "
-        "--log-format simple "
-        f"--no-epoch-checkpoints --no-save-optimizer-state --save-interval {recipe.updates}"
-    ).split()
+def _fit(folder: Path, work: Path, recipe: Recipe, flags: list[str]) -> None:
     data = [work / "data", "-s", recipe.src_lang, "-t", recipe.tgt_lang, "--save-dir", work]
-    run_logged("fairseq_plugin.train", [*data, *schedule, *recipe.fairseq_flags], work / _LOG)
+    run_logged("fairseq_plugin.train", [*data, *flags], work / _LOG)
     for language in (recipe.src_lang, recipe.tgt_lang):
         shutil.copy(work / "data" / f"dict.{language}.txt", folder)
         if recipe.vocabulary:
