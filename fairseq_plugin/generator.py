@@ -11,6 +11,7 @@ from fairseq.models import FairseqEncoderDecoderModel
 from torch import Tensor
 
 from constraint_extractor.errors import InputError
+from constraint_extractor.search.allocation import Policy
 from constraint_extractor.search.beam import Hypothesis, SearchSettings, search, tokens_needed
 from constraint_extractor.search.demands import Demands
 
@@ -52,6 +53,7 @@ class Generator:
         options: Any,
         limits: tuple[int, int],
         fast: bool,
+        policy: Policy,
     ) -> None:
         _check(models, options)
         dictionary = target.subwords.dictionary
@@ -62,7 +64,7 @@ class Generator:
         beam = min(options.beam, len(dictionary) - 1)
         power = 0.0 if options.unnormalized else options.lenpen
         self.settings = SearchSettings(
-            beam, options.nbest, options.min_len, power, options.no_repeat_ngram_size
+            beam, options.nbest, options.min_len, power, options.no_repeat_ngram_size, policy
         )
 
     def translate(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:

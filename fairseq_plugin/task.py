@@ -21,6 +21,7 @@ from constraint_extractor.errors import InputError
 from constraint_extractor.formats.labelled import read_constraints
 from constraint_extractor.formats.languages import Wanted
 from constraint_extractor.formats.records import Sentence
+from constraint_extractor.search.allocation import TERM_AWARE, Policy
 
 from . import patches
 from .generator import Generator, Request
@@ -104,7 +105,8 @@ class ConstrainedTask(TranslationTask):
         limits = utils.resolve_max_positions(
             self.max_positions(), *(m.max_positions() for m in models)
         )
-        self.generator = Generator(models, target, options, limits, not cfg.no_fast_path)
+        policy = TERM_AWARE if cfg.term_separator else Policy()
+        self.generator = Generator(models, target, options, limits, not cfg.no_fast_path, policy)
 
         def encode(text: str) -> str:
             text = tokenizer.encode(text) if tokenizer else text

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from constraint_extractor import InputError, Sentence, Term
-from constraint_extractor.search.allocation import EXHAUSTIVE
+from constraint_extractor.search.allocation import EXHAUSTIVE, TERM_AWARE, Policy
 from constraint_extractor.search.beam import SearchSettings, search, tokens_needed
 from constraint_extractor.search.demands import Demands
 from constraint_extractor.search.vocabulary import Vocabulary
@@ -140,7 +140,10 @@ def test_every_hypothesis_meets_its_demands_in_any_batch(style, seed):
     ]
     beam = generator.choice([1, 2, 5])
     settings = SearchSettings(
-        beam, generator.choice([1, beam]), no_repeat=generator.choice([0, 0, 2])
+        beam,
+        generator.choice([1, beam]),
+        no_repeat=generator.choice([0, 0, 2]),
+        policy=TERM_AWARE if seed % 3 == 0 else Policy(),
     )
     results = search(
         scorer_of(random_model(vocabulary.size, range(6))), batch, lengths, vocabulary, settings

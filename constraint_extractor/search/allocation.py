@@ -35,6 +35,8 @@ class Policy(NamedTuple):
     patience: float = 0.2  # and one this far for each token behind a finished hypothesis
 
 
+# A model that has read the terms knows their places better than a search that hurries them.
+TERM_AWARE = Policy(bonus=0.0, crowding=1.0, echo=0.0)
 EXHAUSTIVE = Policy(stretch=np.inf, window=np.inf, patience=np.inf)
 _NEAR_BAN = 4.0  # handicap while a banned phrase is pending: a longer word may still save it
 
