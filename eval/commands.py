@@ -2,7 +2,7 @@
 
 Large is the full Kyoto corpus, or `test` for the commands that work on a test set. The other
 domain is Tanaka's 50,000 everyday sentences. Analyses and aligners are in the cache already, as
-they are after `train`; the term model is Kyoto's.
+they are after `train`, except for new text. The term model is Kyoto's.
 """
 
 import argparse
@@ -49,6 +49,14 @@ def jobs(src: Path, tgt: Path, model: ce.TermModel, lexicon: ce.Glossary) -> dic
             lambda: ce.constrain(lexicon, read_lines(src)),
         ),
         "label": (["label", "--glossary", LEXICON, *text], lambda: ce.label(lexicon, pairs())),
+        "constrain, new text": (
+            ["constrain", "--glossary", LEXICON, "--src", src, "--cache-dir", WORK / "empty"],
+            lambda: ce.constrain(lexicon, read_lines(src), cache=ce.Cache(None)),
+        ),
+        "label, new text": (
+            ["label", "--glossary", LEXICON, *text, "--cache-dir", WORK / "empty"],
+            lambda: ce.label(lexicon, pairs(), cache=ce.Cache(None)),
+        ),
         "augment": (["augment", *text], lambda: ce.augment(pairs())),
         "align": (["align", *text], lambda: ce.align_corpus(pairs()).pharaoh()),
         "missing-words": (["missing-words", *text], lambda: ce.missing_words(pairs())[0]),

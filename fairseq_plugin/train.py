@@ -32,7 +32,7 @@ def lean_to_copying(model: Any) -> Any:
 
 
 def _train(cfg: Any) -> None:
-    if getattr(cfg.model, "share_all_embeddings", False):
+    if cfg.model.arch.startswith("transformer") and cfg.model.share_all_embeddings:
         build = TranslationTask.build_model
         TranslationTask.build_model = lambda *arguments: lean_to_copying(build(*arguments))
     train.main(cfg)

@@ -11,8 +11,8 @@ import torch
 from fairseq.data import Dictionary
 from torch.nn import functional
 
-from constraint_extractor.mt.training import Recipe, training_flags
-from fairseq_plugin import loss, muon
+from constraint_extractor.mt.training import Recipe, train_translation_model, training_flags
+from fairseq_plugin import Translator, loss, muon
 
 
 @pytest.fixture(autouse=True)
@@ -33,6 +33,12 @@ def seeded():
 def test_the_schedule_fits_the_corpus(recipe, tokens, updates, dropout):
     last = dict(pairwise(training_flags(recipe, tokens)))
     assert (last["--max-update"], last["--dropout"]) == (updates, dropout)
+
+
+def test_a_transformer_trains_on_whole_words(tmp_path):
+    pairs = [(f"{a} {b}", f"{b.upper()} {a.upper()}") for a in "abcd" for b in "abcd"] * 40
+    train_translation_model(pairs, tmp_path, Recipe(architecture="tiny", vocabulary=0, updates=100))
+    assert Translator(tmp_path).translate("a c") == "C A"
 
 
 def test_the_projected_loss_and_its_gradients():

@@ -16,7 +16,7 @@ from .launch import require_fairseq, run_logged
 
 _LOG = "fairseq.log"
 _PASSES, _FEWEST_UPDATES, _MOST_UPDATES = 30, 300, 8_000
-_PASSES_WITHOUT_DROPOUT = 15  # on Tanaka, dropout costs 0.5 BLEU at 12 and gains 1.7 at 30
+_PASSES_WITHOUT_DROPOUT = 15  # with more, a small model learns its corpus by heart
 
 
 def _transformer(width: int, hidden: int, encoder_layers: int, decoder_layers: int) -> str:
@@ -99,9 +99,9 @@ def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> int:
     for language, column in zip((recipe.src_lang, recipe.tgt_lang), columns):
         write_lines(work / f"train.{language}", (line.replace("\r", " ") for line in column))
     direction = ["-s", recipe.src_lang, "-t", recipe.tgt_lang]
-    vocabulary = (
-        "--joined-dictionary" if recipe.vocabulary else "--thresholdsrc 2 --thresholdtgt 2"
-    ).split()
+    vocabulary = [] if recipe.vocabulary else ["--thresholdsrc", "2", "--thresholdtgt", "2"]
+    if recipe.vocabulary or "--share-all-embeddings" in ARCHITECTURES[recipe.architecture]:
+        vocabulary.append("--joined-dictionary")
     data = ["--trainpref", work / "train", "--destdir", work / "data"]
     run_logged("fairseq_cli.preprocess", [*direction, *vocabulary, *data], work / _LOG)
     return sum(max(src.count(" "), tgt.count(" ")) + 2 for src, tgt in zip(*columns))
