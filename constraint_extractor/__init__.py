@@ -12,7 +12,7 @@ _HOMES = {
     "errors": "InputError",
     "workers": "Workers cluster",
     "corpus.cache": "Cache",
-    "formats.records": "Entry Glossary Sentence Term",
+    "records": "Entry Glossary Sentence Term",
     "formats.languages": "Wanted",
     "formats.parallel": "read_corpus read_two_files",
     "formats.labelled": "read_labelled",

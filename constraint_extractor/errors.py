@@ -1,8 +1,11 @@
-"""The one exception for a user's mistake."""
+"""The one exception for a user's mistake, and how a command ends."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+STATUS_MISTAKE = 1
+STATUS_INCOMPLETE = 3  # the command ran, and some lines failed or have findings
 
 
 class InputError(Exception):

@@ -15,7 +15,8 @@ from itertools import islice
 from pathlib import Path
 
 import constraint_extractor as ce
-from constraint_extractor.formats.files import read_lines, write_lines
+from constraint_extractor.formats.files import read_lines
+from constraint_extractor.formats.writing import write_lines
 
 from .data import KYOTO, PLAIN_MODEL, SHARED, WORK, kyoto_model, kyoto_pairs, pairs_of, show, split
 from .timing import COMMAND, timed

@@ -12,8 +12,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from constraint_extractor import mine_glossary, read_glossary
-from constraint_extractor.corpus.tokens import UNIVERSAL
 from constraint_extractor.formats.pharaoh import read_alignments
+from constraint_extractor.languages.tokens import UNIVERSAL
 from constraint_extractor.matching.folding import fold
 from constraint_extractor.matching.holding import holds
 from constraint_extractor.matching.spotting import Spotter

@@ -7,13 +7,13 @@ import numpy as np
 
 from constraint_extractor import score_terms
 from constraint_extractor.align.corpus import Aligned
-from constraint_extractor.corpus.forms import hash_strings
+from constraint_extractor.hashing import hash_strings
 from constraint_extractor.missing.detection import find_candidates
 from constraint_extractor.terms.finds import Finds, Labelled, f1, folds
-from constraint_extractor.terms.hmm import Inventory, estimate
+from constraint_extractor.terms.hmm.lattice import BEGIN, INSIDE
+from constraint_extractor.terms.hmm.model import Inventory, estimate
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.joint.training import Examples, collect_evidence, fit_scorer
-from constraint_extractor.terms.lattice import BEGIN, INSIDE
 from constraint_extractor.terms.settings import Settings
 from constraint_extractor.terms.training import train_extractor
 

@@ -19,7 +19,8 @@ from constraint_extractor import (
     write_report,
 )
 from constraint_extractor.cli.missing_words import describe
-from constraint_extractor.formats.files import read_lines, write_lines
+from constraint_extractor.formats.files import read_lines
+from constraint_extractor.formats.writing import write_lines
 
 from .data import SHARED, WORK, show
 from .timing import timed

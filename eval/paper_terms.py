@@ -14,7 +14,7 @@ from pathlib import Path
 from constraint_extractor import Cache, Wanted, Workers, read_corpus, read_labelled, score_terms
 from constraint_extractor.corpus.shards import analyse_corpus
 from constraint_extractor.terms.finds import Labelled
-from constraint_extractor.terms.hmm_training import train_stages
+from constraint_extractor.terms.hmm.training import train_stages
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.settings import PAPER, HmmRecipe
 

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import psutil
 
-from constraint_extractor.corpus.analysers import load_analyser
-from constraint_extractor.formats.files import write_lines
+from constraint_extractor.formats.writing import write_lines
+from constraint_extractor.languages.analysers import load_analyser
 
 from .aligner import write_tokens
 from .data import KYOTO, WORK, kyoto_pairs, show

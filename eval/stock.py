@@ -10,7 +10,7 @@ from fairseq.data.data_utils import collate_tokens
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.token_generation_constraints import pack_constraints
 
-from constraint_extractor.formats.records import Sentence
+from constraint_extractor.records import Sentence
 from fairseq_plugin import Translator
 from fairseq_plugin.intake import batches
 

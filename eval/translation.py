@@ -19,9 +19,9 @@ from constraint_extractor import (
     extract_from_source,
     score_translations,
 )
-from constraint_extractor.corpus.english import tokenize
-from constraint_extractor.formats.files import write_lines
 from constraint_extractor.formats.jsonl import format_record
+from constraint_extractor.formats.writing import write_lines
+from constraint_extractor.languages.english import tokenize
 from fairseq_plugin import Translator
 
 from .data import PLAIN_MODEL, WORK, kyoto_model, pairs_of, show, split

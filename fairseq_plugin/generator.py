@@ -10,10 +10,10 @@ from fairseq import utils
 from fairseq.models import FairseqEncoderDecoderModel
 from torch import Tensor
 
+from constraint_extractor.decoding.allocation import Policy
+from constraint_extractor.decoding.beam import Hypothesis, SearchSettings, search, tokens_needed
+from constraint_extractor.decoding.demands import Demands
 from constraint_extractor.errors import InputError
-from constraint_extractor.search.allocation import Policy
-from constraint_extractor.search.beam import Hypothesis, SearchSettings, search, tokens_needed
-from constraint_extractor.search.demands import Demands
 
 from .forcing import attention
 from .lanes import Lanes

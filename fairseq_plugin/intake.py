@@ -6,12 +6,12 @@ from typing import Any
 
 from torch import Tensor
 
+from constraint_extractor.decoding.demands import Demands
 from constraint_extractor.errors import InputError
 from constraint_extractor.formats.augmented import append_terms
 from constraint_extractor.formats.constraints import parse_line
 from constraint_extractor.formats.files import MAX_LINE
-from constraint_extractor.formats.records import Sentence
-from constraint_extractor.search.demands import Demands
+from constraint_extractor.records import Sentence
 
 from .generator import Request
 from .text import Target

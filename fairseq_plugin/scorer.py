@@ -14,7 +14,7 @@ from fairseq.modules import BeamableMM
 from fairseq.sequence_generator import EnsembleModel
 from torch import Tensor
 
-from constraint_extractor.search.beam import Query
+from constraint_extractor.decoding.beam import Query
 
 from . import transformer
 

@@ -17,11 +17,11 @@ from fairseq.tasks.translation import TranslationConfig, TranslationTask
 from fairseq.token_generation_constraints import pack_constraints
 from omegaconf import II
 
+from constraint_extractor.decoding.allocation import TERM_AWARE, Policy
 from constraint_extractor.errors import InputError
 from constraint_extractor.formats.labelled import read_constraints
 from constraint_extractor.formats.languages import Wanted
-from constraint_extractor.formats.records import Sentence
-from constraint_extractor.search.allocation import TERM_AWARE, Policy
+from constraint_extractor.records import Sentence
 
 from . import patches
 from .generator import Generator, Request
@@ -157,8 +157,8 @@ class ConstrainedTask(TranslationTask):
         if not self.cfg.glossary:
             return None
         from constraint_extractor.corpus.analysed import Analysed
-        from constraint_extractor.corpus.analysers import default_analyser
         from constraint_extractor.formats.glossary import read_glossary
+        from constraint_extractor.languages.analysers import default_analyser
         from constraint_extractor.matching.constraining import Constrainer
 
         cfg, joins = self.cfg, not self._bpe and self._source.style != "words"

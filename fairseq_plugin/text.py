@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from constraint_extractor.decoding.vocabulary import Vocabulary
 from constraint_extractor.errors import InputError
 from constraint_extractor.formats.languages import Wanted, has_spaces, looks_japanese
-from constraint_extractor.search.vocabulary import Vocabulary
 
 _BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _BYTES = re.compile(r"(?:<0x[0-9A-F]{2}>)+")

@@ -20,7 +20,7 @@ from fairseq.modules import SinusoidalPositionalEmbedding
 from torch import Tensor
 from torch.nn import functional
 
-from constraint_extractor.search.beam import Query
+from constraint_extractor.decoding.beam import Query
 from constraint_extractor.simd import WIDTH
 
 from .attend import attend

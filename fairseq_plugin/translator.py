@@ -10,8 +10,8 @@ from fairseq.data import encoders
 from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 
 from constraint_extractor.errors import InputError
-from constraint_extractor.formats.records import Sentence, Term
 from constraint_extractor.mt.folder import fairseq_arguments
+from constraint_extractor.records import Sentence, Term
 
 from .intake import batches
 from .patches import TASK

@@ -9,10 +9,10 @@ import argparse
 
 import numpy as np
 
-from constraint_extractor.corpus import english
 from constraint_extractor.corpus.cache import Cache
 from constraint_extractor.corpus.shards import analyse_columns
 from constraint_extractor.formats.files import read_lines
+from constraint_extractor.languages import english
 from constraint_extractor.workers import Workers
 
 

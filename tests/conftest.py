@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from constraint_extractor import cli
-from constraint_extractor.formats.files import write_lines
 from constraint_extractor.formats.jsonl import format_record
+from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.sample import make_sample
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the models here are too small to gain from more

@@ -6,9 +6,10 @@ import pytest
 
 from constraint_extractor import Cache, InputError, Workers
 from constraint_extractor.corpus import shards
-from constraint_extractor.corpus.forms import describe, hash_strings
+from constraint_extractor.corpus.forms import describe
 from constraint_extractor.corpus.keys import KeySet, add_up, tally
 from constraint_extractor.corpus.side import analyse
+from constraint_extractor.hashing import hash_strings
 
 ANALYSERS = ["sudachi", "english", "moses", "spacy:en_core_web_sm", "tokenized-ja"]
 

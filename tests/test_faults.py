@@ -25,7 +25,7 @@ from constraint_extractor import (
 )
 from constraint_extractor.align import aligner
 from constraint_extractor.formats.arrays import flatten
-from constraint_extractor.formats.files import write_lines
+from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.terms import training
 from constraint_extractor.terms.joint import training as joint
 

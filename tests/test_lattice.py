@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from constraint_extractor.corpus.side import analyse
-from constraint_extractor.terms.gamma import Views, mask
-from constraint_extractor.terms.hmm import Inventory, estimate
-from constraint_extractor.terms.lattice import (
+from constraint_extractor.terms.hmm.gamma import Views, mask
+from constraint_extractor.terms.hmm.lattice import (
     BEGIN,
     INSIDE,
     NO_GAMMA,
@@ -20,6 +19,7 @@ from constraint_extractor.terms.lattice import (
     spans_of,
     viterbi,
 )
+from constraint_extractor.terms.hmm.model import Inventory, estimate
 
 
 def random_case(seed):

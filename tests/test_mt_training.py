@@ -12,7 +12,8 @@ from fairseq.data import Dictionary
 from torch.nn import functional
 
 from constraint_extractor.mt.training import Recipe, train_translation_model, training_flags
-from fairseq_plugin import Translator, loss, muon
+from fairseq_plugin import Translator
+from fairseq_plugin.training import loss, muon
 
 
 @pytest.fixture(autouse=True)

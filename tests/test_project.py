@@ -12,11 +12,11 @@ import pytest
 
 import constraint_extractor
 from constraint_extractor.cli import COMMANDS
-from constraint_extractor.formats.files import write_lines
+from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.mt import launch
 
 ROOT = Path(__file__).parent.parent
-LAYERS = "cli report missing mt terms search align scoring matching sample corpus formats".split()
+LAYERS = "cli report missing mt terms decoding align scoring matching sample corpus formats".split()
 
 
 def test_demo(run, tmp_path):

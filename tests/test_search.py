@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from constraint_extractor import InputError, Sentence, Term
-from constraint_extractor.search.allocation import EXHAUSTIVE, TERM_AWARE, Policy
-from constraint_extractor.search.beam import SearchSettings, search, tokens_needed
-from constraint_extractor.search.demands import Demands
-from constraint_extractor.search.vocabulary import Vocabulary
+from constraint_extractor.decoding.allocation import EXHAUSTIVE, TERM_AWARE, Policy
+from constraint_extractor.decoding.beam import SearchSettings, search, tokens_needed
+from constraint_extractor.decoding.demands import Demands
+from constraint_extractor.decoding.vocabulary import Vocabulary
 
 EOS, UNK = 0, 1
 STYLES = {

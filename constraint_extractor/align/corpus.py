@@ -16,8 +16,9 @@ from ..corpus.side import Side
 from ..errors import InputError
 from ..formats.a3 import read_a3
 from ..formats.arrays import flatten, restore
-from ..formats.files import File, in_step, write_bytes
+from ..formats.files import File, in_step
 from ..formats.pharaoh import Link
+from ..formats.writing import write_bytes
 from ..workers import Workers
 from .aligner import Aligner, train_aligner
 from .giza import find_giza, with_giza_links

@@ -7,10 +7,10 @@ import numpy as np
 from numba import njit
 
 from ..corpus.cache import Stored, digest
-from ..corpus.forms import mix_arrays
 from ..corpus.keys import KeySet, Tally, tally
 from ..corpus.shards import Shard
 from ..corpus.side import Side
+from ..hashing import mix_arrays
 from .links import Links
 
 _SOUND_KEY = 4  # letters

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from .. import __version__
-from ..errors import InputError
-from .options import check_outputs
+from ..errors import STATUS_MISTAKE, InputError
+from .outputs import check_outputs
 
 COMMANDS = (
     *("train", "extract", "glossary", "constrain", "label", "augment", "align", "translate"),
@@ -51,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logging.basicConfig(format="%(message)s")
     try:
         check_outputs(arguments)
-        arguments.run(arguments)
+        return arguments.run(arguments) or 0
     except BrokenPipeError:
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -59,8 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
-        return 1
+        return STATUS_MISTAKE
     except OSError as error:
         print(f"error: {InputError(error.strerror or str(error), error.filename)}", file=sys.stderr)
-        return 1
+        return STATUS_MISTAKE
     return 0

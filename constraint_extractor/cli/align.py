@@ -55,8 +55,8 @@ def run(arguments: Namespace) -> None:
     from ..align.corpus import SavedAligner, align_corpus, symmetrise_a3
     from ..align.links import POSTERIOR_THRESHOLD
     from ..errors import InputError
-    from ..formats.files import write_lines
     from ..formats.pharaoh import format_links
+    from ..formats.writing import write_lines
     from . import inputs
 
     method = "posterior" if arguments.threshold else arguments.symmetrize

@@ -68,6 +68,6 @@ def augmented(arguments: Namespace) -> "Corpus":
 
 
 def run(arguments: Namespace) -> None:
-    from ..formats.files import write_lines
+    from ..formats.writing import write_lines
 
     write_lines(arguments.output, (src for src, _ in augmented(arguments).pairs))

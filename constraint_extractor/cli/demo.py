@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.constraints import format_line
-from ..formats.files import write_lines
-from ..formats.records import Sentence
+from ..formats.writing import write_lines
+from ..records import Sentence
 from . import options
 
 _HELD_OUT = 200  # pairs of a user's corpus to translate, at most

@@ -4,14 +4,14 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..corpus.analysers import default_analyser
 from ..errors import InputError
 from ..formats.files import read_lines
 from ..formats.glossary import read_glossary
 from ..formats.languages import Wanted, looks_japanese
 from ..formats.outputs import read_translations
 from ..formats.parallel import Corpus, holds_both_sides, peek, read_corpus, read_two_files
-from ..formats.records import Glossary
+from ..languages.analysers import default_analyser
+from ..records import Glossary
 
 
 def wanted(arguments: Namespace) -> Wanted:

@@ -57,9 +57,9 @@ def run(arguments: Namespace) -> None:
     from pathlib import Path
 
     from ..errors import InputError
-    from ..formats.files import write_lines
     from ..formats.languages import Wanted
     from ..formats.parallel import read_two_files
+    from ..formats.writing import write_lines
     from ..missing.analysis import missing_words
     from . import inputs
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from ..formats.files import write_lines
+from ..formats.writing import write_lines
 from . import options
 from .tables import table
 

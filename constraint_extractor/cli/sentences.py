@@ -7,8 +7,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..formats import conll, constraints, jsonl, wat
-from ..formats.files import write_lines
-from ..formats.records import Sentence
+from ..formats.writing import write_lines
+from ..records import Sentence
 from . import options
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def write(arguments: Namespace, sentences: Iterable[Sentence], analysers: dict[s
 
 
 def _conll_lines(sentences: Iterator[Sentence], analysers: dict[str, str]) -> Iterator[str]:
-    from ..corpus.analysers import load_analyser
+    from ..languages.analysers import load_analyser
 
     while batch := list(islice(sentences, 2000)):
         columns = [

@@ -7,7 +7,7 @@ from ..formats.files import in_step, read_lines
 from ..formats.labelled import read_constraints
 from ..formats.languages import looks_japanese
 from ..formats.parallel import read_corpus
-from ..formats.records import Glossary
+from ..records import Glossary
 from ..scoring.terminology import GlossaryUse
 from ..scoring.translations import TestSet
 from . import inputs

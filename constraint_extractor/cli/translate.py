@@ -35,13 +35,14 @@ def run(arguments: Namespace) -> None:
     import sys
     from pathlib import Path
 
-    from ..formats.files import read_lines, write_lines
+    from ..formats.files import read_lines
     from ..formats.languages import Wanted
     from ..formats.parallel import holds_both_sides
-    from ..formats.records import Sentence
+    from ..formats.writing import write_lines
     from ..mt.folder import read_settings
     from ..mt.launch import require_fairseq
     from ..mt.translation import translate
+    from ..records import Sentence
     from . import inputs
 
     require_fairseq()

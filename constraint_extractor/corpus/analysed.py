@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..formats.parallel import peek
+from ..languages.analysers import load_analyser, signature
+from ..languages.tokens import Form
 from ..workers import Workers, batches
-from .analysers import load_analyser, signature
 from .cache import Cache, digest
-from .tokens import Form
 
 Column = tuple[str, list[str]]  # an analyser, and lines for it
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from .. import __version__
 from ..formats.arrays import flatten, restore
-from ..formats.files import write_bytes
+from ..formats.writing import write_bytes
 
 T = TypeVar("T")
 

@@ -7,14 +7,13 @@ The hashes are stored in models: they must never change.
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Any
 
 import jaconv
 import numpy as np
-from numba import njit
 
 from ..formats.arrays import pack_strings
-from .tokens import universal_class
+from ..hashing import hash_joined, hash_strings
+from ..languages.tokens import universal_class
 
 SHAPES = ("other", "lower", "title", "upper", "digit", "kanji", "hiragana", "katakana", "mixed")
 _SHAPE = re.compile(
@@ -53,42 +52,6 @@ class Forms:
     sound_bounds: np.ndarray  # (forms + 1)
 
 
-@njit(cache=True, nogil=True, inline="always")
-def mix(a: Any, b: Any) -> Any:
-    """A hash of two 64-bit numbers, in order."""
-    h = (np.uint64(a) ^ (np.uint64(a) >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
-    h = (h + np.uint64(b) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64(h ^ (h >> np.uint64(32)))
-
-
-@njit(cache=True, nogil=True)
-def mix_arrays(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    mixed = np.empty(len(a), np.int64)
-    for k in range(len(a)):
-        mixed[k] = mix(a[k], b[k])
-    return mixed
-
-
-@njit(cache=True, nogil=True)
-def _hash_packed(packed: np.ndarray) -> np.ndarray:
-    hashes = np.zeros(np.sum(packed == 0), np.int64)
-    k = 0
-    for byte in packed:
-        if byte:
-            hashes[k] = mix(hashes[k], byte)
-        else:
-            k += 1
-    return hashes
-
-
-def hash_strings(strings: list[str]) -> np.ndarray:
-    return _hash_packed(pack_strings(strings))
-
-
-def _bytes(joined: str) -> np.ndarray:
-    return np.frombuffer(joined.encode(), np.uint8).copy()
-
-
 def describe(surfaces: list[str], tags: list[str], readings: list[str]) -> Forms:
     # All the strings go through each step as one, with a NUL after each.
     normal = unicodedata.normalize("NFKC", "\0".join([*surfaces, ""]))
@@ -99,15 +62,15 @@ def describe(surfaces: list[str], tags: list[str], readings: list[str]) -> Forms
     pos = np.array([classes[tag] for tag in tags], np.uint8)
     pos[(pos == 0) & (shape == 0)] = universal_class("PUNCT")
     spoken = [s if s.isascii() else r or s for s, r in zip(normal.split("\0"), readings)]
-    sound = _bytes(_romanise("\0".join([*spoken, ""])))
+    sound = np.frombuffer(_romanise("\0".join([*spoken, ""])).encode(), np.uint8)
     ends = np.flatnonzero(sound == 0)
     return Forms(
         surfaces=pack_strings(surfaces),
         readings=pack_strings(readings),
         length=np.array([len(surface) for surface in surfaces], np.int32),
         surface=hash_strings(surfaces),
-        word=_hash_packed(_bytes(folded)),
-        stem=_hash_packed(_bytes(_ENDING.sub("", folded))),
+        word=hash_joined(folded),
+        stem=hash_joined(_ENDING.sub("", folded)),
         tag=hash_strings(tags),
         pos=pos,
         shape=shape,

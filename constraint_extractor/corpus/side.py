@@ -7,10 +7,10 @@ import numpy as np
 
 from ..errors import InputError
 from ..formats.arrays import pack_strings, unpack_strings
-from ..formats.records import Span
+from ..languages.tokens import UNIVERSAL
+from ..records import Span
 from .analysed import Analysed
 from .forms import Forms, describe
-from .tokens import UNIVERSAL
 
 
 @dataclass(frozen=True)

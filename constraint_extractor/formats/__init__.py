@@ -1,1 +1,1 @@
-"""One module a file format, and the plain records that they carry."""
+"""One module a file format, reading and writing."""

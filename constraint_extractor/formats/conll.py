@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..errors import InputError
+from ..records import Sentence, Span, Term
 from .languages import looks_japanese
-from .records import Sentence, Span, Term
 
 _TEXT = re.compile(r"# (src|tgt|text) =(?: (.*))?", re.DOTALL)
 _LABEL = re.compile(r"([BIESLU])(-.*)?|O")

@@ -9,7 +9,7 @@ import re
 from functools import lru_cache
 
 from ..errors import InputError
-from .records import Sentence, Term
+from ..records import Sentence, Term
 
 MAX_TERM = 500  # characters
 MAX_TERMS = 200  # on a line, spellings and banned phrases included

@@ -5,9 +5,7 @@ import gzip
 import io
 import lzma
 import os
-import shutil
 import sys
-import uuid
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -20,19 +18,19 @@ from ..errors import InputError
 File = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 MAX_LINE = 100_000  # characters
-_COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 _ENCODING_REMEDY = "name its encoding with --encoding, such as cp932 or utf-16"
 
 
 def suffix(file: File) -> str:
     """The extension that tells the format: `.tsv` for `terms.TSV.gz`."""
     path = Path(os.fspath(file).lower())
-    return Path(path.stem).suffix if path.suffix in _COMPRESSED else path.suffix
+    return Path(path.stem).suffix if path.suffix in COMPRESSED else path.suffix
 
 
 @contextmanager
 def open_bytes(file: File) -> Iterator[IO[bytes]]:
-    opener = _COMPRESSED.get(Path(file).suffix.lower(), open)
+    opener = COMPRESSED.get(Path(file).suffix.lower(), open)
     try:
         with nullcontext(sys.stdin.buffer) if file == STANDARD_STREAM else opener(file, "rb") as f:
             yield f
@@ -81,37 +79,3 @@ def in_step(*streams: tuple[File, Iterable[Any]]) -> Iterator[tuple[Any, ...]]:
             sizes = ", ".join(f"{name} has {n:,}" for (name, _), n in zip(streams, counts))
             raise InputError(f"the inputs must have the same number of lines: {sizes}")
         yield row
-
-
-@contextmanager
-def write_bytes(file: File | None) -> Iterator[IO[bytes]]:
-    """A stream that replaces `file` only once all is written. None is standard output."""
-    if file is None or file == STANDARD_STREAM:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    opener = _COMPRESSED.get(Path(file).suffix.lower(), open)
-    if Path(file).exists() and not Path(file).is_file():  # a pipe or a device has no "replace"
-        with opener(file, "wb") as stream:
-            yield stream
-        return
-    path = Path(file).resolve()
-    if not path.parent.is_dir():
-        raise InputError("its folder does not exist", file)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with opener(partial, "wb") as stream:
-            yield stream
-        if path.exists():
-            shutil.copymode(path, partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_lines(file: File | None, lines: Iterable[str], flush: bool = False) -> None:
-    with write_bytes(file) as stream:
-        for line in lines:
-            stream.write(f"{line}\n".encode())
-            if flush:
-                stream.flush()

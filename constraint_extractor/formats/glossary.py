@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from itertools import chain
 
 from ..errors import InputError, naming
+from ..records import Entry, Glossary
 from .constraints import MAX_TERM
-from .files import File, suffix, write_bytes, write_lines
+from .files import File, suffix
 from .glossary_table import check_width, find_header, guess_layout, read_entries, table_of, tidy
 from .languages import Wanted
-from .records import Entry, Glossary
 from .table import Row, delimited_lines, read_csv, read_tsv, read_xlsx, write_xlsx
 from .utx import read_utx, utx_lines
+from .writing import write_bytes, write_lines
 
 SUFFIXES = (".tsv", ".csv", ".xlsx", ".tbx", ".utx")
 _log = logging.getLogger(__name__)

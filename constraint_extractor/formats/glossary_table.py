@@ -7,8 +7,8 @@ from typing import Any
 from unicodedata import normalize
 
 from ..errors import InputError
+from ..records import Entry, Glossary
 from .languages import UNNAMED, Wanted, best_match, looks_japanese, primary
-from .records import Entry, Glossary
 from .table import Row, unguard
 
 STATISTICS = ("frequency", "confidence", "share", "coverage")

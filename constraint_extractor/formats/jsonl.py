@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..errors import InputError, naming
+from ..records import Sentence, Span, Term
 from .lookup import with_spans
-from .records import Sentence, Span, Term
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 

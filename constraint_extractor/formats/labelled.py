@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import cast
 
 from ..errors import InputError, naming
+from ..records import Sentence, Term
 from . import conll, constraints, jsonl, wat
 from .files import MAX_LINE, File, in_step, read_lines, suffix
 from .languages import Wanted, looks_japanese
 from .lookup import with_spans
 from .parallel import read_corpus, read_two_files
-from .records import Sentence, Term
 
 _log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from .records import Sentence, Span
+from ..records import Sentence, Span
 
 
 def with_spans(sentence: Sentence) -> tuple[Sentence, list[str]]:

@@ -6,10 +6,10 @@ from typing import IO
 from lxml import etree
 
 from ..errors import InputError
+from ..records import Entry, Glossary
 from .files import File
 from .glossary_table import DETAILS, details_of, is_banned, parse_details
 from .languages import Wanted, best_match
-from .records import Entry, Glossary
 from .xml import XML_LANG, Element, name, plain_text, records
 
 _STATUSES = (

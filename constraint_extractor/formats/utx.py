@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..errors import InputError
+from ..records import Glossary
 from .files import File, read_lines
 from .glossary_table import table_of
-from .records import Glossary
 from .table import Row, guard
 
 

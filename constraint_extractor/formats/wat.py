@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from .records import Sentence
+from ..records import Sentence
 
 
 def block_lines(sentence: Sentence) -> list[str]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ..corpus.analysed import Analysed, stream_analysed
-from ..corpus.analysers import default_analyser
 from ..corpus.cache import Cache
 from ..formats.languages import has_spaces, primary
-from ..formats.records import Entry, Glossary, Sentence, Term
+from ..languages.analysers import default_analyser
+from ..records import Entry, Glossary, Sentence, Term
 from ..workers import Workers
 from .folding import fold_width
 from .holding import holds

@@ -6,7 +6,7 @@ The decoder's automaton (`search/`) is tested against these.
 import unicodedata
 from collections.abc import Iterator
 
-from ..formats.records import Span
+from ..records import Span
 
 
 def is_word_character(character: str) -> bool:

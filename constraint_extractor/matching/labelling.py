@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 
 from ..corpus.analysed import Analysed, stream_analysed
-from ..corpus.analysers import default_analyser
 from ..corpus.cache import Cache
 from ..formats.languages import primary
-from ..formats.records import Glossary, Sentence, Term
+from ..languages.analysers import default_analyser
+from ..records import Glossary, Sentence, Term
 from ..workers import Workers
 from .folding import fold
 from .spotting import Spots, Spotter, longest_first, spread

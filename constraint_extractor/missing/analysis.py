@@ -7,10 +7,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ..align.corpus import Aligned, align_corpus
-from ..corpus.analysers import load_analyser
 from ..corpus.cache import Cache
 from ..errors import InputError
 from ..formats.files import in_step
+from ..languages.analysers import load_analyser
 from ..mt.attention import attention_maps
 from ..workers import Workers
 from .attention import AttentionAnalysis, compare_attention

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from ..languages.function_words import word_classes
 from ..scoring.edits import Edit, edit_script
-from ..scoring.function_words import word_classes
 
 OPERATIONS = ("insertion", "substitution", "deletion")
 _CONFUSIONS, _EXAMPLES = 8, 2

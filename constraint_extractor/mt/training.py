@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.files import write_lines
+from ..formats.writing import write_lines
 from .folder import SETTINGS_FILE
 from .launch import require_fairseq, run_logged
 
@@ -109,7 +109,7 @@ def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> int:
 
 def _fit(folder: Path, work: Path, recipe: Recipe, flags: list[str]) -> None:
     data = [work / "data", "-s", recipe.src_lang, "-t", recipe.tgt_lang, "--save-dir", work]
-    run_logged("fairseq_plugin.train", [*data, *flags], work / _LOG)
+    run_logged("fairseq_plugin.training.program", [*data, *flags], work / _LOG)
     for language in (recipe.src_lang, recipe.tgt_lang):
         shutil.copy(work / "data" / f"dict.{language}.txt", folder)
         if recipe.vocabulary:

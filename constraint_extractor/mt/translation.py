@@ -9,9 +9,10 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.constraints import format_line
-from ..formats.files import File, write_lines
+from ..formats.files import File
 from ..formats.outputs import parse_fairseq
-from ..formats.records import Sentence
+from ..formats.writing import write_lines
+from ..records import Sentence
 from .folder import fairseq_arguments
 from .launch import PLUGIN, command, require_fairseq
 

@@ -8,9 +8,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from ..formats.files import File, write_lines
+from ..formats.files import File
 from ..formats.lookup import with_spans
-from ..formats.records import Glossary, Sentence, Span, Term
+from ..formats.writing import write_lines
+from ..records import Glossary, Sentence, Span, Term
 from ..scoring.terminology import is_present
 from ..scoring.translations import TestSet
 from ..terms.extraction import extract, mine_glossary

@@ -7,7 +7,7 @@ import random
 from pathlib import Path
 
 from ..formats.lookup import with_spans
-from ..formats.records import Sentence, Term
+from ..records import Sentence, Term
 
 
 def _rows(name: str) -> list[list[str]]:

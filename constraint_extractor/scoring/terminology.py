@@ -6,10 +6,10 @@ from math import comb
 
 from ..corpus.analysed import Analysed
 from ..formats.languages import has_spaces, primary
-from ..formats.records import Glossary, Sentence, Term
 from ..matching.folding import fold
 from ..matching.holding import holds
 from ..matching.spotting import Spotter
+from ..records import Glossary, Sentence, Term
 
 WINDOW = 2  # content words on each side of a term
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..errors import InputError
 from ..formats.files import in_step
-from ..formats.records import Sentence
+from ..records import Sentence
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from sacrebleu.metrics import BLEU, CHRF, TER
 from ..errors import InputError
 from ..formats.files import in_step
 from ..formats.languages import has_spaces, primary
-from ..formats.records import Sentence
+from ..languages.function_words import stop_words
+from ..records import Sentence
 from ..workers import Workers
 from .edits import edit_script
-from .function_words import stop_words
 from .ribes import ribes
 from .terminology import WINDOW, GlossaryUse, recalled, window_overlap
 

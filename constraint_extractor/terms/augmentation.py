@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ..corpus.cache import Cache
 from ..corpus.shards import stream_corpus
 from ..formats.augmented import BARE_SHARE, SEPARATOR, append_terms
-from ..formats.records import Sentence, Span
+from ..records import Sentence, Span
 from ..workers import Workers
 from .model import TermModel
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..corpus.cache import Cache
 from ..corpus.shards import Shard, stream_corpus
-from ..formats.records import Glossary, Sentence
 from ..matching.constraining import Trust, constrain
 from ..matching.folding import fold
+from ..records import Glossary, Sentence
 from ..workers import Workers
 from .mining import Extractor
 from .model import TermModel

@@ -9,8 +9,8 @@ from ..align.links import Links
 from ..corpus.cache import Cache, digest
 from ..corpus.shards import Shard, analyse_whole
 from ..corpus.side import Side
-from ..formats.records import Sentence, Span, Term
-from .lattice import labels_of
+from ..records import Sentence, Span, Term
+from .hmm.lattice import labels_of
 
 _LEAST_SHARED = 0.3  # link strength between two terms that are a pair
 

@@ -12,12 +12,12 @@ from ..corpus.shards import Shard
 from ..corpus.side import Side
 from ..formats.arrays import pack_strings, unpack_strings
 from ..formats.languages import has_spaces, primary
-from ..formats.records import Entry
 from ..matching.folding import fold, singulars, spelling_key
 from ..matching.holding import holds
 from ..matching.spotting import Spotter
+from ..records import Entry
 from ..workers import Workers
-from .hmm_extractor import HmmExtractor
+from .hmm.extractor import HmmExtractor
 from .joint.extractor import JointExtractor
 
 Extractor = JointExtractor | HmmExtractor

@@ -11,8 +11,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..formats.arrays import flatten, restore
-from ..formats.files import File, write_lines
-from .hmm_extractor import HmmExtractor
+from ..formats.files import File
+from ..formats.writing import write_lines
+from .hmm.extractor import HmmExtractor
 from .joint.extractor import JointExtractor
 from .mining import Extractor, Mined
 from .settings import Settings

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..corpus.analysers import default_analyser
 from ..errors import InputError
+from ..languages.analysers import default_analyser
 
 METHODS = ("joint", "hmm-aligned", "hmm", "supervised")
 ALIGNERS = ("builtin", "giza")

@@ -8,10 +8,10 @@ from ..align.giza import find_giza
 from ..corpus.cache import Cache, digest
 from ..corpus.shards import Shard, analyse_corpus
 from ..errors import InputError
-from ..formats.records import Sentence
+from ..records import Sentence
 from ..workers import Workers
 from .finds import Labelled, precision_and_recall
-from .hmm_training import train_stages
+from .hmm.training import train_stages
 from .job import Job
 from .joint.training import collect_evidence, train_joint
 from .mining import Extractor, Mined, mine

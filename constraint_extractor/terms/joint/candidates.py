@@ -7,8 +7,8 @@ import numpy as np
 from numba import njit
 
 from ...align.links import Links
-from ...corpus.forms import hash_strings, mix_arrays
 from ...corpus.side import Side
+from ...hashing import hash_strings, mix_arrays
 from ..finds import Finds
 from .proposer import MAX_SPAN, Spans, best_of_each
 from .tokens import Tokens

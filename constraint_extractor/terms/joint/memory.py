@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...corpus.forms import mix_arrays
 from ...corpus.keys import tally
+from ...hashing import mix_arrays
 from ..finds import Finds
-from ..lattice import labels_of
+from ..hmm.lattice import labels_of
 from .candidates import Candidates
 from .statistics import Table
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ...corpus.forms import mix
-from ...corpus.tokens import UNIVERSAL
+from ...hashing import mix
+from ...languages.tokens import UNIVERSAL
 from ...simd import inner_kernel
 from ..finds import folds
 from .tokens import EDGE, NOMINAL, Tokens

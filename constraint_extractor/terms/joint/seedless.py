@@ -4,7 +4,7 @@ import numpy as np
 
 from ...align.links import Links
 from ...corpus.forms import SHAPES
-from ...corpus.tokens import UNIVERSAL
+from ...languages.tokens import UNIVERSAL
 from ..finds import Finds, pair_up
 from .candidates import Candidates
 from .extractor import pick, sigmoid

@@ -6,9 +6,9 @@ import numpy as np
 from numba import njit
 
 from ...align.aligner import Language
-from ...corpus.forms import hash_strings, mix_arrays
 from ...corpus.side import Side
-from ...corpus.tokens import FIRST_FUNCTION_CLASS, UNIVERSAL
+from ...hashing import hash_strings, mix_arrays
+from ...languages.tokens import FIRST_FUNCTION_CLASS, UNIVERSAL
 
 # A token's role: the kinds from FUNCTION on cannot be inside a noun compound.
 NOMINAL, CONTENT, FUNCTION, BRACKET, QUOTE, PUNCTUATION, EDGE = range(7)

@@ -1,4 +1,4 @@
-"""The plain records that files carry."""
+"""The records that cross folders."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,6 +16,7 @@ class Term:
     tgt_span: Span | None = None
     confidence: float | None = None
     alternatives: tuple[str, ...] = ()  # other translations that would do as well as `tgt`
+    dictionary_form: bool = False  # any form of `tgt` will do; otherwise it is letter for letter
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Sentence:
     tgt: str | None
     terms: tuple[Term, ...] = ()
     banned: tuple[str, ...] = ()  # phrases that a translation must not hold
+    banned_forms: tuple[str, ...] = ()  # those of `banned` whose other forms are banned too
 
 
 class Entry(NamedTuple):
@@ -39,6 +41,10 @@ class Entry(NamedTuple):
     variants: tuple[str, ...] = ()  # other spellings of `tgt`
     example_src: str = ""
     example_tgt: str = ""
+    pos: str = ""  # the source term's Universal part of speech, such as NOUN, where it is known
+    untranslated: bool = False  # the corpus leaves the source term as it is
+    approved: bool = False  # enforced whatever its statistics say
+    rejected: bool = False  # neither enforced nor banned, and remembered
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..formats.constraints import MAX_TERM, MAX_TERMS
-from ..formats.records import Sentence
 from ..matching.holding import capitalised, holds, is_word_character
+from ..records import Sentence
 from .vocabulary import Vocabulary
 
 BANNED = -1  # in place of a pattern's group

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numba import njit
 
-from .forms import hash_strings, mix
+from ..hashing import hash_strings, mix
 from .tokens import UNIVERSAL, Analysis
 
 WEIGHTS = Path(__file__).with_name("english-tagger.npy")  # int8 (ROWS, len(UNIVERSAL))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from ..align.links import Links
-from ..align.words import sound_keys
-from ..corpus.forms import SHAPES
-from ..corpus.side import Side
-from ..corpus.tokens import UNIVERSAL
+from ...align.links import Links
+from ...align.words import sound_keys
+from ...corpus.forms import SHAPES
+from ...corpus.side import Side
+from ...languages.tokens import UNIVERSAL
 from .lattice import BEGIN, INSIDE, OUTSIDE
 
 KINDS, CUES = 6, 256  # each token has one cue of each kind

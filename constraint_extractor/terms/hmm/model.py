@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..corpus.forms import SHAPES
-from ..corpus.side import Side
+from ...corpus.forms import SHAPES
+from ...corpus.side import Side
 from .lattice import INSIDE, NO_GAMMA, OUTSIDE, Lattice, Parameters, expect, viterbi
 
 _TAG_BITS = 0xFF

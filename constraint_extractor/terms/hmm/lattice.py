@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 
-from ..simd import inlined_kernel, inner_kernel
+from ...simd import inlined_kernel, inner_kernel
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 

@@ -6,18 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from ..align.aligner import train_aligner
-from ..align.words import Labels, Part, Words
-from ..corpus.cache import Cache, Stored, digest
-from ..corpus.shards import Shard
-from ..corpus.side import Side
-from .finds import Labelled, f1, folds
+from ...align.aligner import train_aligner
+from ...align.words import Labels, Part, Words
+from ...corpus.cache import Cache, Stored, digest
+from ...corpus.shards import Shard
+from ...corpus.side import Side
+from ..finds import Labelled, f1, folds
+from ..job import Job
+from ..settings import HmmRecipe
+from .extractor import HmmExtractor
 from .gamma import CUES, KINDS, ShardViews, Views, look_across, mask, weigh
-from .hmm import Inventory, TermHmm, estimate, uniform_emissions
-from .hmm_extractor import HmmExtractor
-from .job import Job
 from .lattice import NO_GAMMA, Parameters, spans_of
-from .settings import HmmRecipe
+from .model import Inventory, TermHmm, estimate, uniform_emissions
 
 _WORD_PRIOR = 0.2
 _CORPUS_WEIGHT = 0.3  # however frequent a word, the corpus counts as this many seed tokens of it

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..align.aligner import Aligner
-from ..align.links import Links
-from ..align.words import Words
-from ..corpus.side import Side
-from .finds import Finds, pair_up
+from ...align.aligner import Aligner
+from ...align.links import Links
+from ...align.words import Words
+from ...corpus.side import Side
+from ..finds import Finds, pair_up
 from .gamma import ShardViews, look_across, weigh
-from .hmm import TermHmm
 from .lattice import OUTSIDE, spans_of
+from .model import TermHmm
 
 
 @dataclass(frozen=True)

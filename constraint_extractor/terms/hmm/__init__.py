@@ -1,0 +1,1 @@
+"""The term HMMs of Sawada and Oda (2022)."""

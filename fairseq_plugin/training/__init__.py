@@ -1,0 +1,1 @@
+"""How `train-mt` runs fairseq's training."""
