@@ -26,6 +26,7 @@ class Sentence:
     terms: tuple[Term, ...] = ()
     banned: tuple[str, ...] = ()  # phrases that a translation must not hold
     banned_forms: tuple[str, ...] = ()  # those of `banned` whose other forms are banned too
+    partial: bool = False  # the terms are a sample: what is unmarked is unknown, not wrong
 
 
 class Entry(NamedTuple):
