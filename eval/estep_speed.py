@@ -7,9 +7,9 @@ from hmmlearn.hmm import CategoricalHMM
 from threadpoolctl import threadpool_limits
 
 from constraint_extractor.corpus.cache import Cache
-from constraint_extractor.terms.finds import Labelled
 from constraint_extractor.terms.hmm.lattice import expect
 from constraint_extractor.terms.hmm.model import Inventory, estimate
+from constraint_extractor.terms.spans import Labelled
 
 from .data import DEFAULT_ANALYSERS, kyoto_job, show, split
 

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from constraint_extractor import Cache, Wanted, Workers, read_corpus, read_labelled, score_terms
 from constraint_extractor.corpus.shards import analyse_corpus
-from constraint_extractor.terms.finds import Labelled
 from constraint_extractor.terms.hmm.training import train_stages
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.settings import PAPER, HmmRecipe
+from constraint_extractor.terms.spans import Labelled
 
 from .data import PAPER_ANALYSERS, kyoto_pairs, show, split
 

@@ -27,7 +27,7 @@ _BUCKET_STARTS = np.unique(_BUCKET, return_index=True)[1]
 
 
 @dataclass(frozen=True)
-class Language:
+class SideModel:
     """What the aligner knows about one side. Arrays end with a row for unknown words."""
 
     vocabulary: KeySet
@@ -53,8 +53,8 @@ class Language:
 
 @dataclass(frozen=True)
 class Aligner:
-    src: Language
-    tgt: Language
+    src: SideModel
+    tgt: SideModel
     table: PairTable
 
     def align(self, src: Words, tgt: Words) -> Links:
@@ -97,7 +97,7 @@ def _first_guess(parts: Sequence[Part], workers: Workers) -> Aligner:
         occurrences = np.r_[counts[:, 0], 0].astype(np.float32)
         jumps = np.zeros((CLASSES**2, 2 * _NEAR + 1))
         languages.append(
-            Language(KeySet.of(keys), occurrences, occurrences, occurrences / 4, jumps)
+            SideModel(KeySet.of(keys), occurrences, occurrences, occurrences / 4, jumps)
         )
     src, tgt = languages
     task = partial(_cooccurring, parts, src.vocabulary, tgt.vocabulary)
@@ -147,7 +147,7 @@ def _maximise(aligner: Aligner, counts: Counts) -> Aligner:
 
 
 def _with_pairs(
-    src: Language, tgt: Language, s: np.ndarray, t: np.ndarray, counts: np.ndarray
+    src: SideModel, tgt: SideModel, s: np.ndarray, t: np.ndarray, counts: np.ndarray
 ) -> Aligner:
     src, tgt = (
         replace(side, linked=np.bincount(ids, counts, len(side.linked)).astype(np.float32))

@@ -8,7 +8,7 @@ from ...align.aligner import Aligner
 from ...align.links import Links
 from ...align.words import Words
 from ...corpus.side import Side
-from ..finds import Finds, pair_up
+from ..spans import TermSpans, pair_up
 from .gamma import ShardViews, look_across, weigh
 from .lattice import OUTSIDE, spans_of
 from .model import TermHmm
@@ -35,7 +35,7 @@ class HmmExtractor:
             weigh(v.cues, weights) for v, weights in zip((views.src, views.tgt), self.cue_weights)
         ]
 
-    def find(self, src: Side, tgt: Side, threshold: float | None = None) -> Finds:
+    def find(self, src: Side, tgt: Side, threshold: float | None = None) -> TermSpans:
         """A term's confidence is the mean probability that its tokens are in a term."""
         links, views = self.look(src, tgt)
         spans, scores = [], []
@@ -46,4 +46,4 @@ class HmmExtractor:
         i, j = pair_up(spans[0], spans[1], links).T  # -1 for no partner: the row appended here
         src_spans, tgt_spans = (np.r_[each, [[0, 0]]] for each in spans)
         confidence = np.nanmean([np.r_[scores[0], np.nan][i], np.r_[scores[1], np.nan][j]], axis=0)
-        return Finds(src_spans[i], tgt_spans[j], confidence)[confidence >= (threshold or 0)]
+        return TermSpans(src_spans[i], tgt_spans[j], confidence)[confidence >= (threshold or 0)]

@@ -11,9 +11,9 @@ from ...align.words import Labels, Part, Words
 from ...corpus.cache import Cache, Stored, digest
 from ...corpus.shards import Shard
 from ...corpus.side import Side
-from ..finds import Labelled, f1, folds
 from ..job import Job
 from ..settings import HmmRecipe
+from ..spans import Labelled, folds, span_f1
 from .extractor import HmmExtractor
 from .gamma import CUES, KINDS, ShardViews, Views, look_across, mask, weigh
 from .lattice import NO_GAMMA, Parameters, spans_of
@@ -95,7 +95,7 @@ class _Language:
         return replace(supervised, hmm=replace(supervised.hmm, omega=omega, free_pos=free_pos))
 
     def score(self, hmm: TermHmm, gamma: np.ndarray) -> float:
-        return f1(spans_of(hmm.tag(self.dev, gamma)), self.dev_spans)
+        return span_f1(spans_of(hmm.tag(self.dev, gamma)), self.dev_spans)
 
     def em(
         self,

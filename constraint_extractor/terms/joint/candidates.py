@@ -9,7 +9,7 @@ from numba import njit
 from ...align.links import Links
 from ...corpus.side import Side
 from ...hashing import hash_strings, mix_arrays
-from ..finds import Finds
+from ..spans import TermSpans
 from .proposer import MAX_SPAN, Spans, best_of_each
 from .tokens import Tokens
 
@@ -45,9 +45,9 @@ class Candidates:
         return np.stack([edge[rows] for s, rows in sides for edge in (s.start, s.end)], axis=1)
 
     @property
-    def pairs(self) -> Finds:
+    def pairs(self) -> TermSpans:
         places = self.places.astype(np.int64)
-        return Finds(places[:, :2], places[:, 2:], self.consistency)
+        return TermSpans(places[:, :2], places[:, 2:], self.consistency)
 
 
 def propose_pairs(

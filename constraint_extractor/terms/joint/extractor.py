@@ -9,7 +9,7 @@ from ...align.links import Links
 from ...align.words import Words
 from ...corpus.side import Side
 from ...formats.arrays import unpack_strings
-from ..finds import Finds
+from ..spans import TermSpans
 from .candidates import Candidates, propose_pairs, without_overlap
 from .features import Features, describe_pairs, stack
 from .memory import memory_keys, recall
@@ -51,12 +51,12 @@ class Scorer:
         confidence[rows] = sigmoid(self.slope * logits.astype(float) + self.intercept)
         return confidence
 
-    def choose(self, found: Candidates, features: Features, threshold: float | None) -> Finds:
+    def choose(self, found: Candidates, features: Features, threshold: float | None) -> TermSpans:
         least = max(self.threshold if threshold is None else threshold, LEAST_CONFIDENCE)
         return pick(found, self.confidence(found.places, features), least)
 
 
-def pick(found: Candidates, confidence: np.ndarray, least: float) -> Finds:
+def pick(found: Candidates, confidence: np.ndarray, least: float) -> TermSpans:
     """The likeliest pairs that do not overlap."""
     rows = np.flatnonzero(confidence >= least)
     order = rows[np.argsort(-confidence[rows], kind="stable")]
@@ -83,7 +83,7 @@ class JointExtractor:
     memory: Table
     scorer: Scorer
 
-    def find(self, src: Side, tgt: Side, threshold: float | None = None) -> Finds:
+    def find(self, src: Side, tgt: Side, threshold: float | None = None) -> TermSpans:
         found = self.proposals.candidates(src, tgt)
         features = describe_pairs(found, self.statistics) | recall(self.memory, memory_keys(found))
         return self.scorer.choose(found, features, threshold)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ...align.aligner import Language
+from ...align.aligner import SideModel
 from ...corpus.side import Side
 from ...hashing import hash_strings, mix_arrays
 from ...languages.tokens import FIRST_FUNCTION_CLASS, UNIVERSAL
@@ -33,7 +33,7 @@ class Tokens(NamedTuple):
     sound: np.ndarray
 
 
-def read_tokens(side: Side, language: Language) -> Tokens:
+def read_tokens(side: Side, language: SideModel) -> Tokens:
     forms = side.forms
     counts = language.occurrences[language.vocabulary.find(forms.stem)]
     share = (counts + 1) / (language.occurrences.sum() + 1)
