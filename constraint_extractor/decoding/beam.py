@@ -2,33 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from .allocation import Lines, Policy, Rows, Rules, advance, new_rows, wanted_tokens
 from .automaton import HEADER
+from .backend import Query, Scorer
 from .demands import Demands, compile_patterns
 from .vocabulary import Vocabulary
 
 _LEAST_OFFERS = 8  # best tokens for each row, so that bans leave some at a small beam
-
-
-@dataclass(frozen=True)
-class Query:
-    """One step's questions to the model. Each array has a row for each live hypothesis."""
-
-    lines: np.ndarray
-    parents: np.ndarray  # its row in the last query; at first, its line
-    prefixes: np.ndarray  # (rows, step + 1) from the initial EOS, literals shown as unk
-    wanted: np.ndarray  # (rows, n) tokens whose scores are needed in any case
-    blocked: tuple[np.ndarray, np.ndarray] | None  # (row, token) that may not be among the best
-    top: int
-
-
-class Scorer(Protocol):
-    def __call__(self, query: Query) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each row's best tokens, best first; their log-probabilities; and the wanted ones'."""
 
 
 @dataclass(frozen=True)

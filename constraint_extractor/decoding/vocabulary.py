@@ -29,7 +29,9 @@ class Vocabulary:
     space_first: bool  # a word's space comes before it, as in SentencePiece, not after it
     whole_words: bool = False  # no token can end inside a word
     spaced: bool = True  # the language is written with spaces
-    cut: Callable[[str], list[str]] | None = None  # a term's usual pieces, as texts
+    cut: Callable[[str], Sequence[str | bytes]] | None = None  # a term's usual pieces, as texts
+    stops: Sequence[int] = ()  # tokens besides `eos` that end a line, after writing their text
+    space_at_start: bool = True  # with `space_first`: the first word of a line has a space too
     size: int = field(init=False)  # of the model's own vocabulary
 
     def __post_init__(self) -> None:
@@ -80,10 +82,16 @@ class Vocabulary:
             position += len(self.texts[tokens[-1]])
         return tokens
 
+    def text_of(self, tokens: Sequence[int]) -> str:
+        """What the tokens write. `eos` writes nothing."""
+        texts = (self.texts[token] for token in tokens if token != self.eos)
+        written = b"".join(text if isinstance(text, bytes) else text.encode() for text in texts)
+        return written.decode(errors="replace").strip()
+
     def _usual_pieces(self, term: str) -> dict[int, str]:
         pieces, position = {}, 0 if self.space_first else 1
         for piece in self.cut(term) if self.cut else ():
-            if not f" {term} ".startswith(piece, position):
+            if isinstance(piece, bytes) or not f" {term} ".startswith(piece, position):
                 break
             if piece in self._pieces:
                 pieces[position] = piece
