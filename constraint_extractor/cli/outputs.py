@@ -32,3 +32,7 @@ def check_outputs(arguments: Namespace) -> None:
             raise InputError("the output would replace an input; give it another name", output)
         if not Path(output).resolve().parent.is_dir():
             raise InputError("its folder does not exist", output)
+
+
+class OutputFolder(Output):
+    """A path that a command writes, and that may be a folder."""

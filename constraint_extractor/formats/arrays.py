@@ -25,9 +25,12 @@ def flatten(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
 
 
 def restore(kind: type[T], arrays: Mapping[str, np.ndarray], prefix: str = "") -> T:
-    """The inverse of `flatten`."""
+    """The inverse of `flatten`. A field that has a default may be absent, as in an older file."""
     values: dict[str, Any] = {}
-    for name, hint in _hints(kind).items():
+    for field in dataclasses.fields(typing.cast(Any, kind)):
+        name, hint = field.name, _hints(kind)[field.name]
+        if _has_default(field) and not _is_stored(prefix + name, arrays):
+            continue
         if dataclasses.is_dataclass(hint):
             values[name] = restore(typing.cast(type, hint), arrays, f"{prefix}{name}.")
         elif hint in (int, float, bool, str):
@@ -37,10 +40,19 @@ def restore(kind: type[T], arrays: Mapping[str, np.ndarray], prefix: str = "") -
     return kind(**values)
 
 
+def _has_default(field: dataclasses.Field) -> bool:
+    return not (field.default is field.default_factory is dataclasses.MISSING)
+
+
+def _is_stored(name: str, arrays: Mapping[str, np.ndarray]) -> bool:
+    return any(key == name or key.startswith(f"{name}.") for key in arrays)
+
+
 def pack_strings(strings: list[str]) -> np.ndarray:
     """Strings without NUL, as one array of bytes."""
     return np.frombuffer("\0".join([*strings, ""]).encode(), np.uint8).copy()
 
 
 def unpack_strings(packed: np.ndarray) -> list[str]:
+    """The inverse of `pack_strings`."""
     return packed.tobytes().decode().split("\0")[:-1]
