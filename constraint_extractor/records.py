@@ -47,6 +47,11 @@ class Entry(NamedTuple):
     approved: bool = False  # enforced whatever its statistics say
     rejected: bool = False  # neither enforced nor banned, and remembered
 
+    @property
+    def is_mined(self) -> bool:
+        """Whether it has statistics to be judged by."""
+        return self.coverage is not None or self.share is not None
+
 
 @dataclass(frozen=True)
 class Glossary:
