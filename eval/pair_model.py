@@ -9,12 +9,12 @@ from constraint_extractor import score_terms
 from constraint_extractor.align.corpus import Aligned
 from constraint_extractor.hashing import hash_strings
 from constraint_extractor.missing.detection import find_candidates
-from constraint_extractor.terms.finds import Finds, Labelled, f1, folds
 from constraint_extractor.terms.hmm.lattice import BEGIN, INSIDE
 from constraint_extractor.terms.hmm.model import Inventory, estimate
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.joint.training import Examples, collect_evidence, fit_scorer
 from constraint_extractor.terms.settings import Settings
+from constraint_extractor.terms.spans import Labelled, TermSpans, folds, span_f1
 from constraint_extractor.terms.training import train_extractor
 
 from .data import DEFAULT_ANALYSERS, PAPER_ANALYSERS, kyoto_job, show, split
@@ -95,7 +95,7 @@ def with_hmm_posteriors(seed: Labelled, examples: Examples, held_out: bool) -> E
     return replace(examples, features=features)
 
 
-def without_missing_edges(job: Job, finds: Finds, seed: Labelled, dev: Labelled) -> Finds:
+def without_missing_edges(job: Job, finds: TermSpans, seed: Labelled, dev: Labelled) -> TermSpans:
     """Without the terms that start or end with a missing word, unless a seed term does so."""
     stored, parts = job.align()
     missing = hash_strings(
@@ -120,7 +120,7 @@ def ablation(sentences: int | None) -> dict[str, float]:
     evidence = collect_evidence(job, seed)
     known, new = evidence.seed, evidence.examples(dev)
 
-    def found(known: Examples = known, new: Examples = new, second_round: bool = True) -> Finds:
+    def found(known: Examples = known, new: Examples = new, second_round: bool = True) -> TermSpans:
         return fit_scorer(known, new, job.workers, second_round).choose(
             new.found, new.features, None
         )
@@ -138,7 +138,7 @@ def ablation(sentences: int | None) -> dict[str, float]:
     runs["with no missing word at a term's edge"] = without_missing_edges(
         job, runs["the pair model"], seed, dev
     )
-    scores = {name: 100 * f1(finds.rows, dev.terms.rows) for name, finds in runs.items()}
+    scores = {name: 100 * span_f1(finds.rows, dev.terms.rows) for name, finds in runs.items()}
     return scores | {
         "true pairs among the candidates, %": 100
         * new.found.pairs.among(dev.terms).sum()

@@ -4,11 +4,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from . import options
+from .outputs import OutputFolder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "-o", "--output", type=options.Output, required=True, metavar="MODEL", help="a folder"
+        "-o", "--output", type=OutputFolder, required=True, metavar="MODEL", help="a folder"
     )
     labelled = "JSON lines; CoNLL; or text and WAT term lists"
     parser.add_argument("--seed-data", type=options.Input, nargs="+", metavar="FILE", help=labelled)
@@ -48,8 +49,8 @@ def run(arguments: Namespace) -> None:
     from ..errors import InputError
     from ..formats.labelled import oriented, read_labelled
     from ..formats.languages import Wanted, primary
-    from ..terms.model import check_destination
     from ..terms.settings import PAPER, HmmRecipe, Settings
+    from ..terms.storage import check_destination
     from ..terms.training import train
     from . import inputs
 

@@ -1,87 +1,63 @@
 """A trained term model, and its folder on disk."""
 
-import json
-import shutil
-import uuid
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-import numpy as np
-
-from ..errors import InputError
+from ..corpus.dictionaries import warn_of_other_versions
 from ..formats.arrays import flatten, restore
 from ..formats.files import File
-from ..formats.writing import write_lines
 from .hmm.extractor import HmmExtractor
 from .joint.extractor import JointExtractor
 from .mining import Extractor, Mined
 from .settings import Settings
+from .storage import open_folder, refusing_damage, save_folder
 
-FORMAT_VERSION = 1
-_INDEX = "model.json"
-_ARRAYS = "arrays-"
+FORMAT_VERSION = 2
+_EXTRACTORS: dict[str, Any] = {"joint": JointExtractor, "hmm": HmmExtractor}
 
 
 @dataclass(frozen=True)
 class TermModel:
+    """What `train` makes: an extractor for new text, and the glossary of its corpus."""
+
     settings: Settings
     extractor: Extractor
     mined: Mined
     history: dict[str, Any]  # sizes and dev scores, for the report
+    dictionaries: dict[str, str] = field(default_factory=dict)  # their versions, by analyser
 
     def save(self, folder: File) -> None:
-        """An earlier model stays whole until the index is replaced, last and in one step."""
-        folder = Path(folder)
-        check_destination(folder)
+        """Write the model. One that is already in `folder` stays whole until this one is."""
+        kind = next(name for name, kind in _EXTRACTORS.items() if isinstance(self.extractor, kind))
+        index = {
+            "format": FORMAT_VERSION,
+            "settings": asdict(self.settings),
+            "extractor": kind,
+            "dictionaries": self.dictionaries,
+            "history": self.history,
+        }
         arrays = flatten(self.extractor, "extractor.") | flatten(self.mined, "mined.")
-        data = folder / f"{_ARRAYS}{uuid.uuid4().hex[:12]}"
-        index = {"format": FORMAT_VERSION, "settings": asdict(self.settings), "arrays": data.name}
-        data.mkdir(parents=True)
-        try:
-            for name, array in arrays.items():
-                np.save(data / f"{name}.npy", array, allow_pickle=False)
-            write_lines(folder / _INDEX, [json.dumps(index | {"history": self.history}, indent=1)])
-        except OSError:
-            shutil.rmtree(data)
-            raise
-        for old in set(folder.glob(f"{_ARRAYS}*")) - {data}:
-            shutil.rmtree(old)
+        save_folder(folder, index, arrays)
 
     @classmethod
     def load(cls, folder: File) -> "TermModel":
-        path = Path(folder) / _INDEX
-        if not path.is_file():
-            raise InputError(f"not a term model: it has no {_INDEX}; make one with `train`", folder)
-        try:
-            index = json.loads(path.read_text(encoding="utf-8"))
-            if index["format"] > FORMAT_VERSION:
-                message = f"the model has format {index['format']}, and this release reads up to"
-                raise InputError(
-                    f"{message} {FORMAT_VERSION}; upgrade constraint-extractor", folder
-                )
-            settings = Settings.from_json(index["settings"])
-            files = (Path(folder) / index["arrays"]).glob("*.npy")
-            # Copy-on-write maps load at once, and numba takes them for ordinary arrays.
-            arrays = {file.stem: np.asarray(np.load(file, mmap_mode="c")) for file in files}
-            kind: Any = JointExtractor if settings.method == "joint" else HmmExtractor
-            extractor, mined = restore(kind, arrays, "extractor."), restore(Mined, arrays, "mined.")
-            return cls(settings, extractor, mined, index["history"])
-        except (ValueError, KeyError, TypeError, EOFError) as error:
-            cause = f"the model is damaged or cut short ({type(error).__name__}: {error})"
-            raise InputError(f"{cause}; copy it again or retrain", folder) from None
+        """Open a model of this release or of any earlier one."""
+        index, arrays = open_folder(folder, FORMAT_VERSION)
+        with refusing_damage(folder):
+            if index["format"] == 1:
+                index = _from_format_1(index)
+            model = cls(
+                Settings.from_json(index["settings"]),
+                restore(_EXTRACTORS[index["extractor"]], arrays, "extractor."),
+                restore(Mined, arrays, "mined."),
+                index["history"],
+                dict(index["dictionaries"]),
+            )
+        warn_of_other_versions(model.dictionaries, folder)
+        return model
 
 
-def check_destination(folder: File) -> None:
-    """Refuse a place that holds anything but a model, or the remains of an unfinished one."""
-    path = Path(folder)
-    if path.is_file():
-        raise InputError("a model is a folder, and this is a file", folder)
-    foreign = (item for item in path.glob("*") if not item.name.startswith((_ARRAYS, ".")))
-    if not _holds_model(path) and any(foreign):
-        raise InputError("the folder holds other files than a model; name a new one", folder)
-
-
-def _holds_model(folder: Path) -> bool:
-    index = folder / _INDEX
-    return index.is_file() and f'"arrays": "{_ARRAYS}'.encode() in index.read_bytes()
+def _from_format_1(index: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 records no dictionaries, and its method tells the kind of its extractor."""
+    kind = "joint" if index["settings"]["method"] == "joint" else "hmm"
+    return index | {"extractor": kind, "dictionaries": {}}

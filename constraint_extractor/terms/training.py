@@ -6,17 +6,18 @@ from typing import Any
 
 from ..align.giza import find_giza
 from ..corpus.cache import Cache, digest
+from ..corpus.dictionaries import dictionary_versions
 from ..corpus.shards import Shard, analyse_corpus
 from ..errors import InputError
 from ..records import Sentence
 from ..workers import Workers
-from .finds import Labelled, precision_and_recall
 from .hmm.training import train_stages
 from .job import Job
 from .joint.training import collect_evidence, train_joint
 from .mining import Extractor, Mined, mine
 from .model import TermModel
 from .settings import Settings
+from .spans import Labelled, precision_and_recall
 
 MAX_SEED = 10_000  # sentences that are used of a seed or dev set
 _SAMPLE = 2_000  # sentences of the corpus whose terms are guessed when there is no seed
@@ -49,7 +50,7 @@ def train(
     languages = settings.src_lang, settings.tgt_lang
     key = digest(job.key, settings, seed, dev)
     mined = cache.get(Mined, key, lambda: mine(extractor, shards, languages, workers)).load()
-    return TermModel(settings, extractor, mined, history)
+    return TermModel(settings, extractor, mined, history, dictionary_versions(settings.analysers))
 
 
 def train_extractor(

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...corpus.keys import tally
 from ...hashing import mix_arrays
-from ..finds import Finds
 from ..hmm.lattice import labels_of
+from ..spans import TermSpans
 from .candidates import Candidates
 from .statistics import Table
 
@@ -37,7 +37,7 @@ def memory_keys(found: Candidates) -> np.ndarray:
     return mix_arrays(np.stack(columns, axis=1).ravel(), kinds).reshape(-1, len(KINDS))
 
 
-def verdicts(found: Candidates, terms: Finds) -> np.ndarray:
+def verdicts(found: Candidates, terms: TermSpans) -> np.ndarray:
     """(pairs, 3): a true term; a well aligned pair in no term; one that overlaps a term."""
     true = found.pairs.among(terms)
     overlaps = np.zeros(len(true), bool)

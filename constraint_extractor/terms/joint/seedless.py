@@ -5,7 +5,7 @@ import numpy as np
 from ...align.links import Links
 from ...corpus.forms import SHAPES
 from ...languages.tokens import UNIVERSAL
-from ..finds import Finds, pair_up
+from ..spans import TermSpans, pair_up
 from .candidates import Candidates
 from .extractor import pick, sigmoid
 from .features import Features
@@ -17,12 +17,12 @@ _DIGITS, _KATAKANA = SHAPES.index("digit"), SHAPES.index("katakana")
 _BAR = 5.5  # this and the weights below are set by hand, on dev
 
 
-def aligned_compounds(src: Tokens, tgt: Tokens, links: Links) -> Finds:
+def aligned_compounds(src: Tokens, tgt: Tokens, links: Links) -> TermSpans:
     """Whole runs of nominal words that are linked to each other."""
     spans = _runs(src), _runs(tgt)
     rows = pair_up(*spans, links)
     i, j = rows[(rows >= 0).all(axis=1)].T
-    return Finds(spans[0][i], spans[1][j], np.ones(len(i)))
+    return TermSpans(spans[0][i], spans[1][j], np.ones(len(i)))
 
 
 def _runs(tokens: Tokens) -> np.ndarray:
@@ -33,7 +33,7 @@ def _runs(tokens: Tokens) -> np.ndarray:
     return runs[(np.diff(runs)[:, 0] <= MAX_SPAN) & ~np.isin(tokens.pos[runs[:, 1] - 1], _NO_HEAD)]
 
 
-def presumed_terms(found: Candidates, features: Features) -> Finds:
+def presumed_terms(found: Candidates, features: Features) -> TermSpans:
     """The pairs that are sure translations of each other, and more than everyday words."""
 
     def both(name: str) -> np.ndarray:

@@ -13,8 +13,8 @@ from ...corpus.keys import Tally
 from ...errors import InputError
 from ...formats.arrays import pack_strings
 from ...workers import Workers
-from ..finds import Finds, Labelled, f1, folds, pair_up, precision_and_recall
 from ..job import Job
+from ..spans import Labelled, TermSpans, folds, pair_up, precision_and_recall, span_f1
 from .candidates import Candidates, propose_pairs
 from .extractor import SECOND_ROUND, JointExtractor, Proposals, Scorer, sigmoid
 from .features import Features, describe_pairs, stack
@@ -36,7 +36,7 @@ class Examples:
 
     found: Candidates
     features: Features
-    terms: Finds
+    terms: TermSpans
 
 
 @dataclass(frozen=True)
@@ -104,14 +104,14 @@ def _count(proposals: Proposals, part: Part) -> list[Tally]:
     )
 
 
-def _paired(terms: Finds, links: Links) -> Finds:
+def _paired(terms: TermSpans, links: Links) -> TermSpans:
     """The pairs, and those that the links make of the terms given for one side only."""
     alone = terms[(terms.src[:, 1] == 0) | (terms.tgt[:, 1] == 0)]
     src, tgt = (np.unique(spans[spans[:, 1] > 0], axis=0) for spans in (alone.src, alone.tgt))
     rows = pair_up(src, tgt, links)
     i, j = rows[(rows >= 0).all(axis=1)].T
     pairs = np.r_[terms.pairs.rows, np.c_[src[i], tgt[j]]]
-    return Finds(pairs[:, :2], pairs[:, 2:], np.ones(len(pairs)))
+    return TermSpans(pairs[:, :2], pairs[:, 2:], np.ones(len(pairs)))
 
 
 def fit_scorer(
@@ -142,7 +142,7 @@ def fit_scorer(
     first_token = 0 if dev else src.bounds[np.searchsorted(folds(len(src), _SCORE_FOLDS), last)]
     truth = examples.terms[examples.terms.src[:, 0] >= first_token]
 
-    def held_out(scorer: Scorer, threshold: float | None) -> Finds:
+    def held_out(scorer: Scorer, threshold: float | None) -> TermSpans:
         finds = scorer.choose(examples.found, examples.features, threshold)
         return finds[finds.src[:, 0] >= first_token]
 
@@ -151,7 +151,10 @@ def fit_scorer(
     sizes = range(30, len(judged.second.leaves) + 1, 30)
     grown = (held_out(replace(judged, second=judged.second.head(size)), None) for size in sizes)
     curve = np.array(
-        [(size, f1(f.src, truth.src), f1(f.tgt, truth.tgt)) for size, f in zip(sizes, grown)]
+        [
+            (size, span_f1(f.src, truth.src), span_f1(f.tgt, truth.tgt))
+            for size, f in zip(sizes, grown)
+        ]
     )
     return replace(
         whole,
@@ -165,7 +168,7 @@ def _grow_without(table: np.ndarray, true: np.ndarray, fold: np.ndarray, k: int)
     return boost(table[:, fold != k], true[fold != k], 100, 0.12)
 
 
-def _calibrate(finds: Finds, truth: Finds) -> dict[str, Any]:
+def _calibrate(finds: TermSpans, truth: TermSpans) -> dict[str, Any]:
     """Platt scaling, pulled towards no change, and the threshold.
 
     For calibrated probabilities the best threshold is half the best F1 (Lipton et al. 2014),
