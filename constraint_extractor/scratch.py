@@ -40,7 +40,7 @@ def scratch_path(parent: Path) -> Iterator[Path]:
         remove_leftovers(parent)
     while True:
         lock = _lock_file(parent, os.urandom(_ID_BYTES).hex())
-        with _holding(lock) as held:
+        with _holding(lock, mode=0o600) as held:
             if held:  # it is not if another run's sweep has met it in this instant
                 yield lock.with_suffix(".partial")
                 return
@@ -73,11 +73,16 @@ def reserved(output: Path, lock_folder: Path) -> Iterator[None]:
 
 def remove_leftovers(folder: Path) -> None:
     """Remove the locks and the scratch that killed runs have left in `folder`."""
-    for lock in folder.glob(".constraint-extractor-*.lock"):
-        if is_scratch(lock) and lock not in _holders:
+    for lock in locks_in(folder):
+        if lock not in _holders:
             # Letting go of a lock removes it. Another user's cannot be opened, and stays.
             with suppress(OSError), _holding(lock, without_support=False):
                 pass
+
+
+def locks_in(folder: Path) -> list[Path]:
+    """The lock files in `folder`, held or left over."""
+    return list(filter(is_scratch, folder.absolute().glob(".constraint-extractor-*.lock")))
 
 
 def _lock_file(folder: Path, identifier: str) -> Path:
@@ -85,12 +90,12 @@ def _lock_file(folder: Path, identifier: str) -> Path:
 
 
 @contextmanager
-def _holding(lock: Path, without_support: bool = True) -> Iterator[bool]:
+def _holding(lock: Path, mode: int = 0o666, without_support: bool = True) -> Iterator[bool]:
     """Yields whether the lock could be had, and if so removes it and its scratch afterwards.
 
     Where the file system has no locks, the answer is `without_support`.
     """
-    descriptor = os.open(lock, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o666)
+    descriptor = os.open(lock, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), mode)
     with open(descriptor, "rb") as file:
         # The holder before us may have removed the file since we opened it.
         if not (_acquire(descriptor, without_support) and os.fstat(descriptor).st_nlink):

@@ -1,22 +1,23 @@
 """Where passes over a corpus run: threads, processes or a Dask cluster, behind one `map`."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import TypeVar
 
-from tqdm import tqdm
-
+from .children import end_with
 from .errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 BATCH_LINES = 10_000
 BATCH_CHARACTERS = 4_000_000
+_IDLE_SECONDS = 30  # after which a worker process ends
 
 
 def batches(rows: Iterable[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
@@ -33,6 +34,7 @@ def batches(rows: Iterable[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
 
 
 def available_cores() -> int:
+    """The number of cores that this process may run on."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -60,7 +62,17 @@ class Workers:
         """
         total = len(items) if isinstance(items, Sized) else None
         results = self._results(function, iter(items), needs_gil, heavy)
-        yield from tqdm(results, label, total, leave=False, delay=3, mininterval=2, unit="part")
+        if sys.stderr and sys.stderr.isatty():  # a log would keep every redrawing
+            from tqdm import tqdm
+
+            results = tqdm(results, label, total, leave=False, delay=3, mininterval=2, unit="part")
+        try:
+            yield from results
+        except BrokenExecutor:
+            raise InputError(
+                f"a worker was killed while {label}, perhaps for lack of memory; "
+                "run again, with fewer --threads"
+            ) from None
 
     def split(self, items: Sequence[Item]) -> list[Sequence[Item]]:
         """One share for each worker, for passes whose result is too large to have per shard."""
@@ -99,7 +111,13 @@ class Workers:
             # Unlike the standard pool, loky's does not run the caller's script again.
             from loky import ProcessPoolExecutor
 
-            return ProcessPoolExecutor(self.count, timeout=30, env={"OMP_NUM_THREADS": "1"})
+            return ProcessPoolExecutor(
+                self.count,
+                timeout=_IDLE_SECONDS,
+                initializer=end_with,
+                initargs=(os.getpid(),),
+                env={"OMP_NUM_THREADS": "1"},
+            )
         return ThreadPoolExecutor(self.count)
 
 
@@ -107,7 +125,7 @@ class Workers:
 def cluster(address: str) -> Iterator[Workers]:
     """The workers of a running Dask scheduler."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError("a cluster needs Dask; run: pip install distributed") from None
     try:
@@ -116,4 +134,9 @@ def cluster(address: str) -> Iterator[Workers]:
         raise InputError(f"no Dask scheduler answers at {address}") from None
     with client:
         client.wait_for_workers(1)
-        yield Workers(sum(client.nthreads().values()), client.get_executor(pure=False))
+        try:
+            yield Workers(sum(client.nthreads().values()), client.get_executor(pure=False))
+        except KilledWorker:
+            raise InputError(
+                "one task killed several workers of the cluster in turn; give them more memory"
+            ) from None

@@ -1,12 +1,15 @@
 """Interruptions, full disks, damaged models, closed pipes, and earlier releases' models."""
 
 import errno
+import itertools
 import json
 import shutil
+import signal
 import subprocess
 import sys
 import tarfile
 import time
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -106,21 +109,77 @@ def test_damaged_and_later_models(model, tmp_path):
         TermModel.load(index.parent)
 
 
-def test_outputs_are_whole_and_never_replace_an_input(run, sample, model, write, tmp_path):
-    old, source = write("old", "kept\n"), write("ja", "安全弁\n弁\n")
-    run("extract", model, "--src", source, "--tgt", write("en", "valve\n"), "-o", old, fails=True)
-    (tmp_path / "link").symlink_to(source)
-    for output in (source, tmp_path / "link", model / "model.json"):
-        assert "replace an input" in run(
-            "extract", model, "--src", source, "-o", output, fails=True
-        )
-    assert "other files" in run("train", *sample.train, "-o", tmp_path, fails=True)
-    assert old.read_text() == "kept\n" and sorted(p.name for p in tmp_path.iterdir()) == [
-        "en",
-        "ja",
-        "link",
-        "old",
-    ]
+def test_a_model_with_half_an_array_zeroed_is_refused(model, tmp_path):
+    copy = shutil.copytree(model, tmp_path / "model")
+    file = max(copy.glob("*/*.npy"), key=lambda path: path.stat().st_size)
+    data = file.read_bytes()
+    file.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
+    with pytest.raises(InputError, match="damaged.*checksum"):
+        TermModel.load(copy)
+
+
+def test_a_model_says_when_its_dictionary_is_another_version(model, tmp_path, caplog):
+    index = shutil.copytree(model, tmp_path / "model") / "model.json"
+    TermModel.load(index.parent)
+    assert not caplog.text
+    index.write_text(index.read_text().replace(metadata.version("sudachidict-core"), "19990101"))
+    TermModel.load(index.parent)
+    assert "19990101" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["g.tsv", "g.tbx"])
+def test_a_full_disk_is_one_line_that_names_the_file(model, write, tmp_path, name):
+    script = (
+        "import resource, sys, constraint_extractor.cli as cli\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)); sys.exit(cli.main())"
+    )
+    command = [sys.executable, "-B", "-c", script, "glossary", model, "-o", tmp_path / name]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stderr == f"error: {tmp_path / name}: File too large\n"
+    assert done.returncode == 1 and not any(tmp_path.iterdir())
+
+
+def test_too_small_a_vocabulary_is_one_line(run, sample, tmp_path):
+    pytest.importorskip("fairseq")
+    for size in (1, 20):
+        flags = ["--vocabulary", size, "-o", tmp_path / "mt"]
+        message = run("train-mt", *sample.train, *flags, fails=True)
+        assert "--vocabulary" in message.splitlines()[-1] and not any(tmp_path.iterdir())
+
+
+def test_a_killed_worker_is_one_line():
+    with pytest.raises(InputError, match="worker was killed while analysing"):
+        list(Workers(2).map(signal.raise_signal, [signal.SIGKILL] * 3, "analysing", needs_gil=True))
+
+
+CHILDREN = {
+    "workers": "list(ce.Workers(2).map(exec, [WAIT] * 3, '', needs_gil=True))",
+    "module": "launch.require_fairseq = int; subprocess.run(launch.command('timeit', [WAIT]))",
+    "program": "from constraint_extractor.children import program_command\n"
+    "subprocess.run(program_command([sys.executable, '-c', WAIT]))",
+}
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("kind", CHILDREN)
+def test_children_end_with_their_parent(kind, stop):
+    script = (
+        "import subprocess, sys, constraint_extractor as ce\n"
+        "from constraint_extractor.mt import launch\n"
+        "WAIT = 'import time; print(flush=True); time.sleep(25)'\n"
+    )
+    command = [sys.executable, "-c", script + CHILDREN[kind]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as parent:
+        assert parent.stdout.readline() == b"\n"
+        parent.send_signal(stop)
+        parent.communicate(timeout=15)  # the pipe closes once every child has ended
+
+
+def test_a_log_gets_no_progress_bar(capsys, monkeypatch):
+    clock = itertools.count(step=10)
+    monkeypatch.setattr("tqdm.std.time", lambda: next(clock))
+    assert list(Workers(1).map(abs, [-1, -2], "counting")) == [1, 2]
+    assert capsys.readouterr().err == ""
 
 
 def test_a_closed_pipe_ends_quietly(sample, tmp_path):

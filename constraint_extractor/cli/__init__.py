@@ -13,7 +13,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..errors import STATUS_MISTAKE, InputError
-from .outputs import check_outputs
+from .outputs import guarding_outputs
 
 COMMANDS = (
     *("train", "extract", "glossary", "constrain", "label", "augment", "align", "translate"),
@@ -50,8 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(200_000)
     logging.basicConfig(format="%(message)s")
     try:
-        check_outputs(arguments)
-        return arguments.run(arguments) or 0
+        with guarding_outputs(arguments):
+            return arguments.run(arguments) or 0
     except BrokenPipeError:
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -59,6 +59,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
+        return STATUS_MISTAKE
+    except MemoryError:
+        print("error: out of memory; use fewer --threads, or a larger machine", file=sys.stderr)
         return STATUS_MISTAKE
     except OSError as error:
         print(f"error: {InputError(error.strerror or str(error), error.filename)}", file=sys.stderr)

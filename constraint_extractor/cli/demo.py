@@ -13,6 +13,7 @@ from ..formats.constraints import format_line
 from ..formats.writing import write_lines
 from ..records import Sentence
 from . import options
+from .outputs import OutputFolder
 
 _HELD_OUT = 200  # pairs of a user's corpus to translate, at most
 
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        type=options.Output,
+        type=OutputFolder,
         metavar="DIR",
         help="a new folder (default: demo-output, then demo-output-2, ...)",
     )

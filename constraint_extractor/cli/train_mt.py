@@ -7,10 +7,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from . import augment, options
+from .outputs import OutputFolder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=options.Output, required=True, metavar="MT_DIR")
+    parser.add_argument("-o", "--output", type=OutputFolder, required=True, metavar="MT_DIR")
     parser.add_argument(
         "--term-aware",
         action="store_true",

@@ -2,13 +2,21 @@
 
 import dataclasses
 import typing
+import zipfile
+import zlib
 from collections.abc import Mapping
 from functools import cache
+from tokenize import TokenError
 from typing import Any, TypeVar
 
 import numpy as np
 
 T = TypeVar("T")
+# What reading a damaged .npy, .npz or JSON file, or restoring a record from it, can raise.
+DAMAGE = (
+    *(ValueError, KeyError, TypeError, EOFError, SyntaxError, TokenError),
+    *(zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError),
+)
 _hints: Any = cache(typing.get_type_hints)
 
 

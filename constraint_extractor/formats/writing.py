@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -33,6 +34,19 @@ def check_writable(output: File) -> None:
         raise InputError("it is read-only; name another output", output)
     if not path.is_dir() and not os.access(path.parent, os.W_OK):
         raise InputError("its folder is read-only; name another output", output)
+
+
+def check_not_input(output: File, inputs: Iterable[File | int]) -> None:
+    """Refuse an output that is one of these paths or descriptors, under any name or link."""
+    if not os.path.exists(output):
+        return
+    written = os.stat(output)
+    if not (stat.S_ISREG(written.st_mode) or stat.S_ISDIR(written.st_mode)):
+        return  # a terminal, or /dev/null, can be both
+    for given in inputs:
+        with suppress(OSError, ValueError):  # an input that is not there is its reader's concern
+            if os.path.samestat(written, os.stat(given)):
+                raise InputError("the output would replace an input; give it another name", output)
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """A translation model's attention while it is made to write given sentences."""
 
 import json
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from ..scratch import scratch_folder
 from .launch import run_logged
 
 
@@ -18,9 +18,9 @@ def attention_maps(
     With `reverse` the model writes the target's words from the last to the first.
     """
     step = -1 if reverse else 1
-    with tempfile.TemporaryDirectory() as name:
-        given, found = Path(name) / "pairs.json", Path(name) / "maps.npz"
+    with scratch_folder() as work:
+        given, found = work / "pairs.json", work / "maps.npz"
         given.write_text(json.dumps([(src, tgt[::step]) for src, tgt in pairs]))
-        run_logged("fairseq_plugin.attention", [folder, given, found], Path(name) / "log")
+        run_logged("fairseq_plugin.attention", [folder, given, found], work / "log")
         with np.load(found) as maps:
             return [maps[f"arr_{k}"][::step].astype(float) for k in range(len(pairs))]

@@ -1,8 +1,10 @@
 """Train a fairseq model from raw parallel text, into a folder that `translate` reads."""
 
 import argparse
+import io
 import json
 import random
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
@@ -10,11 +12,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.writing import write_lines
+from ..formats.files import File
+from ..formats.writing import contents, write_folder, write_lines
+from ..scratch import scratch_folder
 from .folder import SETTINGS_FILE
 from .launch import require_fairseq, run_logged
 
 _LOG = "fairseq.log"
+_LOG_HEADING = "The log of constraint-extractor train-mt"  # shows that a later run may replace it
+_PIECES = "pieces.model"
+_PIECE_LINES = 200_000  # at most, to learn the pieces from
+_LINES_WITH_RARE_CHARACTERS = 10_000  # above this, the rarest characters get no piece
 _PASSES, _FEWEST_UPDATES, _MOST_UPDATES = 30, 300, 8_000
 _PASSES_WITHOUT_DROPOUT = 15  # with more, a small model learns its corpus by heart
 
@@ -45,6 +53,8 @@ ARCHITECTURES = {
 
 @dataclass(frozen=True)
 class Recipe:
+    """What can be chosen about a translation model."""
+
     src_lang: str = "ja"
     tgt_lang: str = "en"
     architecture: str = "small"
@@ -54,22 +64,38 @@ class Recipe:
     fairseq_flags: Sequence[str] = ()
 
 
-def train_translation_model(pairs: Iterable[tuple[str, str]], folder: Path, recipe: Recipe) -> None:
+def train_translation_model(pairs: Iterable[tuple[str, str]], folder: File, recipe: Recipe) -> None:
+    """Train a model into `folder`, which is new or empty. A run that fails leaves only its log."""
     require_fairseq()
-    if folder.exists() and any(path.name != "work" for path in folder.iterdir()):
-        raise InputError("the folder is not empty; name a new one", folder)
     if recipe.src_lang == recipe.tgt_lang:
         raise InputError("fairseq needs two different language codes")
-    corpus = [pair for pair in pairs if all(side.strip() for side in pair)]
-    if not corpus:
-        raise InputError("the corpus has no pair with text on both sides")
-    work = folder / "work"
-    shutil.rmtree(work, ignore_errors=True)
-    work.mkdir(parents=True)
-    print(f"training on {len(corpus):,} pairs; progress is in {work / _LOG}", file=sys.stderr)
-    tokens = _binarise(corpus, work, recipe)
-    _fit(folder, work, recipe, training_flags(recipe, tokens))
-    shutil.rmtree(work)
+    if any(flag.partition("=")[0] == "--save-dir" for flag in recipe.fairseq_flags):
+        raise InputError("--save-dir cannot be set: the model goes to the output folder")
+    with write_folder(folder) as path:
+        if not all(map(_is_our_log, contents(path))):
+            raise InputError("the folder is not empty; name a new one", folder)
+        corpus = [pair for pair in pairs if all(side.strip() for side in pair)]
+        if not corpus:
+            raise InputError("the corpus has no pair with text on both sides")
+        with scratch_folder(path) as work:
+            log = path / _LOG
+            columns = [list(column) for column in zip(*corpus)]
+            if recipe.vocabulary:
+                columns = _cut_into_pieces(columns, work / _PIECES, recipe)
+            write_lines(log, [_LOG_HEADING])
+            print(f"training on {len(corpus):,} pairs; progress is in {log}", file=sys.stderr)
+            tokens = _binarise(columns, work, recipe, log)
+            data = [work / "data", "-s", recipe.src_lang, "-t", recipe.tgt_lang]
+            flags = ["--save-dir", work, *training_flags(recipe, tokens)]
+            run_logged("fairseq_plugin.training.program", [*data, *flags], log)
+            _publish(work, path, recipe)
+
+
+def _is_our_log(file: Path) -> bool:
+    if file.name != _LOG or file.is_symlink() or not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        return stream.read(len(_LOG_HEADING)) == _LOG_HEADING.encode()
 
 
 def training_flags(recipe: Recipe, tokens: int) -> list[str]:
@@ -91,11 +117,8 @@ def training_flags(recipe: Recipe, tokens: int) -> list[str]:
     return [*architecture, *schedule.split(), *recipe.fairseq_flags]
 
 
-def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> int:
-    """Returns the number of tokens, as fairseq counts them to fill a batch."""
-    columns = [list(column) for column in zip(*corpus)]
-    if recipe.vocabulary:
-        columns = _cut_into_pieces(columns, work / "pieces", recipe)
+def _binarise(columns: list[list[str]], work: Path, recipe: Recipe, log: Path) -> int:
+    """Make fairseq's data set. Returns its tokens, as fairseq counts them to fill a batch."""
     for language, column in zip((recipe.src_lang, recipe.tgt_lang), columns):
         write_lines(work / f"train.{language}", (line.replace("\r", " ") for line in column))
     direction = ["-s", recipe.src_lang, "-t", recipe.tgt_lang]
@@ -103,37 +126,49 @@ def _binarise(corpus: list[tuple[str, str]], work: Path, recipe: Recipe) -> int:
     if recipe.vocabulary or "--share-all-embeddings" in ARCHITECTURES[recipe.architecture]:
         vocabulary.append("--joined-dictionary")
     data = ["--trainpref", work / "train", "--destdir", work / "data"]
-    run_logged("fairseq_cli.preprocess", [*direction, *vocabulary, *data], work / _LOG)
+    run_logged("fairseq_cli.preprocess", [*direction, *vocabulary, *data], log)
     return sum(max(src.count(" "), tgt.count(" ")) + 2 for src, tgt in zip(*columns))
 
 
-def _fit(folder: Path, work: Path, recipe: Recipe, flags: list[str]) -> None:
-    data = [work / "data", "-s", recipe.src_lang, "-t", recipe.tgt_lang, "--save-dir", work]
-    run_logged("fairseq_plugin.training.program", [*data, *flags], work / _LOG)
+def _publish(work: Path, folder: Path, recipe: Recipe) -> None:
+    """Gather the model's files first and then only rename them, which a full disk cannot stop."""
+    ready = work / "ready"
+    ready.mkdir()
     for language in (recipe.src_lang, recipe.tgt_lang):
-        shutil.copy(work / "data" / f"dict.{language}.txt", folder)
+        shutil.copy(work / "data" / f"dict.{language}.txt", ready)
         if recipe.vocabulary:
-            shutil.copy(work / "pieces.model", folder / f"{language}.model")
+            shutil.copy(work / _PIECES, ready / f"{language}.model")
     settings = {key: getattr(recipe, key) for key in ("src_lang", "tgt_lang", "term_separator")}
-    write_lines(folder / SETTINGS_FILE, [json.dumps(settings)])
+    write_lines(ready / SETTINGS_FILE, [json.dumps(settings)])
+    if not (work / "checkpoint_last.pt").exists():
+        raise InputError("fairseq saved no checkpoint; leave out the flags that stop it saving")
+    for file in ready.iterdir():
+        file.replace(folder / file.name)
     (work / "checkpoint_last.pt").replace(folder / "model.pt")
-    (work / _LOG).replace(folder / _LOG)
 
 
-def _cut_into_pieces(columns: list[list[str]], prefix: Path, recipe: Recipe) -> list[list[str]]:
+def _cut_into_pieces(columns: list[list[str]], file: Path, recipe: Recipe) -> list[list[str]]:
+    """Learn one SentencePiece model for both columns, keep it in `file`, and apply it."""
     import sentencepiece
 
     separator = recipe.term_separator
     lines = [line.split(separator)[0] if separator else line for c in columns for line in c]
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(random.Random(0).sample(lines, min(len(lines), 200_000))),
-        model_prefix=prefix,
-        vocab_size=recipe.vocabulary,
-        hard_vocab_limit=False,
-        character_coverage=0.9995 if len(lines) > 10_000 else 1.0,
-        user_defined_symbols=[f"▁{separator}"] if separator else [],
-        minloglevel=2,
-    )
-    model = sentencepiece.SentencePieceProcessor(f"{prefix}.model")
+    learnt = io.BytesIO()
+    try:
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(random.Random(0).sample(lines, min(len(lines), _PIECE_LINES))),
+            model_writer=learnt,
+            vocab_size=recipe.vocabulary,
+            hard_vocab_limit=False,
+            character_coverage=0.9995 if len(lines) > _LINES_WITH_RARE_CHARACTERS else 1.0,
+            user_defined_symbols=[f"▁{separator}"] if separator else [],
+            minloglevel=2,
+        )
+    except (RuntimeError, ValueError) as error:
+        needed = re.search(r"required_chars\. \d+ vs (\d+)", str(error))
+        cause = f"the corpus's characters alone need {needed[1]}" if needed else str(error).strip()
+        raise InputError(f"no --vocabulary of {recipe.vocabulary} can be learnt: {cause}") from None
+    file.write_bytes(learnt.getvalue())
+    model = sentencepiece.SentencePieceProcessor(model_proto=learnt.getvalue())
     known = [model.id_to_piece(k) for k in range(model.vocab_size())]
     return [[" ".join(known[k] for k in ids) for ids in model.encode(c)] for c in columns]

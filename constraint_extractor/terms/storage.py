@@ -14,12 +14,12 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
+from ..formats.arrays import DAMAGE
 from ..formats.files import File
 from ..formats.writing import check_writable, contents, write_folder, write_lines
 from ..scratch import scratch_path
@@ -74,7 +74,7 @@ def refusing_damage(folder: File) -> Iterator[None]:
     """Turn what a damaged index or array raises, as it is put to use, into one line."""
     try:
         yield
-    except (ValueError, KeyError, TypeError, EOFError, FileNotFoundError, TokenError) as error:
+    except (FileNotFoundError, *DAMAGE) as error:
         cause = f"the model is damaged or cut short ({type(error).__name__}: {error})"
         raise InputError(f"{cause}; copy it again or retrain", folder) from None
 
@@ -85,6 +85,8 @@ def check_destination(folder: File) -> None:
     if path.exists() and not path.is_dir():
         raise InputError("a model is a folder, and this is a file", folder)
     check_writable(folder)
+    if (path / INDEX).is_symlink():
+        raise InputError(f"its {INDEX} is a link to another model's; name a new folder", folder)
     visible = [item for item in contents(path) if not item.name.startswith(".")]
     if not _arrays_in_use(path) and not all(map(_files_we_wrote, visible)):
         raise InputError("the folder holds other files than a model; name a new one", folder)
