@@ -11,7 +11,16 @@ from constraint_extractor.corpus.keys import KeySet, add_up, tally
 from constraint_extractor.corpus.side import analyse
 from constraint_extractor.hashing import hash_strings
 
-ANALYSERS = ["sudachi", "english", "moses", "spacy:en_core_web_sm", "tokenized-ja"]
+ANALYSERS = [
+    "sudachi",
+    "english",
+    "moses",
+    "spacy:en_core_web_sm",
+    "tokenized-ja",
+    "words:fr",
+    "jieba",
+    "mecab-ko",
+]
 
 
 @pytest.mark.parametrize("analyser", ANALYSERS)
@@ -20,7 +29,7 @@ def test_tokens_are_slices_that_cover_the_text(analyser):
         pytest.importorskip("en_core_web_sm")
     generator = random.Random(0)
     parts = [
-        *"aB1 .,'\"&<-…㍿ｶﾞ漢あ𠮷é\u0301\u3000\r\u2028\x85\t",
+        *"aB1 .,'\"-…㍿ｶﾞ漢あ밸브를했𠮷é\u0301\u3000\r\u2028\x85\t",
         "...",
         "DOTMULTI",
         "U.S.",
@@ -33,9 +42,8 @@ def test_tokens_are_slices_that_cover_the_text(analyser):
         *("".join(generator.choices(parts, k=20)) for _ in range(150)),
     ]
     side = analyse(analyser, lines)
-    _, bounds, tokens, _, surfaces, *_ = side.analysed()
     for n, line in enumerate(lines):
-        assert side.words(n) == [surfaces[row] for row in tokens[bounds[n] : bounds[n + 1]]]
+        assert side.words(n) == [line[a:b] for a, b in side.spans(n)]
         assert "".join("".join(side.words(n)).split()) == "".join(line.split())
 
 
@@ -61,9 +69,8 @@ def test_english_tokens_and_tags():
 
 
 def test_readings_meet_their_romanisations():
-    forms = describe(
-        ["東京", "Tōkyō", "新橋", "Shimbashi"], ["X"] * 4, ["トウキョウ", "", "シンバシ", ""]
-    )
+    words = ["東京", "Tōkyō", "新橋", "Shimbashi"]
+    forms = describe(words, ["X"] * 4, ["トウキョウ", "", "シンバシ", ""], words)
     assert forms.sound.tobytes() == b"tokyotokyoshinbashishinbashi"
 
 

@@ -12,7 +12,9 @@ from ..records import Sentence
 from . import options
 
 if TYPE_CHECKING:
-    from ..matching.constraining import Trust
+    from ..trust import Trust
+
+_CONLL_BATCH = 2000  # sentences that are analysed at once
 
 
 def add_arguments(parser: ArgumentParser, *formats: str) -> None:
@@ -38,7 +40,7 @@ def add_trust(parser: ArgumentParser) -> None:
 
 
 def trust(arguments: Namespace) -> "Trust":
-    from ..matching.constraining import Trust
+    from ..trust import Trust
 
     if arguments.min_coverage == 0:
         return Trust(coverage=0, confidence=0, frequency=0)
@@ -66,15 +68,18 @@ def write(arguments: Namespace, sentences: Iterable[Sentence], analysers: dict[s
 
 
 def _conll_lines(sentences: Iterator[Sentence], analysers: dict[str, str]) -> Iterator[str]:
-    from ..languages.analysers import load_analyser
+    from ..corpus.analysed import Analysed
 
-    while batch := list(islice(sentences, 2000)):
-        columns = [
-            load_analyser(name)([getattr(s, side) for s in batch])
+    while batch := list(islice(sentences, _CONLL_BATCH)):
+        texts = {
+            side: Analysed.of(name, [getattr(sentence, side) for sentence in batch])
             for side, name in analysers.items()
-        ]
-        for sentence, *analyses in zip(batch, *columns):
-            tokens = (
-                [((k, k + len(form[0])), form[1]) for k, form in zip(*each)] for each in analyses
-            )
-            yield from conll.record_lines(sentence, dict(zip(analysers, tokens)))
+        }
+        for line, sentence in enumerate(batch):
+            tokens = {
+                side: [
+                    ((start, end), text.tags[form]) for start, end, form in text.line_tokens(line)
+                ]
+                for side, text in texts.items()
+            }
+            yield from conll.record_lines(sentence, {**tokens})

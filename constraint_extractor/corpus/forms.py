@@ -37,10 +37,11 @@ _SPELLINGS = [
 
 @dataclass(frozen=True)
 class Forms:
-    """One row for each distinct (surface, tag, reading) of a shard."""
+    """One row for each distinct (surface, tag, reading, lemma) of a shard."""
 
     surfaces: np.ndarray  # packed strings
     readings: np.ndarray  # packed strings
+    lemmas: np.ndarray  # packed strings
     length: np.ndarray  # in code points
     surface: np.ndarray  # hash of the text as written
     word: np.ndarray  # hash with case and width folded
@@ -52,7 +53,8 @@ class Forms:
     sound_bounds: np.ndarray  # (forms + 1)
 
 
-def describe(surfaces: list[str], tags: list[str], readings: list[str]) -> Forms:
+def describe(surfaces: list[str], tags: list[str], readings: list[str], lemmas: list[str]) -> Forms:
+    """The forms with these fields, as numbers."""
     # All the strings go through each step as one, with a NUL after each.
     normal = unicodedata.normalize("NFKC", "\0".join([*surfaces, ""]))
     folded = normal.casefold()
@@ -67,6 +69,7 @@ def describe(surfaces: list[str], tags: list[str], readings: list[str]) -> Forms
     return Forms(
         surfaces=pack_strings(surfaces),
         readings=pack_strings(readings),
+        lemmas=pack_strings(lemmas),
         length=np.array([len(surface) for surface in surfaces], np.int32),
         surface=hash_strings(surfaces),
         word=hash_joined(folded),

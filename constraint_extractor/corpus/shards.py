@@ -5,23 +5,27 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..workers import Workers
-from .analysed import Column, column_key, columns_of
 from .cache import Cache, Stored, digest
 from .side import Side, analyse
+from .streaming import Column, column_key, columns_of
 
 MIN_CACHED_LINES = 1_000
 
 
 @dataclass(frozen=True)
 class Shard:
+    """Up to 10,000 analysed pairs. It is cheap to send to a worker, which loads it."""
+
     src: Stored[Side]
     tgt: Stored[Side]
 
     @property
     def key(self) -> str:
+        """Its name in the cache."""
         return digest(self.src.key, self.tgt.key)
 
     def load(self) -> tuple[Side, Side]:
+        """The source and the target."""
         return self.src.load(), self.tgt.load()
 
 
@@ -36,6 +40,7 @@ def analyse_columns(
 def stream_corpus(
     pairs: Iterable[tuple[str, str]], analysers: tuple[str, str], workers: Workers, cache: Cache
 ) -> Iterator[Shard]:
+    """The corpus a shard at a time, from the cache where it has them."""
     sides = analyse_columns(pairs, analysers, workers, cache)
     return (Shard(src, tgt) for src, tgt in zip(sides, sides))
 
@@ -43,6 +48,7 @@ def stream_corpus(
 def analyse_corpus(
     pairs: Iterable[tuple[str, str]], analysers: tuple[str, str], workers: Workers, cache: Cache
 ) -> list[Shard]:
+    """All the shards of a corpus."""
     return list(stream_corpus(pairs, analysers, workers, cache))
 
 

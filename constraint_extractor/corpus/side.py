@@ -21,6 +21,7 @@ class Side:
     bounds: np.ndarray  # (lines + 1)
     tokens: np.ndarray  # (tokens)
     starts: np.ndarray  # (tokens) offset in the raw line, in code points
+    ends: np.ndarray  # (tokens)
     forms: Forms
 
     def __len__(self) -> int:
@@ -28,13 +29,16 @@ class Side:
 
     @cached_property
     def lines(self) -> list[str]:
+        """The raw lines."""
         return unpack_strings(self.text)
 
     @cached_property
-    def ends(self) -> np.ndarray:
-        return self.starts + self.forms.length[self.tokens]
+    def surfaces(self) -> list[str]:
+        """The text of each form."""
+        return unpack_strings(self.forms.surfaces)
 
     def line_of(self, tokens: np.ndarray) -> np.ndarray:
+        """The line that each token is in."""
         return np.searchsorted(self.bounds, tokens, side="right") - 1
 
     def spans(self, line: int) -> list[Span]:
@@ -43,13 +47,16 @@ class Side:
         return list(zip(self.starts[window].tolist(), self.ends[window].tolist()))
 
     def words(self, line: int) -> list[str]:
-        return [self.lines[line][start:end] for start, end in self.spans(line)]
+        """The line's tokens, without any tags or access keys."""
+        forms = self.tokens[self.bounds[line] : self.bounds[line + 1]]
+        return [self.surfaces[form] for form in forms.tolist()]
 
     def analysed(self) -> Analysed:
         """With Universal POS for tags."""
         tags = [UNIVERSAL[pos] for pos in self.forms.pos.tolist()]
-        surfaces, readings = map(unpack_strings, (self.forms.surfaces, self.forms.readings))
-        return Analysed(self.lines, self.bounds, self.tokens, self.starts, surfaces, tags, readings)
+        readings, lemmas = map(unpack_strings, (self.forms.readings, self.forms.lemmas))
+        places = self.bounds, self.tokens, self.starts, self.ends
+        return Analysed(self.lines, *places, self.surfaces, tags, readings, lemmas)
 
     def cover(self, line: int, span: Span) -> Span:
         """The range of tokens that a range of the line's characters touches."""
@@ -61,8 +68,9 @@ class Side:
 
 
 def analyse(analyser: str, lines: list[str]) -> Side:
+    """The lines as the named analyser cuts them, with all that models know of each token."""
     if any("\0" in line for line in lines):
         raise InputError("the text holds a NUL character")
     text = Analysed.of(analyser, lines)
-    forms = describe(text.surfaces, text.tags, text.readings)
-    return Side(pack_strings(lines), text.bounds, text.tokens, text.starts, forms)
+    forms = describe(text.surfaces, text.tags, text.readings, text.lemmas)
+    return Side(pack_strings(lines), text.bounds, text.tokens, text.starts, text.ends, forms)

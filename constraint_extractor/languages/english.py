@@ -13,6 +13,7 @@ import numpy as np
 from numba import njit
 
 from ..hashing import hash_strings, mix
+from .english_forms import english_form
 from .tokens import UNIVERSAL, Analysis
 
 WEIGHTS = Path(__file__).with_name("english-tagger.npy")  # int8 (ROWS, len(UNIVERSAL))
@@ -41,6 +42,7 @@ _REPEAT = re.compile(r"([^\0])\1+")
 
 
 def tokenize(line: str) -> tuple[list[int], list[str]]:
+    """Where each token starts, and its text."""
     matches = list(_TOKEN.finditer(line))
     return [match.start() for match in matches], [match[0] for match in matches]
 
@@ -90,6 +92,7 @@ def best_tag(
 
 @njit(cache=True, nogil=True)
 def tag_all(weights: np.ndarray, bounds: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """(tokens) tags, from the (sentences + 1) `bounds` and the (tokens, 7) hashes of `traits`."""
     tags, rows = np.zeros(len(tokens), np.int64), np.empty(_FEATURES, np.int64)
     for start, end in zip(bounds[:-1], bounds[1:]):
         for t in range(end - start):
@@ -118,6 +121,8 @@ def train_weights(
 
 
 class English:
+    """The analyser."""
+
     def __init__(self) -> None:
         self._weights = np.load(WEIGHTS)
 
@@ -126,4 +131,4 @@ class English:
         bounds, tokens = traits([words for _, words in sentences])
         tags = (UNIVERSAL[tag] for tag in tag_all(self._weights, bounds, tokens).tolist())
         for starts, words in sentences:
-            yield starts, [(word, tag, "") for word, tag in zip(words, tags)]
+            yield starts, list(map(english_form, words, tags))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError
+from .english_forms import english_form
 from .tokens import Analysis, locate
 
 ENGLISH_PIPELINE = "en_core_web_sm"
@@ -26,16 +27,20 @@ def _load(name: str) -> Any:
 
 
 class Pipeline:
+    """Any spaCy pipeline, with its own tokens and tags."""
+
     def __init__(self, name: str) -> None:
         self._pipeline = _load(name)
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
         for document in self._pipeline.pipe(lines, batch_size=64):
             words = [word for word in document if not word.is_space]
-            yield [w.idx for w in words], [(w.text, w.pos_ or "X", "") for w in words]
+            yield [w.idx for w in words], [(w.text, w.pos_ or "X", "", w.text) for w in words]
 
 
 class Moses:
+    """The term paper's English: Moses tokens with spaCy's tags."""
+
     def __init__(self) -> None:
         self._pipeline = _load(ENGLISH_PIPELINE)
         from sacremoses import MosesTokenizer
@@ -48,9 +53,10 @@ class Moses:
         sentences = [self.tokenize(line) for line in lines]
         documents = (Doc(self._pipeline.vocab, words) for _, words in sentences)
         for (starts, _), document in zip(sentences, self._pipeline.pipe(documents, batch_size=64)):
-            yield starts, [(word.text, word.pos_.replace("SPACE", "X"), "") for word in document]
+            yield starts, [english_form(w.text, w.pos_.replace("SPACE", "X")) for w in document]
 
     def tokenize(self, line: str) -> tuple[list[int], list[str]]:
+        """Where each token starts, and its text."""
         safe = _CONTROL.sub(" ", line).replace(_MARKER, _DISGUISED_MARKER)
         words = self._moses.tokenize(safe, escape=False)
         starts = list(locate(safe, words))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-# surface (a slice of the line), tag, reading ("" if the analyser has none)
-Form = tuple[str, str, str]
+# surface (a slice of the line), tag, reading ("" if the analyser has none), lemma
+Form = tuple[str, str, str, str]
 # where each token starts in the line, and its form
 Analysis = tuple[list[int], list[Form]]
 
@@ -37,6 +37,8 @@ _SUDACHI_CLASSES = {
 
 
 class Analyser(Protocol):
+    """Cuts each line into tokens."""
+
     def __call__(self, lines: list[str]) -> Iterable[Analysis]: ...
 
 

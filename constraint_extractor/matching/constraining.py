@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ..corpus.analysed import Analysed, stream_analysed
+from ..corpus.analysed import Analysed
 from ..corpus.cache import Cache
+from ..corpus.streaming import stream_analysed
 from ..formats.languages import has_spaces, primary
 from ..languages.analysers import default_analyser
 from ..records import Entry, Glossary, Sentence, Term

@@ -5,8 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from ..corpus.analysed import Analysed, stream_analysed
+from ..corpus.analysed import Analysed
 from ..corpus.cache import Cache
+from ..corpus.streaming import stream_analysed
 from ..formats.languages import primary
 from ..languages.analysers import default_analyser
 from ..records import Glossary, Sentence, Term

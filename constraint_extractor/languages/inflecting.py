@@ -1,0 +1,158 @@
+"""Languages whose forms come from simplemma's tables, which list the lemma of each form."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping
+from functools import cached_property
+
+from simplemma.strategies import DefaultStrategy
+from simplemma.strategies.dictionaries.dictionary_factory import (
+    DEFAULT_DICTIONARY_FACTORY,
+    SUPPORTED_LANGUAGES,
+)
+
+from .compounds import COMPOUNDING, Compounds
+from .morphology import CompoundPart, Morphology
+
+_TABLE_NAMES = {"hr": "hbs", "bs": "hbs", "sr": "hbs", "fil": "tl"}
+# A table gives one lemma for a form, and lacks new words. These endings make up for both.
+_REGULAR_ENDINGS = {
+    "de": "s es e en n er ern em ns",
+    "nl": "s 's en n e",
+    "sv": "s n t en et na er ar erna arna",
+    "da": "s n t r e en et er ne erne",
+    "nb": "s n t r e en et er ne ene",
+    "fr": "s x e es",
+    **dict.fromkeys(["es", "pt", "ca", "gl"], "s es"),
+    "ru": "а у е ом ы и ов ам ами ах",
+    "uk": "а у і ом и ів ам ами ах",
+}
+_PLURAL_ENDINGS = ("s", "x", "es", "n", "en")  # trusted even on a word that the table has
+_SEPARABLE_PREFIXES = {
+    "de": """ab an auf aus bei bereit dar durch ein fehl fern fest fort frei her heraus herunter hin
+        hinzu hoch los mit nach statt teil um unter vor voraus weg weiter wieder zu zurück
+        zusammen""",
+    "nl": "aan af bij door in mee na om op over samen terug toe uit vast voor weg",
+}
+_SHORTEST_STEM = 3  # letters
+
+
+def morphology_for(code: str) -> Morphology:
+    """The morphology of a language that has no module of its own."""
+    has_table = _TABLE_NAMES.get(code, code) in SUPPORTED_LANGUAGES
+    return InflectingMorphology(code) if has_table else Morphology()
+
+
+class InflectingMorphology(Morphology):
+    """Forms by the table, and by regular endings."""
+
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self._table_name = _TABLE_NAMES.get(code, code)
+        self._endings = _REGULAR_ENDINGS.get(code, "").split()
+        self.separable_prefixes = frozenset(_SEPARABLE_PREFIXES.get(code, "").split())
+        self.has_compounds = code in COMPOUNDING
+
+    @cached_property
+    def table(self) -> Mapping[str, str]:
+        """The lemma of each form."""
+        return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._table_name)
+
+    @cached_property
+    def _forms_by_lemma(self) -> dict[str, list[str]]:
+        forms: defaultdict[str, list[str]] = defaultdict(list)
+        for form, lemma in self.table.items():
+            forms[lemma].append(form)
+        return dict(forms)
+
+    @cached_property
+    def _guesser(self) -> DefaultStrategy:
+        return DefaultStrategy()
+
+    @cached_property
+    def _compounds(self) -> Compounds:
+        return Compounds(COMPOUNDING[self._code], self._listed_lemmas, self._stems)
+
+    def lemma(self, word: str, pos: str = "") -> str:
+        """By the table; or for a word that it lacks, by its last part or its ending."""
+        if not word[-1:].isalpha() or word.isupper():
+            return word
+        return self._guesser.get_lemma(word, self._table_name) or word
+
+    def bases(self, word: str, pos: str, lemma: str) -> list[str]:
+        """The table's lemmas for the word with and without its capital, and its regular stems."""
+        return [lemma, *self._listed_lemmas(word), *self._stems(word)]
+
+    def variants(self, term: str) -> list[str]:
+        """Each word as its lemma: in a phrase such as `база данных` they need not be."""
+        words = term.split()
+        lemmas = [self.lemma(word) for word in words]
+        if len(words) == 1 and not _differs_in_ending(term, lemmas[0]):
+            return []  # `Daten` is not met by `Datum`
+        return [" ".join(lemmas)]
+
+    def forms(self, word: str) -> list[str]:
+        """Those in the table. A compound takes the forms of its last part."""
+        lemmas = dict.fromkeys([word, *self.variants(word)])
+        found = [form for lemma in lemmas for form in self._listed_forms(lemma)]
+        if not found and self.has_compounds:
+            found = self._forms_of_compound(word)
+        if not found and word not in self.table:
+            found = [word + ending for ending in self._endings]
+        return list(dict.fromkeys([word, *found]))
+
+    def _listed_forms(self, lemma: str) -> list[str]:
+        """In the lemma's own case."""
+        if lemma in self._forms_by_lemma or not lemma[:1].isupper():
+            forms = self._forms_by_lemma.get(lemma, [])
+        else:
+            forms = self._forms_by_lemma.get(lemma[0].lower() + lemma[1:], [])
+        case = str.upper if lemma[:1].isupper() else str.lower
+        return [case(form[0]) + form[1:] for form in forms]
+
+    def _forms_of_compound(self, word: str) -> list[str]:
+        for start in range(_SHORTEST_STEM, len(word) - _SHORTEST_STEM):
+            last_part = word[start:]
+            if forms := self._listed_forms(last_part.capitalize()):
+                return [
+                    word[: start + 1] + form[1:]
+                    for form in forms
+                    if form[0].upper() == last_part[0].upper()
+                ]
+        return []
+
+    def compound_parts(self, compound: str, words: Container[str]) -> Iterator[CompoundPart]:
+        """`speicher` in `speicherressourcen`, but not `art` in `karte`."""
+        return self._compounds.parts(compound, words) if self.has_compounds else iter(())
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether the table has the word in just this case."""
+        return word in self.table
+
+    def _listed_lemmas(self, word: str) -> list[str]:
+        """`Teilen` may be the noun `Teil` or the verb `teilen`."""
+        lower = word.lower()
+        return list(filter(None, map(self.table.get, (word, lower, lower.capitalize()))))
+
+    def _stems(self, word: str) -> list[str]:
+        """The word without each regular ending that it has."""
+        lower = word.lower()
+        endings = [
+            ending
+            for ending in self._endings
+            if lower.endswith(ending) and len(word) - len(ending) >= _SHORTEST_STEM
+        ]
+        if endings and (lemmas := self._listed_lemmas(word)):
+            # A word that is a lemma itself, such as `Garten` or `cours`, is no plural.
+            is_inflected = any(lemma.lower() != lower for lemma in lemmas)
+            endings = [ending for ending in endings if is_inflected and ending in _PLURAL_ENDINGS]
+        return [word[: -len(ending)] for ending in endings]
+
+
+def _differs_in_ending(word: str, lemma: str) -> bool:
+    """Whether the word is the lemma, less at most a letter, with an ending. Accents may differ."""
+    word, lemma = (
+        "".join(c for c in unicodedata.normalize("NFD", text.lower()) if c.isalpha())
+        for text in (word, lemma)
+    )
+    return word.startswith(lemma[:-1])

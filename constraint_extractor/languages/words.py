@@ -1,0 +1,70 @@
+"""The analyser of any language that is written with spaces. It needs no model."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+from anyascii import anyascii
+
+from .function_words import function_word_tags
+from .language import Language
+from .tokens import Analysis, Form
+
+_LETTER = r"[[\p{L}\p{M}\p{N}\u200c\u200d]--[\p{Han}\p{Hangul}]]"
+_TOKEN = regex.compile(
+    rf"""
+      (?i:qu|jusqu|lorsqu|puisqu|[cdjlmnst]|un|(?:d[ae]|[an]e|a|su)ll)['’](?=\p{{L}})  # l', dell'
+    | {_LETTER}+(?:(?:[-‐'’]|(?<=\d)[.,](?=\d)){_LETTER}+)*
+    | \p{{Han}}+ | \p{{Hangul}}+
+    | \.+
+    | [^\s\x00-\x1f]
+    """,
+    regex.VERBOSE | regex.V1,
+)
+_CAPITALISES_NOUNS = ("de", "lb")
+_BEFORE_A_SENTENCE = frozenset(".!?:")
+
+
+def split_words(line: str) -> tuple[list[int], list[str]]:
+    """Where each token starts, and its text. Hyphens stay inside a word; `l'` is a word."""
+    matches = list(_TOKEN.finditer(line))
+    return [match.start() for match in matches], [match[0] for match in matches]
+
+
+def tag_by_shape(word: str) -> str:
+    """NUM or PUNCT; or X, which stands for no tag, if the token has a letter."""
+    if any(map(str.isalpha, word)):
+        return "X"
+    return "NUM" if word[0].isdigit() else "PUNCT"
+
+
+class Words:
+    """Function words are tagged from lists, and German nouns by their capitals."""
+
+    def __init__(self, code: str) -> None:
+        self._language = Language.of(code)
+        self._tags = function_word_tags(code) or dict.fromkeys(self._language.function_words, "ADP")
+        self._capitalises_nouns = code in _CAPITALISES_NOUNS
+        self._form = lru_cache(1 << 18)(self._describe)
+
+    def __call__(self, lines: list[str]) -> Iterator[Analysis]:
+        for line in lines:
+            starts, words = split_words(line)
+            opens_sentence = [True, *(word in _BEFORE_A_SENTENCE for word in words)]
+            yield starts, list(map(self._form, words, opens_sentence))
+
+    def _describe(self, word: str, opens_sentence: bool) -> Form:
+        tag = self._tags.get(word.lower().replace("’", "'"))
+        if tag is None or (len(word) > 1 and word.isupper()):
+            tag = tag_by_shape(word)
+        lemma = self._language.lemma(word) if tag != "PUNCT" else word
+        if self._capitalises_nouns and tag == "X" and word[0].isupper():
+            is_noun = not opens_sentence or not self._language.morphology.is_common_word(
+                word.lower()
+            )
+            if is_noun:
+                tag = "NOUN"
+            else:
+                lemma = self._language.lemma(word.lower())
+        reading = "" if word.isascii() else anyascii(word)
+        return word, tag, reading, lemma
