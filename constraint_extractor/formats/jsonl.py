@@ -13,6 +13,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def format_record(sentence: Sentence) -> str:
+    """One line of JSON. What a sentence does not use is left out."""
     terms = []
     for term in sentence.terms:
         fields: dict[str, Any] = {
@@ -25,14 +26,23 @@ def format_record(sentence: Sentence) -> str:
             fields["confidence"] = term.confidence
         if term.alternatives:
             fields["alternatives"] = term.alternatives
+        if term.dictionary_form:
+            fields["dictionary_form"] = True
         terms.append(fields)
-    record = {"src": sentence.src, "tgt": sentence.tgt, "terms": terms}
-    text = _encode(record | {"banned": sentence.banned} if sentence.banned else record)
+    record: dict[str, Any] = {"src": sentence.src, "tgt": sentence.tgt, "terms": terms}
+    if sentence.banned:
+        record["banned"] = sentence.banned
+    if sentence.banned_forms:
+        record["banned_forms"] = sentence.banned_forms
+    if sentence.partial:
+        record["partial"] = True
+    text = _encode(record)
     # Some readers end a line at these.
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
 def parse_records(lines: Iterable[str]) -> Iterator[Sentence]:
+    """A sentence for each line that is not blank."""
     for number, line in enumerate(lines, 1):
         if line.strip():
             with naming(line=number):
@@ -47,19 +57,38 @@ def _parse(line: str) -> Sentence:
     if not isinstance(record, dict) or not isinstance(record.get("terms"), list):
         raise InputError('a record must be an object with "src", "tgt" and a list "terms"')
     src, tgt = _text(record.get("src")), _text(record.get("tgt"))
-    terms = []
-    for term in record["terms"]:
-        if not isinstance(term, dict):
-            raise InputError('a term must be an object with "src" and "tgt"')
-        (s, s_span), (t, t_span) = _side(term, "src", src), _side(term, "tgt", tgt)
-        confidence = (
-            term.get("confidence") if isinstance(term.get("confidence"), float | int) else None
-        )
-        terms.append(Term(s, t, s_span, t_span, confidence, _texts(term.get("alternatives"))))
-    sentence, absent = with_spans(Sentence(src, tgt, tuple(terms), _texts(record.get("banned"))))
+    terms = tuple(_parse_term(term, src, tgt) for term in record["terms"])
+    banned, banned_forms = _texts(record.get("banned")), _texts(record.get("banned_forms"))
+    banned = tuple(dict.fromkeys(banned + banned_forms)) if banned_forms else banned
+    partial = _flag(record, "partial")
+    sentence, absent = with_spans(Sentence(src, tgt, terms, banned, banned_forms, partial))
     if absent:
         raise InputError(f"the term '{absent[0]}' is not in its sentence")
     return sentence
+
+
+def _parse_term(term: Any, src: str | None, tgt: str | None) -> Term:
+    if not isinstance(term, dict):
+        raise InputError('a term must be an object with "src" and "tgt"')
+    src_text, src_span = _side(term, "src", src)
+    tgt_text, tgt_span = _side(term, "tgt", tgt)
+    confidence = term.get("confidence")
+    return Term(
+        src_text,
+        tgt_text,
+        src_span,
+        tgt_span,
+        confidence if isinstance(confidence, float | int) else None,
+        _texts(term.get("alternatives")),
+        _flag(term, "dictionary_form"),
+    )
+
+
+def _flag(fields: dict[str, Any], name: str) -> bool:
+    value = fields.get(name)
+    if value is not None and not isinstance(value, bool):
+        raise InputError(f'"{name}" must be true or false, not {ascii(value)[:40]}')
+    return bool(value)
 
 
 def _text(value: Any) -> str | None:
