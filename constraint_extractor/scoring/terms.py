@@ -1,48 +1,34 @@
 """Exact-span precision, recall and F1 of terms."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from ..errors import InputError
 from ..formats.files import in_step
 from ..records import Sentence
-
-
-@dataclass(frozen=True)
-class Counts:
-    right: int
-    found: int
-    true: int
-
-    @property
-    def precision(self) -> float:
-        return 100 * self.right / max(self.found, 1)
-
-    @property
-    def recall(self) -> float:
-        return 100 * self.right / max(self.true, 1)
-
-    @property
-    def f1(self) -> float:
-        return 200 * self.right / max(self.found + self.true, 1)
+from .counts import Counts
 
 
 def score_terms(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> dict[str, Counts]:
     """The counts for "src", "tgt" and "pair"."""
-    totals = {kind: [0, 0, 0] for kind in ("src", "tgt", "pair")}
-    for line, (true, found) in enumerate(
-        in_step(("the gold", gold), ("the prediction", predicted)), 1
-    ):
-        if any(
-            None not in texts and texts[0] != texts[1]
-            for texts in ((true.src, found.src), (true.tgt, found.tgt))
-        ):
+    totals = {"src": Counts(), "tgt": Counts(), "pair": Counts()}
+    sentences = in_step(("the gold", gold), ("the prediction", predicted))
+    for line, (true, found) in enumerate(sentences, 1):
+        if _differ(true.src, found.src) or _differ(true.tgt, found.tgt):
             raise InputError("the gold and the prediction are about different sentences", line=line)
-        for total, a, b in zip(totals.values(), _spans(found), _spans(true)):
-            total[:] = total[0] + len(a & b), total[1] + len(a), total[2] + len(b)
-    return {kind: Counts(*total) for kind, total in totals.items()}
+        found_spans, true_spans = _spans(found), _spans(true)
+        for kind in totals:
+            totals[kind] += Counts.of(found_spans[kind], true_spans[kind])
+    return totals
 
 
-def _spans(sentence: Sentence) -> list[set[object]]:
+def _differ(text: str | None, other: str | None) -> bool:
+    return text is not None and other is not None and text != other
+
+
+def _spans(sentence: Sentence) -> dict[str, set[object]]:
     pairs = [(term.src_span, term.tgt_span) for term in sentence.terms]
-    return [{s for s, _ in pairs if s}, {t for _, t in pairs if t}, {p for p in pairs if all(p)}]
+    return {
+        "src": {src for src, _ in pairs if src},
+        "tgt": {tgt for _, tgt in pairs if tgt},
+        "pair": {(src, tgt) for src, tgt in pairs if src and tgt},
+    }
