@@ -102,6 +102,9 @@ _KINDS = {
 }
 
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")
+# XLIFF and TMX may write a pair as two elements with one number. Each half, with its opening one:
+_HALVES = {"bpt": "bpt", "ept": "bpt", "bx": "bx", "ex": "bx", "sc": "sc", "ec": "sc"}
+_PAIR_NUMBER = re.compile(r"""\s(rid|startRef|id?)\s*=\s*["']([^"']*)""")
 _BREAKING_TAGS = frozenset(
     "br hr p div li ul ol dl dt dd table tr td th h1 h2 h3 h4 h5 h6 img title option".split()
 )
@@ -242,6 +245,13 @@ def _tag_shape(tag: str, open_links: list[int]) -> tuple[str, bool, bool]:
     if not tag.endswith(">"):
         return "", not open_links, bool(open_links)
     name = _TAG_NAME.match(tag)
+    if name and name[1] in _HALVES:
+        opening = _HALVES[name[1]]
+        numbers = dict(_PAIR_NUMBER.findall(tag.partition(">")[0]))
+        number = next(
+            (numbers[key] for key in ("rid", "startRef", "i", "id") if key in numbers), ""
+        )
+        return f"{opening} {number}", name[1] == opening, name[1] != opening
     if name is None or tag.endswith("/>") or tag.count("<") > 1:
         return "", False, False
     closes = tag.startswith("</")

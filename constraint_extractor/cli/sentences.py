@@ -35,7 +35,7 @@ def add_trust(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--plain",
         action="store_true",
-        help="write no alternatives and no bans, for decoders other than the plugin",
+        help="write bare terms, with no alternatives or bans, for other decoders",
     )
 
 
@@ -51,7 +51,11 @@ def write(arguments: Namespace, sentences: Iterable[Sentence], analysers: dict[s
     """`analysers` has "src", and "tgt" if there is a target."""
     if getattr(arguments, "plain", False):
         sentences = (
-            Sentence(s.src, s.tgt, tuple(replace(t, alternatives=()) for t in s.terms))
+            Sentence(
+                s.src,
+                s.tgt,
+                tuple(replace(t, alternatives=(), dictionary_form=False) for t in s.terms),
+            )
             for s in sentences
         )
     lines: Iterable[str]

@@ -22,6 +22,7 @@ class Compounding:
     dropped: str  # the endings that such a part may lose: the `e` of `Farbe` in `Farbcode`
     prefixes: str  # they look like words, and make a new word rather than a compound
     suffixes: str  # the same, by how they begin
+    short_words: str = ""  # of two letters, that begin compounds
 
 
 _SCANDINAVIAN = Compounding(
@@ -38,6 +39,7 @@ COMPOUNDING = {
             vor weg wider wieder zer zu zurück zusammen""",
         suffixes="""bar chen end ern ers haft heit ier ig isch isier keit lein lich los nis sam
             schaft ste ten tet tion tum ung""",
+        short_words="öl",
     ),
     "nl": Compounding(
         links="s e en",
@@ -63,6 +65,7 @@ class Compounds:
         self._links = ["", *compounding.links.split()]
         self._dropped = compounding.dropped.split()
         self._prefixes = frozenset(compounding.prefixes.split())
+        self._short_words = compounding.short_words.split()
         self._suffixes = compounding.suffixes.split()
 
     def parts(self, compound: str, words: Container[str]) -> Iterator[CompoundPart]:
@@ -104,7 +107,7 @@ class Compounds:
             return True
         if before in self._prefixes:
             return False
-        if is_sure and len(before) >= _SHORTEST_UNKNOWN:
+        if before in self._short_words or (is_sure and len(before) >= _SHORTEST_UNKNOWN):
             return True
         stems = [before.removesuffix(link) for link in self._links if before.endswith(link)]
         restored = [before + ending for ending in self._dropped if len(before) > _SHORTEST_PART]
@@ -115,7 +118,7 @@ class Compounds:
         if not after:
             return True
         rests = [after.removeprefix(link) for link in self._links if after.startswith(link)]
-        if any(map(self._is_suffix, rests[:1])):
+        if self._is_suffix(after):
             return False
         if is_sure and len(after) > _SHORTEST_UNKNOWN:
             return True

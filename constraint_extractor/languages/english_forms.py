@@ -45,6 +45,8 @@ class EnglishMorphology(InflectingMorphology):
         lower = word.lower()
         if word.isupper() or not word[-1:].isalpha():
             return word
+        if word.endswith("s") and word[:-1].isupper() and len(word) > 2:  # APIs
+            return word[:-1]
         if pos in _VERBS or (pos in ("", "X") and not lower.endswith("ing")):
             base = self.table.get(lower) or self._singular(lower)
         elif pos in (*_NOUNS, "", "X"):

@@ -26,15 +26,22 @@ _REGULAR_ENDINGS = {
     **dict.fromkeys(["es", "pt", "ca", "gl"], "s es"),
     "ru": "а у е ом ы и ов ам ами ах",
     "uk": "а у і ом и ів ам ами ах",
+    "pl": "a u owi em i y ów om ami ach",
+    "cs": "a u em y ů ům ech",
 }
-_PLURAL_ENDINGS = ("s", "x", "es", "n", "en")  # trusted even on a word that the table has
+# Where only some of them can be trusted on a word that the table has under another lemma.
+_SAFE_ENDINGS = {
+    **dict.fromkeys(["de", "nl"], "s n en"),
+    **dict.fromkeys(["sv", "da", "nb"], "s n t en et"),
+    "fr": "s x",
+}
 _SEPARABLE_PREFIXES = {
     "de": """ab an auf aus bei bereit dar durch ein fehl fern fest fort frei her heraus herunter hin
         hinzu hoch los mit nach statt teil um unter vor voraus weg weiter wieder zu zurück
         zusammen""",
     "nl": "aan af bij door in mee na om op over samen terug toe uit vast voor weg",
 }
-_SHORTEST_STEM = 3  # letters
+_SHORTEST_STEM, _LONGEST_FIRST_PART = 3, 40  # letters
 
 
 def morphology_for(code: str) -> Morphology:
@@ -50,6 +57,7 @@ class InflectingMorphology(Morphology):
         self._code = code
         self._table_name = _TABLE_NAMES.get(code, code)
         self._endings = _REGULAR_ENDINGS.get(code, "").split()
+        self._safe_endings = _SAFE_ENDINGS.get(code, "").split() or self._endings
         self.separable_prefixes = frozenset(_SEPARABLE_PREFIXES.get(code, "").split())
         self.has_compounds = code in COMPOUNDING
 
@@ -81,7 +89,17 @@ class InflectingMorphology(Morphology):
 
     def bases(self, word: str, pos: str, lemma: str) -> list[str]:
         """The table's lemmas for the word with and without its capital, and its regular stems."""
-        return [lemma, *self._listed_lemmas(word), *self._stems(word)]
+        lemmas = self._listed_lemmas(word)
+        if not lemmas and self.has_compounds:
+            lemmas = self._lemmas_of_compound(word)
+        return [lemma, *lemmas, *self._stems(word)]
+
+    def _lemmas_of_compound(self, word: str) -> list[str]:
+        """By the longest last part that the table has."""
+        for start in range(_SHORTEST_STEM, min(len(word) - _SHORTEST_STEM, _LONGEST_FIRST_PART)):
+            if lemmas := self._listed_lemmas(word[start:]):
+                return [word[:start] + lemma.lower() for lemma in lemmas]
+        return []
 
     def variants(self, term: str) -> list[str]:
         """Each word as its lemma: in a phrase such as `база данных` they need not be."""
@@ -144,8 +162,9 @@ class InflectingMorphology(Morphology):
         ]
         if endings and (lemmas := self._listed_lemmas(word)):
             # A word that is a lemma itself, such as `Garten` or `cours`, is no plural.
-            is_inflected = any(lemma.lower() != lower for lemma in lemmas)
-            endings = [ending for ending in endings if is_inflected and ending in _PLURAL_ENDINGS]
+            if all(lemma.lower() == lower for lemma in lemmas):
+                return []
+            endings = [ending for ending in endings if ending in self._safe_endings]
         return [word[: -len(ending)] for ending in endings]
 
 

@@ -104,11 +104,16 @@ class Language:
         return self.has_spaces and not self.has_particles and self.morphology.has_compounds
 
     @property
+    def has_analyser(self) -> bool:
+        """False for Thai and the like, which must come already cut into tokens."""
+        return self.code in _TOOLS or self.has_spaces
+
+    @property
     def analyser(self) -> str:
         """The name of its built-in analyser."""
         if self.code in _TOOLS:
             return _TOOLS[self.code].analyser
-        if not self.has_spaces:
+        if not self.has_analyser:
             raise InputError(
                 f"'{self.tag}' is written without spaces, and has no built-in analyser; "
                 "put spaces between its words and give --tokenized, or name a spaCy pipeline with "

@@ -1,85 +1,71 @@
 """From a glossary and source text to the constraints of each sentence."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 from ..corpus.analysed import Analysed
 from ..corpus.cache import Cache
 from ..corpus.streaming import stream_analysed
-from ..formats.languages import has_spaces, primary
 from ..languages.analysers import default_analyser
-from ..records import Entry, Glossary, Sentence, Term
+from ..languages.language import Language
+from ..records import Glossary, Sentence, Term
+from ..trust import Trust
 from ..workers import Workers
-from .folding import fold_width
-from .holding import holds
-from .spotting import Spotter
+from .folding import fold
+from .lookup import GlossaryLookup
+from .matcher import Rule, holds
 
-
-@dataclass(frozen=True)
-class Trust:
-    """Which mined entries are enforced. An entry without statistics always is."""
-
-    coverage: float = 0.6  # of all of a term's enforced translations together
-    confidence: float = 0.1
-    frequency: int = 2
-    alternative: float = 0.1  # the coverage that a second translation needs
-
-    def enforced(self, entries: Sequence[Entry]) -> list[Entry]:
-        """Of one source term's entries, the best first."""
-        written = [entry for entry in entries if entry.coverage is None]
-        if written or not entries:
-            return written
-        best = entries[0]
-        kept = [best, *(e for e in entries[1:] if (e.coverage or 0) >= self.alternative)]
-        sure = (best.confidence or 0) >= self.confidence and (best.frequency or 0) >= self.frequency
-        return kept if sure and sum(entry.coverage or 0 for entry in kept) >= self.coverage else []
+_SHARED_START = 2  # letters that two forms of one word have in common
 
 
 class Constrainer:
+    """Turns source lines into sentences with terms and bans, all in dictionary form."""
+
     def __init__(self, glossary: Glossary, trust: Trust | None = None) -> None:
-        by_source: dict[str, list[Entry]] = {}
-        banned: dict[str, list[str]] = {}
-        for entry in glossary.entries:
-            if entry.banned:
-                banned.setdefault(fold_width(entry.src), []).append(entry.tgt)
-            else:
-                by_source.setdefault(fold_width(entry.src), []).append(entry)
-        enforced = (trust or Trust()).enforced
-        required = {src: kept for src, each in by_source.items() if (kept := enforced(each))}
-        self._required = [_translation(entries) for entries in required.values()]
-        self._banned_everywhere = banned.pop("", [])
-        self._banned = list(banned.values())
-        english = primary(glossary.src_lang) == "en"
-        self._spotter, self._ban_spotter = Spotter(required, english), Spotter(banned, english)
-        self._spaced = has_spaces(glossary.tgt_lang)
+        self._lookup = GlossaryLookup(glossary, trust)
+        self._banned_everywhere = [entry.tgt for entry in self._lookup.banned_everywhere]
+        self._language = Language.of(glossary.tgt_lang)
 
     def sentences(self, text: Analysed) -> Iterator[Sentence]:
-        spots, bans = self._spotter.spot(text), self._ban_spotter.spot(text)
-        rows, ban_rows = spots.rows(), bans.rows()
-        for line, size, ban_size in zip(text.lines, spots.line_sizes(text), bans.line_sizes(text)):
+        """A sentence for each line, with a term for each occurrence."""
+        for line, (to_use, to_avoid) in zip(text.lines, self._lookup.hits(text)):
             terms = []
-            for _, start, end, number in islice(rows, size):
-                best, confidence, others = self._required[number]
-                terms.append(Term(line[start:end], best, (start, end), None, confidence, others))
-            banned = self._banned_everywhere.copy()
-            for *_, number in islice(ban_rows, ban_size):
-                banned += self._banned[number]
-            yield Sentence(line, None, tuple(terms), self._free(banned, terms) if banned else ())
+            for start, end, (entries, translations) in to_use:
+                best, others, confidence = translations[0], translations[1:], entries[0].confidence
+                terms.append(
+                    Term(line[start:end], best, (start, end), None, confidence, others, True)
+                )
+            if to_avoid or self._banned_everywhere:
+                banned = [text for hit in to_avoid for text in hit.term.translations]
+                yield self._with_bans(line, terms, [*self._banned_everywhere, *banned])
+            else:
+                yield Sentence(line, None, tuple(terms))
 
-    def _free(self, banned: list[str], terms: list[Term]) -> tuple[str, ...]:
-        """What one entry bans, another may need: the need wins, as it is the more specific."""
-        return tuple(
-            phrase
-            for phrase in dict.fromkeys(banned)
-            if not any(holds(term.tgt or "", phrase, self._spaced) for term in terms)
-        )
+    def _with_bans(self, line: str, terms: list[Term], phrases: list[str]) -> Sentence:
+        """What one entry bans, another may need. The need wins, as it is the more specific."""
+        language = self._language
+        needed = {term.tgt or "" for term in terms}
+        banned, banned_forms = [], []
+        for phrase in dict.fromkeys(phrases):
+            if any(holds(text, phrase, language, Rule.LETTER_FOR_LETTER) for text in needed):
+                # A ban on サーバ cannot stand beside サーバー, but it does say how to spell that.
+                loose = {text for text in needed if _is_other_spelling(phrase, text, language)}
+                terms = [replace(t, dictionary_form=False) if t.tgt in loose else t for t in terms]
+                continue
+            banned.append(phrase)
+            if not any(_holds_a_form(text, phrase, language) for text in needed):
+                banned_forms.append(phrase)
+        return Sentence(line, None, tuple(terms), tuple(banned), tuple(banned_forms))
 
 
-def _translation(entries: list[Entry]) -> tuple[str, float | None, tuple[str, ...]]:
-    """The best spelling, its confidence, and the other spellings."""
-    best, *others = dict.fromkeys(text for e in entries for text in (e.tgt, *e.variants))
-    return best, entries[0].confidence, tuple(others)
+def _is_other_spelling(text: str, term: str, language: Language) -> bool:
+    return text != term and _holds_a_form(text, term, language)
+
+
+@lru_cache(1 << 16)
+def _holds_a_form(text: str, term: str, language: Language) -> bool:
+    return fold(term)[:_SHARED_START] in fold(text) and holds(text, term, language)
 
 
 def constrain(
@@ -92,7 +78,7 @@ def constrain(
     cache: Cache | None = None,
 ) -> Iterator[Sentence]:
     """Each source line with the terms that its translation must hold, and those it must not."""
-    constrainer = Constrainer(glossary, trust)
     analysers = (analyser or default_analyser(glossary.src_lang),)
+    constrainer = Constrainer(glossary, trust)
     for text in stream_analysed(zip(lines), analysers, workers or Workers(), cache or Cache()):
         yield from constrainer.sentences(text)

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+# Korean has spaces, but may write a compound with or without them.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff\uac00-\ud7a3"
 WORD_CHARACTER = rf"[^\W{_UNSPACED}]"  # of a script that is written with spaces
 _NEEDLESS_SPACE = re.compile(rf" (?:(?<!{WORD_CHARACTER} )|(?!{WORD_CHARACTER}))")
 _PUNCTUATION = str.maketrans("‐’‘", "-''")
@@ -36,6 +37,7 @@ def fold_width(text: str) -> str:
 
 
 def fold(text: str) -> str:
+    """The same for spellings that differ only in width, case or needless spaces."""
     return fold_width(text).casefold()
 
 

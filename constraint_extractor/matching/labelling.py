@@ -1,64 +1,103 @@
 """Seed data from a glossary: the entries whose two sides both occur in a sentence pair."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import numpy as np
 
 from ..corpus.analysed import Analysed
 from ..corpus.cache import Cache
 from ..corpus.streaming import stream_analysed
-from ..formats.languages import primary
 from ..languages.analysers import default_analyser
+from ..languages.language import Language
 from ..records import Glossary, Sentence, Term
 from ..workers import Workers
-from .folding import fold
-from .spotting import Spots, Spotter, longest_first, spread
+from .matcher import Matcher
+from .matches import Matches, bounds_of, expand_ranges, longest_first
 
-
-class _Column:
-    """One language's terms. Those that fold alike have one number."""
-
-    def __init__(self, terms: list[str], language: str) -> None:
-        self.spotter = Spotter(dict.fromkeys(terms), primary(language) == "en")
-        known: dict[str, int] = {}
-        numbers = {term: known.setdefault(fold(term), len(known)) for term in self.spotter.terms}
-        self.of_spotted = np.array(list(numbers.values()), int)
-        self.of_pairs = np.array([numbers[term] for term in terms], int)
+# Where a pair repeats in a line, the k-th source is tried with the targets this near to the k-th.
+_NEAR_REPEATS = 8
 
 
 class Labeller:
+    """Marks a glossary's pairs in analysed text."""
+
     def __init__(self, glossary: Glossary) -> None:
-        entries = [entry for entry in glossary.entries if not entry.banned]
-        pairs = [(entry.src, tgt) for entry in entries for tgt in (entry.tgt, *entry.variants)]
-        self._src = _Column([src for src, _ in pairs], glossary.src_lang)
-        self._tgt = _Column([tgt for _, tgt in pairs], glossary.tgt_lang)
-        self._pairs = np.unique(self._src.of_pairs << 32 | self._tgt.of_pairs)
+        sources: dict[tuple[str, str], int] = {}  # by text and part of speech
+        targets: dict[str, int] = {}
+        pairs = {
+            (
+                sources.setdefault((entry.src, entry.pos), len(sources)),
+                targets.setdefault(tgt, len(targets)),
+            )
+            for entry in glossary.entries
+            if entry.tgt and not entry.banned and not entry.rejected
+            for tgt in (entry.tgt, *entry.variants)
+        }
+        self._src = Matcher(
+            [text for text, _ in sources],
+            Language.of(glossary.src_lang),
+            parts_of_speech=[pos for _, pos in sources],
+        )
+        self._tgt = Matcher(targets, Language.of(glossary.tgt_lang))
+        # Source term `s` has the translations `_translations[_bounds[s]:_bounds[s + 1]]`.
+        pair_sources, self._translations = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
+        self._bounds = pair_sources.searchsorted(np.arange(len(sources) + 1))
 
     def sentences(self, src: Analysed, tgt: Analysed) -> Iterator[Sentence]:
-        sources, targets = self._matches(src, tgt)
-        chosen = longest_first((src, sources), (tgt, targets))
-        sources, targets = sources.take(chosen), targets.take(chosen)
-        rows = zip(sources.rows(), targets.rows())
-        for source, target, size in zip(src.lines, tgt.lines, sources.line_sizes(src)):
+        """Each pair of lines with its terms, which are only a sample of those that it has."""
+        sources, targets = self._candidates(src, tgt)
+        chosen = longest_first((src.lines, sources), (tgt.lines, targets))
+        size = len(src.lines)
+        by_line = sources.take(chosen).by_line(size), targets.take(chosen).by_line(size)
+        for source, target, in_source, in_target in zip(src.lines, tgt.lines, *by_line):
             terms = [
                 Term(source[a:b], target[c:d], (a, b), (c, d))
-                for (_, a, b, _), (_, c, d, _) in islice(rows, size)
+                for (a, b, _), (c, d, _) in zip(in_source, in_target)
             ]
-            yield Sentence(source, target, tuple(terms))
+            yield Sentence(source, target, tuple(terms), partial=True)
 
-    def _matches(self, src: Analysed, tgt: Analysed) -> tuple[Spots, Spots]:
-        """Each source spot with each spot of one of its translations in the same line."""
-        sources, targets = self._src.spotter.spot_all(src), self._tgt.spotter.spot_all(tgt)
-        numbers = self._src.of_spotted[sources.term]
-        owners, pairs = spread(*self._pairs.searchsorted([numbers << 32, numbers + 1 << 32]))
-        wanted = sources.line[owners] << 32 | self._pairs[pairs] & 0xFFFFFFFF
-        present = targets.line << 32 | self._tgt.of_spotted[targets.term]
-        order = present.argsort(kind="stable")
-        asked, places = spread(*present[order].searchsorted([wanted, wanted + 1]))
-        rows = np.stack((order[places], owners[asked]))
-        rows = rows[:, np.lexsort(rows)]
-        return sources.take(rows[1]), targets.take(rows[0])
+    def _candidates(self, src: Analysed, tgt: Analysed) -> tuple[Matches, Matches]:
+        """Each source match with the matches of its translations in the same line."""
+        sources = _of_whole_tokens(self._src.find_all(src), src)
+        targets = _of_whole_tokens(self._tgt.find_all(tgt), tgt)
+        terms = len(self._tgt.terms)
+
+        # A row for each source match and each of its translations.
+        source_rows, pairs = expand_ranges(
+            self._bounds[sources.term], self._bounds[sources.term + 1]
+        )
+        wanted = sources.line[source_rows] * terms + self._translations[pairs]
+        present = targets.line * terms + targets.term
+        target_order = present.argsort(kind="stable")
+        first, last = present[target_order].searchsorted([wanted, wanted + 1])
+
+        repeat = _repeat_numbers(sources.line * len(self._src.terms) + sources.term)[source_rows]
+        width = 2 * _NEAR_REPEATS
+        first = np.clip(first + repeat - _NEAR_REPEATS, first, np.maximum(last - width, first))
+        rows, places = expand_ranges(first, np.minimum(first + width, last))
+
+        source_rows, target_rows = source_rows[rows], target_order[places]
+        order = np.lexsort((target_rows, source_rows))
+        return sources.take(source_rows[order]), targets.take(target_rows[order])
+
+
+def _of_whole_tokens(matches: Matches, text: Analysed) -> Matches:
+    """A term model learns from tokens, so a part of a compound is no label."""
+    line_starts = bounds_of(text.lines)
+    token_offsets = np.repeat(line_starts[:-1], np.diff(text.bounds))
+    opens, closes = np.zeros((2, line_starts[-1] + 1), bool)
+    opens[token_offsets + text.starts] = True
+    closes[token_offsets + text.ends] = True
+    offsets = line_starts[matches.line]
+    return matches.take(opens[offsets + matches.start] & closes[offsets + matches.end])
+
+
+def _repeat_numbers(keys: np.ndarray) -> np.ndarray:
+    """For each key, how many equal ones come before it."""
+    order = keys.argsort(kind="stable")
+    numbers = np.empty(len(keys), np.int64)
+    numbers[order] = np.arange(len(keys)) - keys[order].searchsorted(keys[order])
+    return numbers
 
 
 def label(

@@ -1,0 +1,46 @@
+"""The spellings of a dictionary form, for a decoder that must know them before they are written."""
+
+from functools import lru_cache
+from heapq import nlargest
+from itertools import product
+
+from ..languages.language import Language
+
+MOST_FORMS = 24  # of one term
+_MOST_INFLECTED_WORDS = 4  # a longer term is a fixed phrase, but for its first and last words
+_MOST_FORMS_OF_A_WORD = 12  # in a phrase
+
+
+@lru_cache(1 << 14)
+def accepted_forms(term: str, language: Language) -> tuple[str, ...]:
+    """The commonest forms that DICTIONARY_FORM accepts for a term, the term itself first.
+
+    The Matcher accepts more than can be listed: added capitals, compounds, variant spellings and
+    separated prefixes. In a phrase the words need not agree; a model knows which do.
+    """
+    words = term.split(" ")
+    choices = language.morphology.phrase_forms(words)
+    if len(words) > _MOST_INFLECTED_WORDS:
+        choices[1:-1] = [[word] for word in words[1:-1]]
+    most = MOST_FORMS if len(words) == 1 else _MOST_FORMS_OF_A_WORD
+    choices = [_commonest(forms, language, most) for forms in choices]
+
+    def strangeness(ranks: tuple[int, ...]) -> tuple[int, int]:
+        return sum(ranks), max(ranks)
+
+    combinations = sorted(product(*(range(len(forms)) for forms in choices)), key=strangeness)
+    most = MOST_FORMS * min(len(words), 2)
+    return tuple(
+        " ".join(forms[rank] for forms, rank in zip(choices, ranks))
+        for ranks in combinations[:most]
+    )
+
+
+def _commonest(forms: list[str], language: Language, most: int) -> list[str]:
+    """The first form, then the others by their frequency in general language."""
+    word, *others = forms
+    if word.lower() in language.function_words:
+        return [word]
+    if len(others) > 1:
+        others = nlargest(most - 1, others, key=language.frequency)
+    return [word, *others]

@@ -1,0 +1,45 @@
+"""Choosing, best first, the spans that do not overlap."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+_MOST_INTERPRETED = 20_000  # rows; for fewer, loading numba takes longer than Python does
+
+
+def without_overlap(places: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """The rows of `order`, sorted, that overlap no earlier row that was chosen.
+
+    `places` is (rows, 2) for spans of one text, as start and end, or (rows, 4) for pairs of spans
+    in two texts. A pair overlaps another if either of its spans does.
+    """
+    places = np.ascontiguousarray(places, np.int64)
+    taken = np.zeros((places.shape[1] // 2, places.max(initial=0)), np.bool_)
+    chosen = np.zeros(len(places), np.bool_)
+    choose = _choose if len(order) <= _MOST_INTERPRETED else _compiled()
+    choose(places, np.ascontiguousarray(order, np.int64), taken, chosen)
+    return np.flatnonzero(chosen)
+
+
+def _choose(places: np.ndarray, order: np.ndarray, taken: np.ndarray, chosen: np.ndarray) -> None:
+    """Fills `taken` (texts, positions) and `chosen` (rows)."""
+    for row in order:
+        is_free = True
+        for text in range(len(taken)):
+            position, end = places[row, 2 * text], places[row, 2 * text + 1]
+            while is_free and position < end:
+                is_free = not taken[text, position]
+                position += 1
+        if is_free:
+            chosen[row] = True
+            for text in range(len(taken)):
+                for position in range(places[row, 2 * text], places[row, 2 * text + 1]):
+                    taken[text, position] = True
+
+
+@cache
+def _compiled() -> Callable[..., None]:
+    from numba import njit
+
+    return njit(cache=True, nogil=True)(_choose)
