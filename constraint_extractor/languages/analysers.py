@@ -31,7 +31,7 @@ def default_analyser(language: str, tokenized: bool = False) -> str:
     if not Language.of(language).is_named:
         raise InputError(
             "cannot tell the text's languages; give --src-lang and --tgt-lang, as tags such as de "
-            "or zh-TW"
+            "or zh-TW, or give --tokenized text"
         )
     return Language.of(language).analyser
 
