@@ -1,6 +1,6 @@
 """The records that cross folders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 Span = tuple[int, int]  # start and end, end exclusive
@@ -21,6 +21,8 @@ class Term:
 
 @dataclass(frozen=True)
 class Sentence:
+    """A source line, its translation, and their terms. An unknown side is None."""
+
     src: str | None
     tgt: str | None
     terms: tuple[Term, ...] = ()
@@ -53,8 +55,27 @@ class Entry(NamedTuple):
         return self.coverage is not None or self.share is not None
 
 
+class Annotation(NamedTuple):
+    """What a sheet holds about an entry that has no bearing on a translation."""
+
+    notes: tuple[tuple[str, str], ...] = ()  # (heading, text) in the columns that people added
+    fingerprint: str = ""  # of the row as it was mined, before any correction
+    is_new: bool = False  # the reviewed sheet did not have it
+
+
 @dataclass(frozen=True)
 class Glossary:
+    """Terms and their translations. With no `tgt_lang`, they are candidates that have none yet."""
+
     src_lang: str
     tgt_lang: str
     entries: list[Entry]
+    annotations: dict[tuple[str, str], Annotation] = field(default_factory=dict, compare=False)
+    note_headings: tuple[str, ...] = field(default=(), compare=False)
+
+    def annotation(self, entry: Entry) -> Annotation:
+        """What its sheet held beside an entry."""
+        return self.annotations.get((entry.src, entry.tgt), _NO_ANNOTATION)
+
+
+_NO_ANNOTATION = Annotation()

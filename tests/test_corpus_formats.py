@@ -45,7 +45,7 @@ CORPORA = {
         <segment><source><pc id="1">寺</pc>を見る。</source><target>See a temple.</target></segment>
         <segment><source>山です。</source><target>A mountain.</target></segment></unit></file></xliff>""",
     "a.po": 'msgid ""\nmsgstr "Language: ja\\n"\n\nmsgid "See a "\n"temple."\nmsgstr "寺を見る。"\n\n'
-    'msgid "A mountain."\nmsgid_plural "Mountains."\nmsgstr[0] "山です。"\n\n#~ msgid "Old"\n#~ msgstr "古"\n',
+    'msgid "One."\nmsgid_plural "A mountain."\nmsgstr[0] "山です。"\n\n#~ msgid "Old"\n#~ msgstr "古"\n',
 }
 
 
@@ -68,7 +68,9 @@ def test_a_quoted_sentence_keeps_its_marks(write):
 
 def test_standard_input(run, write, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TSV.encode())))
-    assert run("constrain", "--glossary", write("g.tsv", "寺\ttemple"), "--corpus", "-") == [
+    assert run(
+        "constrain", "--glossary", write("g.tsv", "寺\ttemple"), "--plain", "--corpus", "-"
+    ) == [
         "寺を見る。\ttemple",
         "山です。",
     ]

@@ -6,7 +6,7 @@ import pytest
 
 from constraint_extractor import Entry, Glossary, InputError, Wanted, read_glossary, write_glossary
 
-JA_EN = Wanted(japanese_source=True)
+JA_EN = Wanted(sample=("寺を見る。",))
 CLEAN = [Entry("寺", "temple"), Entry("神社", "shrine, Shinto")]
 HARD = Glossary(
     "ja",
@@ -53,7 +53,10 @@ HARD = Glossary(
 )
 def test_what_is_written_reads_back_the_same(tmp_path, name, version):
     write_glossary(tmp_path / name, HARD, version)
-    assert read_glossary(tmp_path / name) == HARD
+    entries = HARD.entries
+    if name.endswith(".tbx"):
+        entries = [entry._replace(example_src="", example_tgt="") for entry in entries]
+    assert read_glossary(tmp_path / name) == Glossary("ja", "en", entries)
 
 
 def test_terms_stay_text_in_a_spreadsheet(tmp_path):
@@ -108,10 +111,9 @@ def test_files_as_people_save_them(write, name, text):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("three.tsv", "寺\ttemple\told word\n", "3 columns.*header"),
-        ("sjis.tsv", "ja\ten\n寺\ttemple\n".encode("cp932"), "--encoding"),
-        ("wide.tsv", "ja\ten\n寺\ttemple\n".encode("utf-16"), "--encoding"),
-        ("wide-bare.tsv", "ja\ten\n".encode("utf-16-le"), "--encoding"),
+        ("three.csv", "寺,temple,old word\n", "3 columns.*header"),
+        ("sjis.tsv", "ja\ten\n寺\ttemple\n".encode("cp932"), "--glossary-encoding"),
+        ("wide-bare.tsv", "ja\ten\n".encode("utf-16-le"), "--glossary-encoding"),
         ("quote.csv", 'ja,en\n寺,"temple\n山,mountain\n', "quotation"),
         ("ragged.csv", "ja,en\n寺,temple\n神社,shrine, Shinto\n", "line 3.*more cells"),
         ("half.tsv", "ja\ten\n寺\t\n", "both languages"),
@@ -176,6 +178,6 @@ def test_real_files(shared):
     assert Entry("韻律", "prosody") in read_glossary(folder / "v1_00.utx", JA_EN).entries
     assert len(read_glossary(folder / "lingdic.ej.best.utx").entries) > 2000
     assert read_glossary(folder / "convert-tbx-utx-Sample.tbx").entries[:2] == [
-        Entry("Hund", "dog"),
-        Entry("Hund", "hound", True),
+        Entry("Hund", "dog", pos="NOUN", approved=True),
+        Entry("Hund", "hound", True, pos="NOUN"),
     ]

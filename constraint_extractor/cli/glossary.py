@@ -1,70 +1,156 @@
-"""Write the glossary that a model mined from its corpus: TSV, CSV, XLSX, TBX or UTX."""
+"""Write the glossary that a model mined, or convert one: TSV, CSV, XLSX, TBX or UTX."""
 
+import os
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from . import options
+
+if TYPE_CHECKING:
+    from ..formats.languages import Wanted
+    from ..records import Glossary
+
+_FILTERS = ("min_frequency", "min_confidence", "min_share", "min_length", "max_length")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", type=options.Input, metavar="MODEL")
+    """The command's options."""
+    parser.add_argument(
+        "source", type=options.Input, metavar="MODEL|GLOSSARY", help="a term model, or a glossary"
+    )
     options.add_output(parser)
     parser.add_argument(
+        "--reviewed",
+        type=options.Input,
+        action="append",
+        metavar="GLOSSARY",
+        help="keep this sheet's decisions, corrections and added columns, and mark the new rows",
+    )
+    parser.add_argument(
+        "--for",
+        dest="tool",
+        choices=("deepl", "google", "omegat"),
+        help="write only the enforced rows, as this tool wants them",
+    )
+    parser.add_argument(
+        "--split-alternatives",
+        action="store_true",
+        help="make a row of each term in a cell such as 'tap/faucet' or '(national) security'",
+    )
+    parser.add_argument("--tbx-version", type=int, choices=(2, 3), default=2)
+    _add_filters(parser)
+    options.add_languages(parser, analysers=False)
+    options.add_encoding(parser)
+    options.add_glossary_encoding(parser)
+
+
+def _add_filters(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("which of a model's rows")
+    group.add_argument(
         "--min-frequency",
         type=options.POSITIVE,
-        default=2,
         metavar="N",
-        help="default: %(default)s",
+        help="default: 2, or 1 for candidates from the source alone",
     )
-    parser.add_argument("--min-confidence", type=options.SHARE, default=0.0, metavar="P")
-    parser.add_argument(
+    group.add_argument("--min-confidence", type=options.SHARE, metavar="P")
+    group.add_argument(
         "--min-share",
         type=options.SHARE,
-        default=0.05,
         metavar="P",
-        help="of a term's finds, for a translation (default: %(default)s)",
+        help="of a term's uses, for a translation (default: 0.05)",
     )
-    parser.add_argument(
-        "--min-length",
-        type=options.POSITIVE,
-        default=1,
-        metavar="N",
-        help="of the source term, in characters",
+    group.add_argument(
+        "--min-length", type=options.POSITIVE, metavar="N", help="of the source term, in characters"
     )
-    parser.add_argument("--max-length", type=options.POSITIVE, metavar="N")
-    parser.add_argument(
+    group.add_argument("--max-length", type=options.POSITIVE, metavar="N")
+    group.add_argument(
         "--stop-terms",
         type=options.Input,
         metavar="FILE",
         help="leave out pairs with one of these, one a line, on either side",
     )
-    parser.add_argument(
+    group.add_argument(
         "--known-terms",
         type=options.Input,
         metavar="FILE",
         help="leave out the source terms of this glossary or list",
     )
-    parser.add_argument("--tbx-version", type=int, choices=(2, 3), default=2)
-    options.add_encoding(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from ..formats.files import read_lines, suffix
-    from ..formats.glossary import SUFFIXES, check_suffix, read_glossary, write_glossary
+    """Mine or read the glossary, carry the review over, and write it."""
+    from ..formats.alternatives import split_alternatives
+    from ..formats.exports import check_export_suffix, export_glossary
+    from ..formats.glossary import check_suffix, write_glossary
     from ..formats.languages import Wanted
+    from ..terms.review import check_replaceable, with_review
+
+    output, tool = arguments.output, arguments.tool
+    if tool:
+        check_export_suffix(output, tool)
+    else:
+        check_suffix(output)
+    is_model = os.path.isdir(arguments.source)
+    glossary = _mine(arguments) if is_model else _convert(arguments)
+    if arguments.reviewed:
+        languages = Wanted.of(glossary.src_lang, glossary.tgt_lang or arguments.tgt_lang)
+        glossary = with_review(glossary, _read(arguments, arguments.reviewed, languages))
+    if arguments.split_alternatives:
+        glossary = split_alternatives(glossary)
+    if output:
+        is_plain = is_model and not arguments.reviewed
+        check_replaceable(output, glossary, is_plain=is_plain, is_export=bool(tool))
+    if tool:
+        export_glossary(output, glossary, tool)
+    else:
+        write_glossary(output, glossary, arguments.tbx_version)
+
+
+def _read(arguments: Namespace, files: str | list[str], languages: "Wanted") -> "Glossary":
+    from ..formats.glossary import read_glossary
+
+    encoding = arguments.glossary_encoding or arguments.encoding
+    return read_glossary(files, languages, encoding, keep_untranslated=True)
+
+
+def _convert(arguments: Namespace) -> "Glossary":
+    from ..formats.files import suffix
+    from ..formats.languages import ASK_FOR_LANGUAGES, UNNAMED, Wanted
+
+    for name in (*_FILTERS, "stop_terms", "known_terms"):
+        if getattr(arguments, name) is not None:
+            flag = "--" + name.replace("_", "-")
+            raise InputError(f"{flag} chooses among a model's rows; a glossary is converted whole")
+    glossary = _read(arguments, arguments.source, Wanted(arguments.src_lang, arguments.tgt_lang))
+    if not any(entry.tgt for entry in glossary.entries) and glossary.tgt_lang in UNNAMED:
+        glossary = replace(glossary, tgt_lang="")
+    needs_languages = suffix(arguments.output or "") in (".tbx", ".utx")
+    if needs_languages and {glossary.src_lang, glossary.tgt_lang} & set(UNNAMED):
+        raise InputError(f"it does not name its languages; {ASK_FOR_LANGUAGES}", arguments.source)
+    return glossary
+
+
+def _mine(arguments: Namespace) -> "Glossary":
+    from ..formats.files import read_lines, suffix
+    from ..formats.glossary import SUFFIXES
+    from ..formats.languages import Wanted, same
     from ..terms.extraction import mine_glossary
     from ..terms.model import TermModel
 
-    check_suffix(arguments.output)
-    model, encoding = TermModel.load(arguments.model), arguments.encoding
+    model, encoding = TermModel.load(arguments.source), arguments.encoding
+    src, tgt = model.settings.src_lang, model.settings.tgt_lang
+    for flag, own in ((arguments.src_lang, src), (arguments.tgt_lang, tgt)):
+        if flag and own and not same(flag, own):
+            remedy = "write its glossary first, and then convert that"
+            raise InputError(f"the model is {src}-{tgt}; {remedy}", arguments.source)
     stop = list(read_lines(arguments.stop_terms, encoding)) if arguments.stop_terms else []
     known = []
     if file := arguments.known_terms:
-        known = [] if suffix(file) in SUFFIXES else list(read_lines(file, encoding))
-        if suffix(file) in SUFFIXES or any("\t" in line.strip() for line in known):
-            languages = Wanted(model.settings.src_lang, model.settings.tgt_lang)
-            known = [entry.src for entry in read_glossary(file, languages, encoding).entries]
-    names = "min_frequency", "min_confidence", "min_share", "min_length", "max_length"
-    glossary = mine_glossary(
-        model, stop_terms=stop, known_terms=known, **{n: getattr(arguments, n) for n in names}
-    )
-    write_glossary(arguments.output, glossary, arguments.tbx_version)
+        is_glossary = suffix(file) in (*SUFFIXES, ".tmx")
+        known = [] if is_glossary else list(read_lines(file, encoding))
+        if is_glossary or any("\t" in line.strip() for line in known):
+            known = [entry.src for entry in _read(arguments, file, Wanted.of(src, tgt)).entries]
+    limits = {name: value for name in _FILTERS if (value := getattr(arguments, name)) is not None}
+    return mine_glossary(model, stop_terms=stop, known_terms=known, **limits)

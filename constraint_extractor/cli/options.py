@@ -1,6 +1,7 @@
 """The options that several commands share, and what they stand for."""
 
 import argparse
+import math
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
@@ -21,12 +22,13 @@ class Output(str):
     """A path that a command writes."""
 
 
-def number(kind: type, least: float, most: float = float("inf")) -> Callable[[str], Any]:
+def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
+    """An option's type: a number of this kind within these bounds."""
+
     def parse(text: str) -> Any:
         if not least <= (value := kind(text)) <= most:
-            raise argparse.ArgumentTypeError(
-                f"must be at least {least}" + f" and at most {most}" * (most < 1e99)
-            )
+            upper = f" and at most {most}" if math.isfinite(most) else ""
+            raise argparse.ArgumentTypeError(f"must be at least {least}{upper}")
         return value
 
     parse.__name__ = kind.__name__
@@ -43,27 +45,32 @@ def named_file(text: str) -> tuple[str, Input]:
 
 
 def add_output(parser: ArgumentParser) -> None:
+    """`-o`, for a file."""
     parser.add_argument(
         "-o", "--output", type=Output, metavar="FILE", help="default: standard output"
     )
 
 
 def add_encoding(parser: ArgumentParser) -> None:
+    """`--encoding`."""
     parser.add_argument(
         "--encoding", default="utf-8", help="of the text files read (default: %(default)s)"
     )
 
 
+def add_corpus_paths(parser: argparse._ActionsContainer, description: str) -> None:
+    """`--corpus`, as a list of all the paths that were given, or None."""
+    parser.add_argument(
+        "--corpus", type=Input, nargs="+", action="extend", metavar="PATH", help=description
+    )
+
+
 def add_corpus(parser: ArgumentParser) -> None:
+    """Parallel text, in two files or in any number of memories."""
     group = parser.add_argument_group("text (.gz and .xz too; - is standard input)")
     group.add_argument("--src", type=Input, metavar="FILE", help="source text, a sentence a line")
     group.add_argument("--tgt", type=Input, metavar="FILE", help="its translation, line for line")
-    group.add_argument(
-        "--corpus",
-        type=Input,
-        metavar="FILE",
-        help="both in one file: TSV, |||, ASPEC, TMX, XLIFF or PO",
-    )
+    add_corpus_paths(group, "both together: TSV, |||, ASPEC, TMX, XLIFF or PO files, or folders")
     group.add_argument(
         "--corpus-format",
         choices=("tsv", "pipes", "tmx", "xliff", "po"),
@@ -73,15 +80,18 @@ def add_corpus(parser: ArgumentParser) -> None:
 
 
 def add_languages(parser: ArgumentParser, analysers: bool = True) -> None:
-    group = parser.add_argument_group("languages (default: Japanese and English, told by the text)")
+    """The two languages and, with `analysers`, how their text is cut into words."""
+    group = parser.add_argument_group(
+        "languages (needed unless the files name them, or the text is Japanese and English)"
+    )
     for side in ("src", "tgt"):
-        group.add_argument(f"--{side}-lang", metavar="CODE")
+        group.add_argument(f"--{side}-lang", metavar="TAG", help="such as ja, de or zh-TW")
     if analysers:
         for side in ("src", "tgt"):
             group.add_argument(
                 f"--{side}-analyser",
                 metavar="NAME",
-                help="sudachi, english, moses, tokenized or spacy:PIPELINE",
+                help="in place of the language's own: moses, tokenized or spacy:PIPELINE",
             )
         group.add_argument(
             "--tokenized", action="store_true", help="the text is tokens between spaces"
@@ -89,6 +99,7 @@ def add_languages(parser: ArgumentParser, analysers: bool = True) -> None:
 
 
 def add_machine(parser: ArgumentParser) -> None:
+    """Where the work runs, and where it is cached."""
     group = parser.add_argument_group("machine")
     group.add_argument("--threads", type=POSITIVE, metavar="N", help="default: all cores")
     group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
@@ -98,19 +109,27 @@ def add_machine(parser: ArgumentParser) -> None:
 
 
 def add_glossary(parser: ArgumentParser, required: bool = False) -> None:
+    """`--glossary`, as a list of all the files that were given, or None."""
     parser.add_argument(
         "--glossary",
         type=Input,
+        action="append",
         required=required,
         metavar="FILE",
-        help="TSV, CSV, XLSX, TBX or UTX",
+        help="TSV, CSV, XLSX, TBX, UTX or TMX; repeat it for several",
     )
+    add_glossary_encoding(parser)
+
+
+def add_glossary_encoding(parser: ArgumentParser) -> None:
+    """For a glossary that is not in the encoding of the other files."""
     parser.add_argument(
         "--glossary-encoding", metavar="ENCODING", help="if it differs from --encoding"
     )
 
 
 def add_systems(parser: ArgumentParser, description: str, required: bool = False) -> None:
+    """`--hyp`, as a list of (name, file)."""
     parser.add_argument(
         "--hyp",
         "--system",
@@ -125,6 +144,7 @@ def add_systems(parser: ArgumentParser, description: str, required: bool = False
 
 
 def add_aligner(parser: ArgumentParser) -> None:
+    """Which program aligns the words."""
     parser.add_argument("--aligner", choices=("builtin", "giza"), default="builtin")
     parser.add_argument(
         "--giza-dir", type=Path, metavar="DIR", help="where GIZA++ is (default: on PATH)"
@@ -133,6 +153,7 @@ def add_aligner(parser: ArgumentParser) -> None:
 
 @contextmanager
 def machine(arguments: Namespace) -> Iterator[tuple["Workers", "Cache"]]:
+    """The workers and the cache that `add_machine`'s options ask for."""
     from ..corpus.cache import Cache
     from ..workers import Workers, available_cores, cluster
 

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..errors import InputError
+from ..languages.language import Language
+from ..languages.scripts import OTHER, guess
 from ..records import Sentence, Span, Term
-from .languages import looks_japanese
 
 _TEXT = re.compile(r"# (src|tgt|text) =(?: (.*))?", re.DOTALL)
 _LABEL = re.compile(r"([BIESLU])(-.*)?|O")
@@ -52,11 +53,16 @@ def parse_records(lines: Iterable[str], default_side: str = "src") -> Iterator[S
             raise InputError("a CoNLL line has a token first and B, I or O last", line=number)
 
 
+def _joined(words: list[str]) -> str:
+    has_spaces = Language.of(guess(["".join(words)]) or OTHER).has_spaces
+    return (" " if has_spaces else "").join(words)
+
+
 def _sentence(texts: dict[str, str | None], tokens: dict[str, list[_Token]]) -> Sentence:
     terms = []
     for side, rows in tokens.items():
         words = [word for _, word, _ in rows]
-        text = texts[side] = texts.get(side) or ("" if looks_japanese(words) else " ").join(words)
+        text = texts[side] = texts.get(side) or _joined(words)
         spans: list[Span] = []
         end, open_term = 0, False
         for number, word, label in rows:

@@ -1,4 +1,4 @@
-"""Opening the user's files: compressed or not, read by line, written whole or not at all."""
+"""Opening the user's files: compressed or not, decoded, and read by line."""
 
 import codecs
 import gzip
@@ -7,19 +7,29 @@ import lzma
 import os
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from itertools import zip_longest
+from functools import partial
+from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, TypeVar
+
+import webencodings
 
 from ..errors import InputError
 
 File = str | os.PathLike[str]
 STANDARD_STREAM = "-"
+DEFAULT_ENCODING = "utf-8"
 MAX_LINE = 100_000  # characters
 COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
-_ENCODING_REMEDY = "name its encoding with --encoding, such as cp932 or utf-16"
+_ENCODING_REMEDY = "name its encoding with --encoding, such as cp932 or utf-16-le"
+_CHUNK = 1 << 16  # bytes
+T = TypeVar("T")
+
+
+class EncodingError(InputError):
+    """Bytes that are not text in the encoding that was named."""
 
 
 def suffix(file: File) -> str:
@@ -29,7 +39,8 @@ def suffix(file: File) -> str:
 
 
 @contextmanager
-def open_bytes(file: File) -> Iterator[IO[bytes]]:
+def open_bytes(file: File) -> Iterator[Any]:
+    """A binary stream of the file, unpacked; `-` is standard input."""
     opener = COMPRESSED.get(Path(file).suffix.lower(), open)
     try:
         with nullcontext(sys.stdin.buffer) if file == STANDARD_STREAM else opener(file, "rb") as f:
@@ -38,31 +49,97 @@ def open_bytes(file: File) -> Iterator[IO[bytes]]:
         raise InputError(f"the compressed file is damaged ({error})", file) from None
 
 
+def decode(
+    chunks: Iterable[bytes], encoding: str, file: File
+) -> tuple[Iterator[str], codecs.CodecInfo]:
+    """The bytes as text, and the codec: that of their byte-order mark, or else `encoding`."""
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise EncodingError(f"{encoding} is not a known encoding") from None
+    assumed = webencodings.Encoding(encoding, codecs.lookup(encoding))
+
+    def texts() -> Iterator[str]:
+        with _naming_encoding(encoding, file):
+            yield from decoded
+
+    with _naming_encoding(encoding, file):
+        decoded, used = webencodings.iter_decode(chunks, assumed, "strict")
+    return texts(), used.codec_info
+
+
+@contextmanager
+def _naming_encoding(encoding: str, file: File) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError:
+        raise EncodingError(f"not {encoding} text; {_ENCODING_REMEDY}", file) from None
+
+
 def read_lines(
-    file: File, encoding: str = "utf-8", *, any_end: bool = False, limit: int = MAX_LINE
+    file: File, encoding: str = DEFAULT_ENCODING, *, any_end: bool = False, limit: int = MAX_LINE
 ) -> Iterator[str]:
     """The file's lines. Only LF or CRLF ends one; with `any_end`, so does a lone CR."""
-    try:
-        codecs.lookup(encoding)
-    except LookupError:
-        raise InputError(f"--encoding {encoding} is not a known encoding") from None
-    with open_bytes(file) as raw:
-        text = io.TextIOWrapper(raw, encoding, newline=None if any_end else "\n")
-        try:
-            for number, whole in enumerate(iter(lambda: text.readline(limit + 3), ""), 1):
-                whole = whole.removeprefix("\ufeff")  # on any line: files get concatenated
-                line = whole.removesuffix("\n").removesuffix("\r")
-                if "\0" in line:
-                    raise InputError(f"holds a NUL character; {_ENCODING_REMEDY}", file, number)
-                if len(line) > limit:
-                    message = f"over {limit:,} characters long; split it into sentences"
-                    raise InputError(message, file, number)
-                if whole:
+    with open_bytes(file) as stream:
+        # read1 does not wait for a full chunk, so a line that is typed is read at once.
+        texts, _ = decode(iter(partial(stream.read1, _CHUNK), b""), encoding, file)
+        number = 1
+        for lines in _split_lines(_with_lf(texts) if any_end else texts, limit):
+            if max(map(len, lines)) > limit or "\0" in "".join(lines):
+                for offset, line in enumerate(lines):
+                    _check_line(line, limit, file, number + offset)
                     yield line
-        except UnicodeError:
-            raise InputError(f"not {encoding} text; {_ENCODING_REMEDY}", file) from None
-        finally:
-            text.detach()
+            yield from lines
+            number += len(lines)
+
+
+def _with_lf(texts: Iterable[str]) -> Iterator[str]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    yield from map(newlines.decode, texts)
+    yield newlines.decode("", final=True)
+
+
+def _split_lines(texts: Iterable[str], limit: int) -> Iterator[list[str]]:
+    """The lines that each piece of text completes. One past `limit` is given up unfinished."""
+    pending: list[str] = []
+    size = 0
+    for text in texts:
+        pending.append(text)
+        size += len(text)
+        if "\n" in text:
+            whole, _, rest = "".join(pending).rpartition("\n")
+            pending, size = [rest], len(rest)
+            yield _clean_lines(whole)
+        elif size - len("\ufeff\r") > limit:
+            break
+    if last := "".join(pending).removeprefix("\ufeff"):
+        yield _clean_lines(last)
+
+
+def _clean_lines(text: str) -> list[str]:
+    lines = text.split("\n")
+    if "\r" in text or "\ufeff" in text:  # the mark may start any line: files get concatenated
+        return [line.removeprefix("\ufeff").removesuffix("\r") for line in lines]
+    return lines
+
+
+def _check_line(line: str, limit: int, file: File, number: int) -> None:
+    if "\0" in line:
+        raise EncodingError(f"holds a NUL character; {_ENCODING_REMEDY}", file, number)
+    if len(line) > limit:
+        raise InputError(f"over {limit:,} characters long; split it into sentences", file, number)
+
+
+def peek(items: Iterable[T], count: int = 200) -> tuple[list[T], Iterator[T]]:
+    """The first items, and all of them."""
+    iterator = iter(items)
+    head = list(islice(iterator, count))
+    return head, chain(head, iterator)
+
+
+def as_list(files: File | Sequence[File]) -> list[File]:
+    """One file or several, as a list."""
+    return [files] if isinstance(files, str | os.PathLike) else list(files)
 
 
 def in_step(*streams: tuple[File, Iterable[Any]]) -> Iterator[tuple[Any, ...]]:

@@ -2,104 +2,207 @@
 
 import logging
 import re
-from collections.abc import Iterable
-from itertools import chain
+from collections import Counter
+from collections.abc import Sequence
 
 from ..errors import InputError, naming
-from ..records import Entry, Glossary
+from ..languages.language import Language
+from ..records import Annotation, Entry, Glossary
+from ..trust import Trust
+from .alternatives import has_alternatives
+from .concepts import Listed, Listing, with_bans_turned
 from .constraints import MAX_TERM
-from .files import File, suffix
-from .glossary_table import check_width, find_header, guess_layout, read_entries, table_of, tidy
-from .languages import Wanted
-from .table import Row, delimited_lines, read_csv, read_tsv, read_xlsx, write_xlsx
+from .files import EncodingError, File, as_list, suffix
+from .folders import FORMATS
+from .glossary_table import read_tables
+from .languages import UNNAMED, Wanted
+from .parallel import counted, read_corpus
+from .seal import BLANK_SEAL, sealed
+from .sheet import FINGERPRINT, STATUS, one_line, table_of
+from .statuses import STATUSES
+from .table import delimited_lines, read_csv, read_tsv
 from .utx import read_utx, utx_lines
-from .writing import write_bytes, write_lines
+from .writing import write_bytes
+from .xlsx import read_xlsx, xlsx_bytes
 
 SUFFIXES = (".tsv", ".csv", ".xlsx", ".tbx", ".utx")
+_LISTED_ROWS = 10  # in a message
+_STEM = 4  # letters that tell a word from another language's, whatever its ending
 _log = logging.getLogger(__name__)
 
 
-def read_glossary(file: File, wanted: Wanted | None = None, encoding: str = "utf-8") -> Glossary:
-    """A file with an extension that we do not know is read as TSV."""
-    kind, wanted = suffix(file), wanted or Wanted()
-    with naming(file):
-        if kind in (".tbx", ".xml"):
-            from .tbx import read_tbx
+def read_glossary(
+    files: File | Sequence[File],
+    wanted: Wanted | None = None,
+    encoding: str = "utf-8",
+    trust: Trust | None = None,
+    *,
+    keep_untranslated: bool = False,
+) -> Glossary:
+    """One glossary, or several as one. It logs how many rows are enforced, banned and skipped.
 
-            languages, numbered = read_tbx(file, wanted)
-            return Glossary(*languages, _usable(numbered, file))
-        if kind in (".xls", ".ods"):
-            raise InputError(f"{kind} files cannot be read; save it as .xlsx or .csv")
-        reader = {".csv": read_csv, ".utx": read_utx}.get(kind, read_tsv)
-        sheets: list[list[Row]] = read_xlsx(file) if kind == ".xlsx" else [reader(file, encoding)]
-        sheets = [rows for rows in map(tidy, sheets) if rows]
-        if not sheets:
-            raise InputError("the glossary is empty")
-        layouts = [(rows, layout) for rows in sheets if (layout := find_header(rows, wanted))]
-        layouts = layouts or [(rows, guess_layout(rows, wanted)) for rows in sheets]
-        if kind == ".csv":
-            check_width(*layouts[0])
-        languages = layouts[0][1].languages
-        if any(layout.languages != languages for _, layout in layouts):
-            raise InputError("its sheets differ in their languages; give --src-lang and --tgt-lang")
-        if len(layouts) < len(sheets):
-            _log.warning("%s: skipped %d sheets with no header", file, len(sheets) - len(layouts))
-        return Glossary(
-            *languages, _usable(chain(*(read_entries(*each) for each in layouts)), file)
-        )
+    `trust` serves only that count. A term with no translation is left out unless it is to be kept.
+    """
+    wanted, files = wanted or Wanted(), list(dict.fromkeys(as_list(files)))
+    listings = []
+    for file in files:
+        listing = read_listing(file, wanted, encoding)
+        listings.append(_usable(listing, file, keep_untranslated))
+        wanted = Wanted.of(*listing.languages)
+        _warn_of_alternatives(listing.rows, file)
+    glossary = glossary_of([listing for listing, _ in listings])
+    incomplete = sum(count for _, count in listings)
+    _log.warning("%s: %s", ", ".join(map(str, files)), summary(glossary, trust, incomplete))
+    return glossary
 
 
-def _usable(numbered: Iterable[tuple[int, Entry]], file: File) -> list[Entry]:
-    entries, skipped = [], []
-    for line, entry in numbered:
-        both = f" {entry.src} {entry.tgt} "
-        if "  " in both or not both.isprintable():
-            entry = entry._replace(src=_one_line(entry.src), tgt=_one_line(entry.tgt))
-        if max(len(entry.src), len(entry.tgt)) > MAX_TERM:
-            raise InputError(f"a term may have at most {MAX_TERM} characters", line=line)
-        if entry.tgt and (entry.src or entry.banned):
-            entries.append(entry)
+def read_listing(file: File, wanted: Wanted, encoding: str = "utf-8") -> Listing:
+    """All of a file's rows. One with an extension that we do not know is read as TSV."""
+    try:
+        with naming(file):
+            listing = _read_format(file, wanted, encoding)
+            if not wanted.named and _runs_backwards(listing, wanted.sample):
+                src, tgt = listing.languages
+                listing = _read_format(file, Wanted(tgt, src), encoding)
+    except EncodingError as error:
+        message = error.message.replace("--encoding", "--glossary-encoding")
+        raise EncodingError(message, error.file, error.line) from None
+    return listing._replace(rows=with_bans_turned(listing.rows))
+
+
+def _read_format(file: File, wanted: Wanted, encoding: str) -> Listing:
+    kind = suffix(file)
+    if kind in (".tbx", ".xml"):
+        from .tbx import read_tbx
+
+        return read_tbx(file, wanted)
+    if FORMATS.get(kind, "tsv") != "tsv":
+        corpus = read_corpus(file, wanted, encoding)
+        entries = (Entry(one_line(src), one_line(tgt)) for src, tgt in corpus.pairs)
+        rows = [Listed(number, entry) for number, entry in enumerate(entries, 1)]
+        return Listing((corpus.src_lang, corpus.tgt_lang), rows)
+    if kind in (".xls", ".ods", ".sdltb"):
+        raise InputError(f"{kind} files cannot be read; save it as .xlsx, .csv or .tbx")
+    reader = {".csv": read_csv, ".utx": read_utx}.get(kind, read_tsv)
+    sheets = read_xlsx(file) if kind == ".xlsx" else [reader(file, encoding)]
+    return read_tables(sheets, wanted, kind, file)
+
+
+def _runs_backwards(listing: Listing, sample: Sequence[str]) -> bool:
+    """Whether the user's source text plainly has the glossary's target terms, not its sources."""
+    if not sample or set(listing.languages) & set(UNNAMED):
+        return False
+
+    def stems(text: str) -> set[str]:
+        return {word[:_STEM] for word in re.findall(rf"[^\W\d_]{{{_STEM},}}", text.casefold())}
+
+    text = stems("\n".join(sample))
+    sources, targets = (stems("\n".join(row.entry[k] for row in listing.rows)) for k in (0, 1))
+    share_script = all(Language.of(tag).has_spaces for tag in listing.languages)
+    return share_script and len(text & targets - sources) > 2 * len(text & sources - targets)
+
+
+def _usable(listing: Listing, file: File, keep_untranslated: bool) -> tuple[Listing, int]:
+    """The listing without the rows that lack a side, and their number."""
+    rows, skipped = [], []
+    for row in listing.rows:
+        src, tgt = row.entry.src, row.entry.tgt
+        if max(len(src), len(tgt)) > MAX_TERM:
+            raise InputError(f"a term may have at most {MAX_TERM} characters", file, row.line)
+        if (tgt and (src or row.entry.banned)) or (src and keep_untranslated):
+            rows.append(row)
         else:
-            skipped.append(line)
-    if skipped and not entries:
-        raise InputError("no entry has a term in both languages")
+            skipped.append(row.line)
+    if skipped and not rows:
+        raise InputError("no entry has a term in both languages", file)
     if skipped:
-        _log.warning(
-            "%s: skipped %d entries that lack one of the two languages, the first on line %d",
-            file,
-            len(skipped),
-            skipped[0],
-        )
-    return entries
+        message = "%s: skipped %d entries that lack one of the two languages, the first on line %d"
+        _log.warning(message, file, len(skipped), skipped[0])
+    return listing._replace(rows=rows), len(skipped)
 
 
-def _one_line(text: str) -> str:
-    return re.sub(r"[ \t\r\n\xa0]+", " ", text).strip().strip("\u200b")
+def glossary_of(listings: Sequence[Listing]) -> Glossary:
+    """The listings as one glossary, in the languages of the first."""
+    annotations: dict[tuple[str, str], Annotation] = {}
+    rows = [row for listing in listings for row in listing.rows]
+    for _, entry, annotation, _ in rows:
+        if annotation and any(annotation):
+            earlier = annotations.setdefault((entry.src, entry.tgt), annotation)
+            if earlier is not annotation:
+                annotations[entry.src, entry.tgt] = _joined(earlier, annotation)
+    headings = dict.fromkeys(heading for listing in listings for heading in listing.note_headings)
+    src, tgt = listings[0].languages
+    return Glossary(src, tgt, [row.entry for row in rows], annotations, tuple(headings))
+
+
+def _joined(first: Annotation, second: Annotation) -> Annotation:
+    """For two rows with one pair of terms."""
+    notes = dict(first.notes)
+    for heading, text in second.notes:
+        if text not in notes.setdefault(heading, text):
+            notes[heading] += f"; {text}"
+    return Annotation(tuple(notes.items()), first.fingerprint or second.fingerprint, first.is_new)
+
+
+def summary(glossary: Glossary, trust: Trust | None = None, incomplete: int = 0) -> str:
+    """How many rows are enforced, banned and skipped, and why they are skipped."""
+    entries = glossary.entries
+    enforced = sum(map(len, (trust or Trust()).by_source(entries).values()))
+    banned = sum(entry.banned for entry in entries if entry.tgt)
+    reasons = Counter(
+        {
+            "with a side missing": incomplete + sum(not entry.tgt for entry in entries),
+            "rejected": sum(entry.rejected for entry in entries if entry.tgt),
+        }
+    )
+    skipped = len(entries) + incomplete - enforced - banned
+    reasons["not sure enough or overruled"] = skipped - reasons.total()
+    why = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common() if count)
+    counts = f"{counted(enforced, 'row')} enforced, {banned:,} banned, {skipped:,} skipped"
+    return f"{counts} ({why})" if why else counts
+
+
+def _warn_of_alternatives(rows: list[Listed], file: File) -> None:
+    doubtful = [row for row in rows if row.entry.tgt and has_alternatives(row.entry)]
+    if not doubtful:
+        return
+    shown = [f"line {line} '{e.src}' = '{e.tgt}'" for line, e, *_ in doubtful[:_LISTED_ROWS]]
+    more = f" and {len(doubtful) - len(shown):,} more" if len(doubtful) > len(shown) else ""
+    _log.warning(
+        "%s: these rows seem to have several terms in a cell, and are taken as they stand: %s%s. "
+        "Split them with `constraint-extractor glossary %s --split-alternatives -o NEW`, "
+        "or mark them as approved",
+        *(file, ", ".join(shown), more, file),
+    )
 
 
 def check_suffix(file: File | None) -> None:
-    if file not in (None, "-") and suffix(file or "") not in (*SUFFIXES, ".txt", ""):
+    """Refuse a name that tells none of the formats that we write."""
+    if suffix(file or "") not in (*SUFFIXES, ".txt", ""):
         raise InputError(f"a glossary's name must end in one of {', '.join(SUFFIXES)}", file)
 
 
 def write_glossary(file: File | None, glossary: Glossary, tbx_version: int = 2) -> None:
-    """With no file, TSV on standard output."""
+    """In the format that the name tells. With no file, TSV on standard output."""
     check_suffix(file)
-    kind = suffix(file or "")
-    if kind == ".tbx":
-        from .tbx import write_tbx
+    data = _encoded(glossary, suffix(file or ""), tbx_version)
+    with write_bytes(file) as stream:
+        stream.write(sealed(data))
 
-        with write_bytes(file) as stream:
-            write_tbx(stream, glossary, tbx_version)
-    elif kind == ".xlsx":
-        with write_bytes(file) as stream:
-            write_xlsx(stream, table_of(glossary))
+
+def _encoded(glossary: Glossary, kind: str, tbx_version: int) -> bytes:
+    if kind == ".tbx":
+        from .tbx import tbx_bytes
+
+        return tbx_bytes(glossary, tbx_version)
+    if kind == ".xlsx":
+        header, *rows = table_of(glossary)
+        header[-1] = FINGERPRINT  # its seal cannot stand in a compressed cell
+        return xlsx_bytes([header, *rows], "Glossary", {STATUS: STATUSES}, BLANK_SEAL)
+    if kind == ".utx":
+        lines = utx_lines(glossary)
     else:
-        lines = (
-            utx_lines(glossary)
-            if kind == ".utx"
-            else delimited_lines(table_of(glossary), "," if kind == ".csv" else "\t")
-        )
-        mark = "\ufeff" * bool(kind)  # without it Excel garbles Japanese
-        end = "\r" * (kind in (".csv", ".utx"))
-        write_lines(file, (line + end for line in chain([mark + next(lines)], lines)))
+        lines = delimited_lines(table_of(glossary), "," if kind == ".csv" else "\t")
+    end = "\r\n" if kind in (".csv", ".utx") else "\n"
+    # Without a byte-order mark, Excel garbles Japanese.
+    return "".join(line + end for line in lines).encode("utf-8-sig" if kind else "utf-8")

@@ -2,16 +2,16 @@
 
 import logging
 from collections.abc import Sequence
-from typing import cast
 
 from ..errors import InputError, naming
 from ..records import Sentence, Term
 from . import conll, constraints, jsonl, wat
-from .files import MAX_LINE, File, in_step, read_lines, suffix
-from .languages import Wanted, looks_japanese
+from .files import MAX_LINE, File, as_list, in_step, read_lines, suffix
+from .languages import SAMPLED, Wanted, guess_sides
 from .lookup import with_spans
 from .parallel import read_corpus, read_two_files
 
+_MAX_RECORD = 10 * MAX_LINE  # characters: two sides, and their terms
 _log = logging.getLogger(__name__)
 
 
@@ -21,30 +21,47 @@ def read_labelled(
     """One file: JSON lines or our CoNLL. Two: CoNLL for the source and for the target.
 
     Three or four: a corpus, in one file or two, then WAT's lists for the source and the target.
+    Records whose text plainly runs against the `wanted` direction are turned round.
     """
-    files = files if isinstance(files, list | tuple) else [cast(File, files)]
+    files, wanted = as_list(files), wanted or Wanted()
     if len(files) == 1:
-        lines = list(read_lines(files[0], encoding, any_end=True, limit=10 * MAX_LINE))
-        with naming(files[0]):
-            return list(
-                jsonl.parse_records(lines)
-                if _is_json(files[0], lines)
-                else conll.parse_records(lines)
-            )
+        return _in_direction(_read_records(files[0], encoding), wanted)
     if len(files) == 2:
-        sides = []
-        for file, side in zip(files, ("src", "tgt")):
-            with naming(file):
-                sides.append(
-                    (
-                        file,
-                        list(conll.parse_records(read_lines(file, encoding, any_end=True), side)),
-                    )
-                )
-        return [Sentence(s.src, t.tgt, s.terms + t.terms) for s, t in in_step(*sides)]
-    if len(files) > 4:
+        sources = _read_conll_side(files[0], "src", encoding)
+        targets = _read_conll_side(files[1], "tgt", encoding)
+        pairs = in_step((files[0], sources), (files[1], targets))
+        return _in_direction([Sentence(s.src, t.tgt, s.terms + t.terms) for s, t in pairs], wanted)
+    if len(files) not in (3, 4):
         raise InputError("labelled data is one to four files; see the formats page of the docs")
-    wanted = wanted or Wanted()
+    return _read_listed(files, wanted, encoding)
+
+
+def _read_records(file: File, encoding: str) -> list[Sentence]:
+    lines = list(read_lines(file, encoding, any_end=True, limit=_MAX_RECORD))
+    with naming(file):
+        if _is_json(file, lines):
+            return list(jsonl.parse_records(lines))
+        return list(conll.parse_records(lines))
+
+
+def _read_conll_side(file: File, side: str, encoding: str) -> list[Sentence]:
+    with naming(file):
+        return list(conll.parse_records(read_lines(file, encoding, any_end=True), side))
+
+
+def _in_direction(sentences: list[Sentence], wanted: Wanted) -> list[Sentence]:
+    sample = ((s.src or "", s.tgt or "") for s in sentences[:SAMPLED])
+    if not wanted.are_swapped(guess_sides(sample)):
+        return sentences
+    turned = []
+    for sentence in sentences:
+        terms = tuple(Term(t.tgt, t.src, t.tgt_span, t.src_span) for t in sentence.terms)
+        turned.append(Sentence(sentence.tgt, sentence.src, terms, partial=sentence.partial))
+    return turned
+
+
+def _read_listed(files: list[File], wanted: Wanted, encoding: str) -> list[Sentence]:
+    """A corpus, and a WAT list of terms for each of its sides."""
     corpus = (
         read_corpus(files[0], wanted, encoding)
         if len(files) == 3
@@ -75,7 +92,7 @@ def _is_json(file: File, lines: list[str]) -> bool:
 
 def read_constraints(file: File, encoding: str = "utf-8") -> list[Sentence]:
     """Each sentence's target terms, from JSON lines, the `fairseq` format or a WAT list."""
-    lines = list(read_lines(file, encoding, limit=10 * MAX_LINE))
+    lines = list(read_lines(file, encoding, limit=_MAX_RECORD))
     with naming(file):
         if suffix(file) in (".jsonl", ".json") or any(
             line.startswith('{"') and line.rstrip().endswith("}") and "\t" not in line
@@ -95,13 +112,5 @@ def read_constraints(file: File, encoding: str = "utf-8") -> list[Sentence]:
 
 
 def oriented(sentences: list[Sentence], japanese_source: bool) -> list[Sentence]:
-    """Japanese-English records, turned round if the other language is their source."""
-    scripts = [
-        looks_japanese(getattr(s, side) or "" for s in sentences[:200]) for side in ("src", "tgt")
-    ]
-    if scripts != [not japanese_source, japanese_source]:
-        return sentences
-    return [
-        Sentence(s.tgt, s.src, tuple(Term(t.tgt, t.src, t.tgt_span, t.src_span) for t in s.terms))
-        for s in sentences
-    ]
+    """To be removed: `read_labelled` turns its records itself."""
+    return _in_direction(sentences, Wanted("ja", "en")) if japanese_source else sentences

@@ -1,155 +1,288 @@
-"""Parallel text in any of its formats, as (source, target) lines."""
+"""Parallel text in any of its formats: one file, several, or folders of them."""
 
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, islice
-from typing import TypeVar
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from operator import itemgetter
+from typing import NamedTuple
 
 from ..errors import InputError, naming
-from .files import MAX_LINE, File, in_step, read_lines, suffix
-from .languages import UNNAMED, Wanted, looks_japanese, primary
-
-T = TypeVar("T")
-Pair = tuple[str, str]
-_SUFFIXES = {".tsv": "tsv", ".tmx": "tmx", ".po": "po", ".pot": "po"} | dict.fromkeys(
-    [".xlf", ".xliff", ".sdlxliff", ".mqxliff"], "xliff"
+from ..segments import Origin, Segment
+from .delimited import read_delimited
+from .files import MAX_LINE, File, as_list, in_step, peek, read_lines, suffix
+from .folders import FORMATS, files_in
+from .languages import (
+    ASK_FOR_LANGUAGES,
+    SAMPLED,
+    UNNAMED,
+    LanguageError,
+    Wanted,
+    best_match,
+    guess_sides,
+    other_regions,
+    short_tag,
 )
-_PIPES = re.compile(r"(?:^| )\|\|\|(?= |$)")
+from .units import EXCLUDED, FUZZY, MACHINE, TRANSLATED, UNTRANSLATED, Part, RawUnit
+
+Pair = tuple[str, str]
+OTHER_LANGUAGES = "in other languages"
+OTHER_KINDS = "of other kinds"
+_NO_SOURCE = "with no source"
+_EMPTY = "empty"
+
+
+class Unit(NamedTuple):
+    """A segment and its translation, whose text is empty if there is none."""
+
+    src: Segment
+    tgt: Segment
+
+
+@dataclass
+class Tally:
+    """What has been read so far, and what was skipped, by reason."""
+
+    pairs: int = 0  # units with both sides
+    files: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)  # units
+    skipped_files: Counter[str] = field(default_factory=Counter)
+
+    def __str__(self) -> str:
+        read = f"read {counted(self.pairs, 'pair')} from {counted(self.files, 'file')}"
+        skipped = [f"{count:,} {reason}" for reason, count in self.skipped.most_common()]
+        skipped += [f"{counted(n, 'file')} {why}" for why, n in self.skipped_files.items() if n]
+        return f"{read}; skipped {', '.join(skipped)}" if skipped else read
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """Parallel text, which can be read once: as `pairs`, or as `units`.
+
+    `pairs` are plain strings. `units` keep their inline codes, and know where they came from.
+    """
+
     src_lang: str
     tgt_lang: str
     pairs: Iterator[Pair]
+    units: Iterator[Unit] = field(default_factory=lambda: iter(()))
+    tally: Tally = field(default_factory=Tally)
 
 
-def peek(items: Iterable[T], count: int = 200) -> tuple[list[T], Iterator[T]]:
-    """The first items, and all of them."""
-    iterator = iter(items)
-    head = list(islice(iterator, count))
-    return head, chain(head, iterator)
+class _Run(NamedTuple):
+    """A part of a file, and how to read it."""
+
+    files: tuple[File, File]  # of its two sides
+    languages: tuple[str, str]  # the source's and the target's
+    units: Iterator[RawUnit]
+    turned: bool = False  # its second side is the source
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 file`, or `1,200 files`."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def holds_both_sides(file: File) -> bool:
-    return _SUFFIXES.get(suffix(file), "tsv") != "tsv"
+    """Whether this is a memory or a folder, and so cannot be lines of one language."""
+    return os.path.isdir(file) or FORMATS.get(suffix(file), "tsv") != "tsv"
 
 
-def read_two_files(src: File, tgt: File, wanted: Wanted, encoding: str = "utf-8") -> Corpus:
-    pairs = in_step((src, read_lines(src, encoding)), (tgt, read_lines(tgt, encoding)))
-    return _with_languages(((s, t) for s, t in pairs), wanted, (None, None))
+def read_two_files(
+    src: File, tgt: File, wanted: Wanted | None = None, encoding: str = "utf-8"
+) -> Corpus:
+    """A text and its translation, line for line."""
+    lines = in_step((src, read_lines(src, encoding)), (tgt, read_lines(tgt, encoding)))
+    units = (RawUnit(source, target, k) for k, (source, target) in enumerate(lines, 1))
+    run = _oriented((src, tgt), Part((None, None), units), wanted or Wanted())
+    return _corpus([run], run.languages, Tally(files=2))
+
+
+def read_source_text(file: File, wanted: Wanted | None = None, encoding: str = "utf-8") -> Corpus:
+    """A text that has no translation: every target is empty, and so is the target's language."""
+    units = (RawUnit(line, "", k) for k, line in enumerate(read_lines(file, encoding), 1))
+    run = _oriented((file, file), Part((None, None), units), Wanted(wanted and wanted.src))
+    return _corpus([run], (run.languages[0], ""), Tally(files=1))
 
 
 def read_corpus(
-    file: File, wanted: Wanted, encoding: str = "utf-8", form: str | None = None
+    files: File | Sequence[File],
+    wanted: Wanted | None = None,
+    encoding: str = "utf-8",
+    form: str | None = None,
 ) -> Corpus:
-    """A file that holds both sides. If it says which language is which, that is followed."""
-    form = form or _SUFFIXES.get(suffix(file))
-    declared: tuple[str | None, str | None]
-    with naming(file):
-        if form == "tmx":
-            from .tmx import read_tmx
+    """Files that hold both sides, or folders of them. `form` overrides what a name says.
 
-            declared, pairs = read_tmx(file, wanted)
-        elif form in ("xliff", "po"):
-            from .po import read_po
-            from .xliff import read_xliff
-
-            head, units = peek(read_xliff(file) if form == "xliff" else read_po(file, encoding), 1)
-            declared, pairs = head[0][:2] if head else (None, None), _one_direction(units, file)
-        else:
-            declared, pairs = _read_delimited(file, wanted, encoding, form)
-        return _with_languages(_as_lines(pairs, file), wanted, declared, turnable=form == "po")
+    A file that says which language is which can be read in either direction. In a folder, files
+    in other languages are skipped and counted.
+    """
+    tally, wanted = Tally(), wanted or Wanted()
+    sources = _list_files(as_list(files), form, tally)
+    read = partial(_read_parts, encoding=encoding, form=form)
+    if len(sources) > 1:
+        sources, wanted = _survey(sources, wanted, read, tally)
+    runs = _runs(sources, wanted, read, tally)
+    first = next(runs)
+    return _corpus(chain([first], runs), first.languages, tally)
 
 
-def _one_direction(
-    units: Iterator[tuple[str | None, str | None, str, str]], file: File
-) -> Iterator[Pair]:
-    first = None
-    for *codes, source, target in units:
-        languages = [primary(code or "") for code in codes]
-        if languages != (first := first or languages):
-            raise InputError("it mixes language pairs; split it by pair", file)
-        yield source, target
+_Reader = Callable[[File, Wanted], Iterable[Part]]
+_Sources = dict[File, bool]  # each file, and whether it was found in a folder
 
 
-def _as_lines(pairs: Iterable[Pair], file: File) -> Iterator[Pair]:
-    for number, (src, tgt) in enumerate(pairs, 1):
-        if max(len(src), len(tgt)) > MAX_LINE:
-            raise InputError(f"segment {number} is over {MAX_LINE:,} characters long", file)
-        yield src.replace("\n", " "), tgt.replace("\n", " ")
+def _list_files(paths: list[File], form: str | None, tally: Tally) -> _Sources:
+    """A file that is given twice is read once."""
+    if not paths:
+        raise InputError("no corpus was given")
+    sources: dict[str, tuple[File, bool]] = {}
+    for path in paths:
+        if not os.path.isdir(path):
+            sources[os.path.realpath(path)] = path, False
+            continue
+        is_known = form in FORMATS.values()
+        found, others = files_in(path, (form,) if form and is_known else tuple(FORMATS.values()))
+        tally.skipped_files[OTHER_KINDS] += others
+        for file in found:
+            sources.setdefault(os.path.realpath(file), (file, True))
+    return dict(sources.values())
 
 
-def _read_delimited(
-    file: File, wanted: Wanted, encoding: str, form: str | None
-) -> tuple[tuple[str | None, str | None], Iterator[Pair]]:
-    head, lines = peek(read_lines(file, encoding))
-    first = next((line for line in head if line.strip()), "\t")
-    piped = form == "pipes" or (not form and "\t" not in first)
+def _read_parts(file: File, wanted: Wanted, encoding: str, form: str | None) -> Iterator[Part]:
+    form = form or FORMATS.get(suffix(file))
+    if form == "tmx":
+        from .tmx import read_tmx
 
-    def split(line: str) -> list[str]:
-        return (
-            [field.strip(" ") for field in _PIPES.split(line)]
-            if piped
-            else list(map(_unquoted, line.split("\t")))
-        )
+        yield read_tmx(file, wanted)
+    elif form == "xliff":
+        from .xliff import read_xliff
 
-    fields = split(first)
-    aspec = piped and len(fields) in (4, 5)  # [score |||] document ||| number ||| ja ||| en
-    width = len(fields) if aspec else 2
-    header = (
-        not piped and len(fields) == 2 and all(map(wanted.is_code, fields)) and first == head[0]
-    )
+        yield from read_xliff(file)
+    elif form == "po":
+        from .po import read_po
+
+        yield read_po(file, encoding)
+    else:
+        yield read_delimited(file, wanted, encoding, form)
+
+
+def _oriented(files: tuple[File, File], part: Part, wanted: Wanted) -> _Run:
+    """Name a part's sides by the file's word, the user's or their text, and find its source."""
+    head, units = peek(part.units, 0 if all(part.languages) else SAMPLED)
+    guesses = guess_sides(head)
+    if part.languages == (None, None) and not part.by_role and wanted.are_swapped(guesses):
+        pair = f"{wanted.src or '…'}-{wanted.tgt or '…'}"
+        raise InputError(f"the text is not {pair}: its two sides seem to be swapped")
+    sides = wanted.name_sides(part.languages, guesses, part.by_role)
+    languages = wanted.choose(sides)
+    turned = best_match(languages[0], sides) != sides[0]
+    return _Run(files, languages, units, turned)
+
+
+def _survey(
+    sources: _Sources, wanted: Wanted, read: _Reader, tally: Tally
+) -> tuple[_Sources, Wanted]:
+    """Before any work: the one language pair of several files, and the files that are in it."""
+    pairs: dict[File, tuple[str, str]] = {}
+    for file in filter(os.path.isfile, sources):  # a pipe can be read only once
+        with suppress(LanguageError), naming(file):
+            for part in read(file, wanted):
+                run = _oriented((file, file), part, wanted)
+                own_target = part.languages[0 if run.turned else 1]
+                pairs[file] = run.languages[0], own_target or run.languages[1]
+                break
+    named = [pair for pair in pairs.values() if not set(pair) & set(UNNAMED)]
+    if not named:
+        return sources, wanted
+    src, tgt = named[0][0], wanted.tgt or short_tag(named[0][1])
+    if others := [tag for pair in named for tag in pair if not best_match(tag, (src, tgt))]:
+        found = ", ".join(dict.fromkeys(map(short_tag, (src, tgt, *others))))
+        raise InputError(f"the files are in {found}; {ASK_FOR_LANGUAGES}")
+    unwanted = other_regions({file: pair[1] for file, pair in pairs.items() if sources[file]}, tgt)
+    tally.skipped_files[OTHER_LANGUAGES] += len(unwanted)
+    return {file: sources[file] for file in sources if file not in unwanted}, Wanted(src, tgt)
+
+
+def _runs(sources: _Sources, wanted: Wanted, read: _Reader, tally: Tally) -> Iterator[_Run]:
+    """The parts that are in the wanted languages. There is at least one."""
+    refusal = None
+    for file, is_from_folder in sources.items():
+        try:
+            with naming(file):
+                yield from _runs_of_file(file, wanted, read, tally)
+            tally.files += 1
+        except LanguageError as error:
+            if not is_from_folder:
+                raise
+            refusal = refusal or error
+            tally.skipped_files[OTHER_LANGUAGES] += 1
+    if refusal and not tally.files:
+        raise refusal
+
+
+def _runs_of_file(file: File, wanted: Wanted, read: _Reader, tally: Tally) -> Iterator[_Run]:
+    """An XLIFF file can hold several language pairs; the flags then choose one."""
+    may_skip, is_read = bool(wanted.named), False
+    refusal, skipped = None, 0
+    for part in read(file, wanted):
+        try:
+            run = _oriented((file, file), part, wanted)
+        except LanguageError as error:
+            if is_read and not may_skip:
+                raise InputError(f"it mixes language pairs; {ASK_FOR_LANGUAGES}") from None
+            refusal, skipped = error, skipped + sum(1 for _ in part.units)
+            continue
+        wanted = Wanted.of(*run.languages)
+        is_read = True
+        yield run
+    if refusal and not is_read:
+        raise refusal
+    if not is_read:
+        yield _oriented((file, file), Part((None, None), iter(())), wanted)
+    tally.skipped += Counter({OTHER_LANGUAGES: skipped})
+
+
+def _corpus(runs: Iterable[_Run], languages: tuple[str, str], tally: Tally) -> Corpus:
+    runs = iter(runs)
 
     def pairs() -> Iterator[Pair]:
-        for number, line in islice(enumerate(lines, 1), header, None):
-            row = split(line) if line.strip(" ") else [""] * width
-            if len(row) < width or any(row[width:]):
-                between = "' ||| '" if piped else "a tab"
-                message = f"{len(row)} fields, not {width}; put {between} between source and target"
-                raise InputError(message, file, number)
-            yield row[width - 2], row[width - 1]
+        for run in runs:
+            sides = itemgetter(1, 0) if run.turned else itemgetter(0, 1)
+            yield from map(sides, _tallied(run, tally))
 
-    return ("ja", "en") if aspec else (fields[0], fields[1]) if header else (None, None), pairs()
+    def units() -> Iterator[Unit]:
+        for run in runs:
+            files = [os.fspath(file) for file in run.files]
+            for unit in _tallied(run, tally):
+                first, second = unit.tagged or unit[:2]
+                state = unit.state if second or unit.state != TRANSLATED else UNTRANSLATED
+                segments = [
+                    Segment.of(text, Origin(file, str(unit.name), state))
+                    for text, file in zip((first, second), files)
+                ]
+                yield Unit(*reversed(segments)) if run.turned else Unit(*segments)
 
-
-def _unquoted(cell: str) -> str:
-    """Only doubled quotation marks show that a spreadsheet, and not the author, quoted a cell."""
-    return (
-        cell[1:-1].replace('""', '"')
-        if '""' in cell and re.fullmatch('"([^"]|"")+"', cell)
-        else cell
-    )
-
-
-def _with_languages(
-    pairs: Iterable[Pair],
-    wanted: Wanted,
-    declared: tuple[str | None, str | None],
-    turnable: bool = False,
-) -> Corpus:
-    """Name the columns by the file's word, the user's, or their script; turn them if need be."""
-    head, pairs = peek(pairs)
-    scripts = [looks_japanese(pair[k] for pair in head) for k in (0, 1)]
-    guessed = ("en", "ja") if scripts[0] is False and scripts[1] is not False else ("ja", "en")
-    if declared == (None, None) and not turnable:
-        src, tgt = _undeclared(wanted, UNNAMED if scripts == [False, False] else guessed)
-        for k, code in enumerate((src, tgt)):
-            if primary(code) == "ja" and scripts[k] is False and scripts[1 - k]:
-                raise InputError(f"the text is not {src}-{tgt}: its two sides seem to be swapped")
-        return Corpus(src, tgt, pairs)
-    second = declared[1] or guessed[1]
-    others = (wanted.src, wanted.tgt, "en", "ja")
-    first = declared[0] or next(c for c in others if c and primary(c) != primary(second))
-    src, tgt = wanted.choose([first, second])
-    turned = primary(src) != primary(first)
-    return Corpus(src, tgt, ((t, s) for s, t in pairs) if turned else pairs)
+    return Corpus(*languages, pairs(), units(), tally)
 
 
-def _undeclared(wanted: Wanted, guessed: tuple[str, str]) -> tuple[str, str]:
-    """If the user names one language, the other is English; and English goes with Japanese."""
-    if not (named := wanted.src or wanted.tgt):
-        return guessed
-    other = "ja" if primary(named) == "en" else "en"
-    return wanted.src or other, wanted.tgt or other
+def _tallied(run: _Run, tally: Tally) -> Iterator[RawUnit]:
+    """The run's units, without those that are not to be translated."""
+    for unit in run.units:
+        first, second, name, state, _ = unit
+        if len(first) > MAX_LINE or len(second) > MAX_LINE:
+            raise InputError(f"segment {name} is over {MAX_LINE:,} characters long", run.files[0])
+        if state == EXCLUDED:
+            tally.skipped[state] += 1
+            continue
+        if first and second:
+            tally.pairs += 1
+        elif state in (FUZZY, MACHINE):
+            tally.skipped[FUZZY] += 1
+        elif first or second:
+            has_source = second if run.turned else first
+            tally.skipped[UNTRANSLATED if has_source else _NO_SOURCE] += 1
+        else:
+            tally.skipped[_EMPTY] += 1
+        yield unit

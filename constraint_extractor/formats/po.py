@@ -1,24 +1,189 @@
-"""Gettext catalogues."""
+"""Gettext catalogues: PO and POT files."""
 
+import codecs
+import gettext
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 
-import polib
+from ..errors import InputError, naming
+from .files import DEFAULT_ENCODING, File, decode, open_bytes
+from .units import FUZZY, MACHINE, TRANSLATED, Declared, Part, RawUnit
 
-from ..errors import InputError
-from .files import File, read_lines
+MACHINE_COMMENT = "# Machine translation"  # with the flag `fuzzy`, it marks what we filled in
+_CHARSET = re.compile(
+    rb'^(?:msgstr )?"[^\n]*Content-Type:[^\n"]*charset= ?([\w.:-]+)', re.MULTILINE
+)
+_NO_CHARSET = {"charset", "ascii", "us-ascii"}  # what templates declare
+_LINE = re.compile(
+    r'(msgctxt|msgid_plural|msgid|msgstr(?:\[\d{1,2}\])?)?\s*"([^"\\]*(?:\\.[^"\\]*)*)"'
+)
+_ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{1,2})+)|\\(.)")
+ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
 
 
-def read_po(file: File, encoding: str) -> Iterator[tuple[str | None, str | None, str, str]]:
-    """(None, target language, source, target) of each message. A fuzzy one has no target."""
-    text = "\n".join(read_lines(file, encoding))
-    try:
-        # The line end keeps polib from taking the text for a path.
-        catalogue = polib.pofile(text + "\n", encoding="utf-8")
-    except (OSError, ValueError, IndexError) as error:
-        raise InputError(f"not a PO file: {error}", file) from None
-    language = catalogue.metadata.get("Language") or None
-    for entry in catalogue:
-        if not entry.obsolete:
-            forms = [entry.msgstr_plural[k] for k in sorted(entry.msgstr_plural)] or [entry.msgstr]
-            for source, target in zip((entry.msgid, entry.msgid_plural), forms):
-                yield None, language, source, "" if entry.fuzzy else target
+@dataclass
+class Message:
+    """An entry of a catalogue. Lines count from 0."""
+
+    first_line: int  # with its comments
+    strings: dict[str, str] = field(default_factory=dict)  # by keyword, such as `msgstr[0]`
+    starts: dict[str, int] = field(default_factory=dict)  # the line of each keyword
+    end_line: int = 0  # the one after its last
+    comments: list[str] = field(default_factory=list)
+
+    @property
+    def translations(self) -> list[str]:
+        """Its `msgstr`, or each plural form."""
+        return [text for keyword, text in self.strings.items() if keyword.startswith("msgstr")]
+
+    @property
+    def is_header(self) -> bool:
+        """Whether this is the entry that describes the file."""
+        return not self.strings["msgid"] and "msgctxt" not in self.strings
+
+    @property
+    def is_fuzzy(self) -> bool:
+        """Whether gettext leaves its translation unused until someone has looked at it."""
+        flags = (line[2:].split(",") for line in self.comments if line.startswith("#,"))
+        return any(flag.strip() == "fuzzy" for line in flags for flag in line)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A PO file, with all that is needed to write it again as it was."""
+
+    lines: list[str]  # each with its CR, if it has one
+    codec: codecs.CodecInfo
+    has_mark: bool  # a byte-order mark
+    file: File
+
+    @cached_property
+    def header(self) -> Message | None:
+        """The first entry, if it describes the file."""
+        first = next(_parse(self.lines, self.codec.name, self.file), None)
+        return first if first and first.is_header else None
+
+    def messages(self) -> Iterator[Message]:
+        """The entries, without the header and the obsolete ones."""
+        return (m for m in _parse(self.lines, self.codec.name, self.file) if not m.is_header)
+
+    def field(self, key: str) -> str:
+        """A value of the header, such as that of `Language`; empty if it has none."""
+        text = self.header.translations[0] if self.header else ""
+        found = re.search(rf"^{key}:(.*)", text, re.MULTILINE | re.IGNORECASE)
+        return found[1].strip() if found else ""
+
+    @property
+    def languages(self) -> Declared:
+        """Those of `msgid` and of `msgstr`, as far as the header names them."""
+        src, tgt = self.field("X-Source-Language"), self.field("Language")
+        return (src if src not in ("", "C") else None), (
+            tgt if tgt not in ("", "LANGUAGE") else None
+        )
+
+
+def read_catalogue(file: File, encoding: str) -> Catalogue:
+    """The encoding is the one that the header declares, unless the user names another."""
+    with open_bytes(file) as stream:
+        data = stream.read()
+    found = _CHARSET.search(data)
+    declared = found[1].decode() if found else ""
+    if declared.lower() in _NO_CHARSET or encoding != DEFAULT_ENCODING:
+        declared = ""
+    with naming(file):
+        texts, codec = decode([data], declared or encoding, file)
+        lines = "".join(texts).split("\n")
+    has_mark = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return Catalogue(lines, codec, has_mark, file)
+
+
+def _parse(lines: list[str], encoding: str, file: File) -> Iterator[Message]:
+    message: Message | None = None
+    keyword = ""
+    for number, whole in enumerate(lines):
+        if not (line := whole.strip(" \t\r\ufeff")):
+            continue
+        found = _LINE.fullmatch(line)
+        starts_entry = found[1] in ("msgctxt", "msgid") if found else line.startswith("#")
+        if message and starts_entry and keyword.startswith("msgstr"):
+            yield message
+            message, keyword = None, ""
+        message = message or Message(number)
+        if line.startswith("#~") and not keyword:  # obsolete, and so are the comments above it
+            message = None
+        elif line.startswith("#"):
+            message.comments.append(line)
+        elif found and _may_follow(found[1], message):
+            if found[1]:
+                keyword = found[1]
+                message.strings[keyword], message.starts[keyword] = "", number
+            message.strings[keyword] += _unescape(found[2], encoding)
+            message.end_line = number + 1
+        else:
+            raise InputError(f"not a PO file: '{line[:40]}' cannot stand here", file, number + 1)
+    if message and keyword.startswith("msgstr"):
+        yield message
+    elif keyword:
+        raise InputError("not a PO file: its last message has no msgstr", file)
+
+
+def _may_follow(keyword: str | None, message: Message) -> bool:
+    """Whether a line with this keyword, or with none, can come next."""
+    if keyword is None:
+        return bool(message.strings)
+    if keyword in message.strings:
+        return False
+    return ("msgid" in message.strings) != (keyword in ("msgctxt", "msgid"))
+
+
+def _unescape(text: str, encoding: str) -> str:
+    def character(escape: re.Match[str]) -> str:
+        if not escape[1]:
+            return ESCAPED.get(escape[2], escape[2])
+        numbers = escape[1].split("\\")[1:]
+        values = (int(n[1:], 16) if n[0] == "x" else int(n, 8) % 256 for n in numbers)
+        return bytes(values).decode(encoding, "replace")
+
+    return _ESCAPE.sub(character, text) if "\\" in text else text
+
+
+@cache
+def _singular_form(plural_forms: str) -> int:
+    """Which form a `Plural-Forms` header gives to the number one."""
+    if formula := re.search(r"plural\s*=([^;]+)", plural_forms):
+        with suppress(ValueError, SyntaxError, ZeroDivisionError):
+            return gettext.c2py(formula[1].strip())(1)
+    return 0
+
+
+def sources_of(message: Message, count: int, plural_forms: str) -> list[str]:
+    """The source of each of a message's `count` forms. A language's only form is a plural."""
+    singular, plural = message.strings["msgid"], message.strings.get("msgid_plural")
+    if plural is None:
+        return [singular]
+    singular_form = _singular_form(plural_forms) if count > 1 else None
+    return [singular if form == singular_form else plural for form in range(count)]
+
+
+def read_po(file: File, encoding: str) -> Part:
+    """A unit for each form of each message, named by the line of its `msgid`."""
+    catalogue = read_catalogue(file, encoding)
+    return Part(catalogue.languages, _raw_units(catalogue), by_role=True)
+
+
+def _raw_units(catalogue: Catalogue) -> Iterator[RawUnit]:
+    plural_forms = catalogue.field("Plural-Forms")
+    for message in catalogue.messages():
+        line, translations = message.starts["msgid"] + 1, message.translations
+        is_fuzzy = message.is_fuzzy
+        for src, tgt in zip(sources_of(message, len(translations), plural_forms), translations):
+            src, tgt = src.replace("\n", " "), tgt.replace("\n", " ")
+            if not is_fuzzy or not tgt:
+                yield RawUnit(src, tgt, line, TRANSLATED)
+            elif MACHINE_COMMENT in message.comments:  # to be checked, but not to be learnt from
+                yield RawUnit(src, "", line, MACHINE, (src, tgt))
+            else:
+                yield RawUnit(src, "", line, FUZZY)

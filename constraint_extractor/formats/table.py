@@ -1,18 +1,16 @@
-"""Rows of cells in TSV, CSV and XLSX, as spreadsheets write and read them."""
+"""Rows of cells in TSV and CSV, as spreadsheets write and read them."""
 
 import csv
-import io
 import re
 import unicodedata
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, Any
+from string import ascii_uppercase
+from typing import Any
 
 from ..errors import InputError
-from .files import File, open_bytes, read_lines
+from .files import File, read_lines
 
 Row = tuple[int, list[Any]]  # its line, and its cells: text, or a date that a spreadsheet made
-MAX_UNPACKED = 1 << 30  # bytes of an XLSX file
 
 # Spreadsheets quote some cells of a TSV file; other programs leave a quotation mark as it is.
 # So a cell counts as quoted only if it closes properly: on its line, or before any tab.
@@ -22,6 +20,23 @@ _NOT_TEXT = re.compile(
     rf"'*(?:[=+\-@#].*|true|false|(?=.*\d)(?:[\d\s.,:/()%$¥€£e+\-年月日時分秒]|[ap]m|明治|大正|昭和|平成|令和|{_MONTH})+)",
     re.IGNORECASE | re.DOTALL,
 )
+
+
+def cell_at(cells: list[Any], column: int) -> str:
+    """A row's cell as text; empty if the row is shorter."""
+    return str(cells[column]) if column < len(cells) else ""
+
+
+def column_letters(column: int) -> str:
+    """A spreadsheet's name for a column: A for 0, AA for 26."""
+    rest, letter = divmod(column, len(ascii_uppercase))
+    return (column_letters(rest - 1) if rest else "") + ascii_uppercase[letter]
+
+
+def tidy(rows: list[Row]) -> list[Row]:
+    """Without empty rows and stray spaces."""
+    stripped = ((k, [c.strip() if isinstance(c, str) else c for c in row]) for k, row in rows)
+    return [(k, row) for k, row in stripped if any(row)]
 
 
 def _is_risky(text: str) -> bool:
@@ -34,6 +49,7 @@ def guard(text: str) -> str:
 
 
 def unguard(text: str) -> str:
+    """The text without the apostrophe that `guard` gave it."""
     return text[1:] if text.startswith("'") and _is_risky(text) else text
 
 
@@ -63,6 +79,7 @@ def _quoted_row(text: str, position: int) -> tuple[list[str], int]:
 
 
 def read_csv(file: File, encoding: str) -> list[Row]:
+    """The delimiter is whichever of comma, semicolon and tab gives the most rows of one width."""
     return _parse_csv(list(read_lines(file, encoding, any_end=True)))
 
 
@@ -84,58 +101,16 @@ def _parse_csv(lines: list[str]) -> list[Row]:
         ) from None
 
 
-def read_xlsx(file: File) -> list[list[Row]]:
-    """The rows of each visible sheet."""
-    import openpyxl
-
-    with open_bytes(file) as stream:
-        data = io.BytesIO(stream.read())
-    try:
-        if sum(item.file_size for item in zipfile.ZipFile(data).infolist()) > MAX_UNPACKED:
-            raise InputError(f"it unpacks to more than {MAX_UNPACKED >> 30} GB; split it", file)
-        book = openpyxl.load_workbook(data, read_only=True, data_only=True)
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        for sheet in sheets:
-            sheet.reset_dimensions()  # some programs record a wrong size
-        return [
-            [(k, list(map(_cell, row))) for k, row in enumerate(sheet.values, 1)]
-            for sheet in sheets
-        ]
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-        raise InputError(f"not an XLSX workbook ({error})", file) from None
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, bool):
-        return str(value).upper()
-    return "" if value is None else str(value) if isinstance(value, int | float) else value
-
-
 def delimited_lines(rows: Iterable[Sequence[Any]], delimiter: str) -> Iterator[str]:
-    needs_quotes = re.compile('^"' if delimiter == "\t" else '[",;]').search
+    """The rows as TSV or CSV, with every text guarded."""
+    needs_quotes = re.compile(r'^"|[\r\n]' if delimiter == "\t" else r'[",;\r\n]').search
 
     def cell(value: Any) -> str:
         if not isinstance(value, str):
             return "" if value is None else str(value)
         text = guard(value)
+        if delimiter == "\t":  # a tab inside quotation marks would end the cell for most programs
+            text = text.replace("\t", " ")
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
     return (delimiter.join(map(cell, row)) for row in rows)
-
-
-def write_xlsx(stream: IO[bytes], rows: Iterable[Sequence[Any]]) -> None:
-    import xlsxwriter
-
-    options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with xlsxwriter.Workbook(stream, options) as book:
-        sheet, text = book.add_worksheet("Glossary"), book.add_format({"num_format": "@"})
-        sheet.set_column(0, 1, 32, text)
-        sheet.freeze_panes(1, 0)
-        for k, row in enumerate(rows):
-            if k == sheet.xls_rowmax:
-                raise InputError("too many rows for a worksheet; write TSV instead")
-            for column, value in enumerate(row):
-                if isinstance(value, str) and value:
-                    sheet.write_string(k, column, guard(value) if value[0] == "'" else value, text)
-                elif value or value == 0:
-                    sheet.write_number(k, column, value)

@@ -1,100 +1,242 @@
-"""TBX term bases: versions 2 and 3, and TBX-Min."""
+"""TBX term bases: versions 2 and 3, and when reading, both editions of TBX-Min."""
 
 from collections.abc import Iterator
-from typing import IO
+from typing import NamedTuple
 
 from lxml import etree
 
 from ..errors import InputError
-from ..records import Entry, Glossary
+from ..records import Annotation, Entry, Glossary
+from .concepts import Designation, Listed, Listing, pairs_of
 from .files import File
-from .glossary_table import DETAILS, details_of, is_banned, parse_details
-from .languages import Wanted, best_match
-from .xml import XML_LANG, Element, name, plain_text, records
+from .inline import text_of
+from .languages import DEFAULT_PAIR, Wanted, best_match, same
+from .seal import BLANK_SEAL
+from .sheet import (
+    DETAILS,
+    FINGERPRINT,
+    STATISTICS,
+    STATUS,
+    UNTRANSLATED,
+    one_line,
+    own_cells,
+    read_mined,
+)
+from .statuses import (
+    APPROVED,
+    FORBIDDEN,
+    REJECTED,
+    key,
+    read_pos,
+    read_status,
+    status_of,
+    with_status,
+)
+from .xml import XML_LANG, Element, name, records
 
-_STATUSES = (
+_CREATOR = "constraint-extractor"
+_ROOTS = ("martif", "tbx", "TBX")
+_CONCEPTS = ("termEntry", "conceptEntry", "entry")
+_SECTIONS = ("{*}langSet", "{*}langSec", "{*}langGroup")
+_GROUPS = ("{*}tig", "{*}ntig", "{*}termSec", "{*}termGroup")
+_STATUS_TYPES = {
     "administrativestatus",
     "normativeauthorization",
     "termstatus",
     "status",
     "usagestatus",
-)
-_Term = tuple[str, str, dict[str, str]]  # its text, its status, and our notes on it
+}
+_NOTED = (*STATISTICS, "variants", UNTRANSLATED, FINGERPRINT)  # what TBX has no other place for
+_DEPRECATED = "deprecatedTerm-admn-sts"
+_STATUS_NAMES = {APPROVED: "preferredTerm-admn-sts", FORBIDDEN: _DEPRECATED, REJECTED: _DEPRECATED}
+_POS_NAMES = {
+    "NOUN": "noun",
+    "PROPN": "properNoun",
+    "VERB": "verb",
+    "ADJ": "adjective",
+    "ADV": "adverb",
+}
 
 
-def read_tbx(file: File, wanted: Wanted) -> tuple[tuple[str, str], Iterator[tuple[int, Entry]]]:
-    """The two languages, and each concept's line and entries, which may lack a side."""
-    concepts = []
-    for concept in records(file, ("martif", "tbx", "TBX"), "termEntry", "conceptEntry"):
-        sections: dict[str, list[_Term]] = {}
-        for section in concept.iter("{*}langSet", "{*}langSec"):
-            groups = section.iter("{*}tig", "{*}ntig", "{*}termSec")
-            sections.setdefault(section.get(XML_LANG, ""), []).extend(map(_read_term, groups))
-        concepts.append((concept.sourceline, sections))
-    available = list(dict.fromkeys(code for _, sections in concepts for code in sections))
-    languages = wanted.choose(available) if concepts else (wanted.src or "ja", wanted.tgt or "en")
-
-    def entries() -> Iterator[tuple[int, Entry]]:
-        for line, sections in concepts:
-            sources, targets = (
-                sections.get(best_match(c, sections) or c) or [("", "", {})] for c in languages
-            )
-            if not sources[0][0] and not all(is_banned(status) for _, status, _ in targets):
-                targets = [("", "", {})]
-            for src, _, _ in sources:
-                for tgt, status, notes in sorted(
-                    targets, key=lambda t: "preferred" not in t[1].lower()
-                ):
-                    yield (
-                        line,
-                        Entry(
-                            src,
-                            tgt,
-                            is_banned(status),
-                            *parse_details([notes.get(key, "") for key in DETAILS], line),
-                        ),
-                    )
-
-    return languages, entries()
+class _Concept(NamedTuple):
+    line: int
+    terms: dict[str, list[Designation]]  # by language
+    flags: list[str]  # Weblate's
+    notes: tuple[tuple[str, str], ...]
 
 
-def _read_term(group: Element) -> _Term:
-    status = " ".join(
-        plain_text(e) for e in group.iter("{*}*") if (e.get("type") or name(e)).lower() in _STATUSES
+class _Names(NamedTuple):
+    """What a version of TBX calls its elements."""
+
+    header: str
+    concept: str
+    section: str
+    group: str
+
+
+_NAMES = {
+    2: _Names("martifHeader", "termEntry", "langSet", "tig"),
+    3: _Names("tbxHeader", "conceptEntry", "langSec", "termSec"),
+}
+
+
+def read_tbx(file: File, wanted: Wanted) -> Listing:
+    """An entry for each source term and target term of a concept."""
+    concepts: list[_Concept] = []
+    is_ours, source = False, None
+    for element in records(file, _ROOTS, "sourceDesc", "languages", *_CONCEPTS):
+        if name(element) == "sourceDesc":
+            is_ours = text_of(element).strip() == _CREATOR
+            source = element.getroottree().getroot().get(XML_LANG) if is_ours else None
+        elif name(element) == "languages":
+            source = element.get("source")
+        elif concept := _read_concept(element):
+            concepts.append(concept)
+    available = list(dict.fromkeys(tag for concept in concepts for tag in concept.terms))
+    if not concepts and not is_ours:
+        raise InputError("it has no concept with terms")
+    if is_ours and len(available) < 2:  # empty, or candidates with no translations
+        return _listing(concepts, (source or DEFAULT_PAIR[0], wanted.tgt or ""), is_ours, False)
+    languages = wanted.choose(available, source)
+    turned = not same(languages[0], source or available[0])
+    return _listing(concepts, languages, is_ours, turned)
+
+
+def _read_concept(element: Element) -> _Concept | None:
+    terms: dict[str, list[Designation]] = {}
+    for section in element.iter(*_SECTIONS):
+        terms.setdefault(section.get(XML_LANG, ""), []).extend(
+            map(_read_term, section.iter(*_GROUPS))
+        )
+    flags = [flag.strip() for flag in element.get("weblate-flags", "").split(",")]
+    notes = {}
+    for each in element.iter("{*}descrip", "{*}note", "{*}subjectField"):
+        heading = each.get("type") or name(each)
+        text = "".join(each.itertext()).strip()
+        is_read = key(heading) in _STATUS_TYPES or text.partition(": ")[0] in (
+            *_NOTED,
+            *DETAILS,
+            STATUS,
+        )
+        if text and not is_read and key(heading) != "partofspeech":
+            notes.setdefault(heading, text)
+    return _Concept(element.sourceline, terms, flags, tuple(notes.items())) if terms else None
+
+
+def _read_term(group: Element) -> Designation:
+    status = pos = ""
+    cells = {}
+    for element in group.iter("{*}*"):
+        kind = key(element.get("type") or name(element))
+        if kind in _STATUS_TYPES and status != FORBIDDEN:
+            text = text_of(element).strip()
+            status = read_status(text, f"in <{name(element)}>", element.sourceline) or status
+        elif kind == "partofspeech":
+            pos = read_pos(text_of(element))
+        elif kind == "note":
+            heading, _, text = text_of(element).partition(": ")
+            cells[heading] = text
+    if cells.get(STATUS) == REJECTED:
+        status = REJECTED
+    return Designation(one_line(text_of(group.find(".//{*}term"))), status, pos, cells)
+
+
+def _listing(
+    concepts: list[_Concept], languages: tuple[str, str], is_ours: bool, turned: bool
+) -> Listing:
+    rows = [row for concept in concepts for row in _entries(concept, languages, is_ours, turned)]
+    headings = dict.fromkeys(heading for concept in concepts for heading, _ in concept.notes)
+    return Listing(languages, rows, tuple(headings))
+
+
+def _entries(
+    concept: _Concept, languages: tuple[str, str], is_ours: bool, turned: bool
+) -> Iterator[Listed]:
+    sources, targets = (
+        concept.terms.get(best_match(tag, concept.terms) or "", []) for tag in languages
     )
-    notes = (plain_text(note).partition(": ") for note in group.iterfind("{*}note"))
-    ours = {key: value for key, _, value in notes if key in DETAILS}
-    return plain_text(group.find(".//{*}term")), status, ours if "coverage" in ours else {}
+    if "read-only" in concept.flags and not any(term.text for term in targets):
+        targets = sources  # Weblate's way to say that a term is not translated
+    for source, target in pairs_of(sources, targets):
+        noted = source if turned or not target.text else target
+        own = (noted.cells or {}) if is_ours else {}
+        entry = read_mined(source.text, target.text, own, concept.line, turned)
+        # We and Weblate give a status to a pair of terms, in the file's own direction.
+        of_pair = FORBIDDEN if "forbidden" in concept.flags else ""
+        if is_ours and turned:
+            of_pair = source.status
+        if status := target.status or of_pair:
+            entry = with_status(entry, status)
+        if not source.text and not is_ours:  # a concept that lacks the source bans nothing
+            entry = Entry("", "")
+        annotation = Annotation(concept.notes, "" if turned else own.get(FINGERPRINT, ""))
+        yield Listed(
+            concept.line, entry._replace(pos=source.pos), annotation, turned and bool(of_pair)
+        )
 
 
-def write_tbx(stream: IO[bytes], glossary: Glossary, version: int = 2) -> None:
-    add = etree.SubElement
+def tbx_bytes(glossary: Glossary, version: int = 2) -> bytes:
+    """The file, with a place for its seal. It holds no example sentences."""
+    names, add = _NAMES[version], etree.SubElement
     if version == 2:
         root = etree.Element("martif", {"type": "TBX", XML_LANG: glossary.src_lang})
-        header, concept_tag, section_tag, group_tag = "martifHeader", "termEntry", "langSet", "tig"
     else:
         attributes = {"type": "TBX-Basic", "style": "dca", XML_LANG: glossary.src_lang}
         root = etree.Element("tbx", attributes, nsmap={None: "urn:iso:std:iso:30042:ed-2"})
-        header = "tbxHeader"
-        concept_tag = "conceptEntry"
-        section_tag = "langSec"
-        group_tag = "termSec"
-    add(add(add(add(root, header), "fileDesc"), "sourceDesc"), "p").text = "constraint-extractor"
+    root.append(etree.Comment(f" {BLANK_SEAL} "))
+    add(add(add(add(root, names.header), "fileDesc"), "sourceDesc"), "p").text = _CREATOR
     body = add(add(root, "text"), "body")
-    for number, entry in enumerate(glossary.entries, 1):
-        concept = add(body, concept_tag, id=f"c{number}")
+    for number, (sources, entries) in enumerate(_synonyms(glossary), 1):
+        concept = add(body, names.concept, id=f"c{number}")
         try:
-            for language, text in ((glossary.src_lang, entry.src), (glossary.tgt_lang, entry.tgt)):
-                if text:
-                    group = add(add(concept, section_tag, {XML_LANG: language}), group_tag)
-                    add(group, "term").text = text
-            if entry.banned:
-                add(group, "termNote", type="administrativeStatus").text = "deprecatedTerm-admn-sts"
-            for key, value in zip(DETAILS, details_of(entry)):
-                if value not in (None, ""):
-                    add(group, "note").text = f"{key}: {value}"
+            _fill_concept(concept, sources, entries, glossary, names)
         except ValueError:
-            raise InputError(
-                f"XML cannot hold a character of {entry.src!r} or {entry.tgt!r}"
-            ) from None
-    etree.ElementTree(root).write(stream, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+            raise InputError(f"XML cannot hold a character of {entries[0][:2]!r}") from None
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+
+
+def _synonyms(glossary: Glossary) -> Iterator[tuple[list[str], list[Entry]]]:
+    """Each concept's source terms, and the entries of the first.
+
+    A term's translations are one concept, and so are terms that differ in nothing else.
+    """
+    by_source: dict[tuple[str, str], list[Entry]] = {}
+    for number, entry in enumerate(glossary.entries):
+        by_source.setdefault((entry.src, entry.pos if entry.src else str(number)), []).append(entry)
+    concepts: dict[object, tuple[list[str], list[Entry]]] = {}
+    for (src, pos), entries in by_source.items():
+        rest = tuple((entry._replace(src=""), glossary.annotation(entry)) for entry in entries)
+        has_own_data = any(entry.is_mined or not entry.tgt for entry in entries)
+        only_refuses = all(entry.banned or entry.rejected for entry in entries)
+        alike = (src, pos) if has_own_data or only_refuses else rest
+        concepts.setdefault(alike, ([], entries))[0].append(src)
+    yield from concepts.values()
+
+
+def _fill_concept(
+    concept: Element, sources: list[str], entries: list[Entry], glossary: Glossary, names: _Names
+) -> None:
+    add = etree.SubElement
+    notes = dict.fromkeys(note for entry in entries for note in glossary.annotation(entry).notes)
+    for heading, text in notes:
+        add(concept, "note").text = one_line(text if heading == "note" else f"{heading}: {text}")
+    group = None
+    if any(sources):
+        section = add(concept, names.section, {XML_LANG: glossary.src_lang})
+        for src in sources:
+            group = add(section, names.group)
+            add(group, "term").text = src
+            if entries[0].pos in _POS_NAMES:
+                add(group, "termNote", type="partOfSpeech").text = _POS_NAMES[entries[0].pos]
+    if translated := [entry for entry in entries if entry.tgt]:
+        section = add(concept, names.section, {XML_LANG: glossary.tgt_lang})
+    for entry in translated or entries[:1]:
+        if entry.tgt:
+            group = add(section, names.group)
+            add(group, "term").text = entry.tgt
+        if status := status_of(entry):
+            add(group, "termNote", type="administrativeStatus").text = _STATUS_NAMES[status]
+        cells = own_cells(entry, glossary)
+        for heading in (*_NOTED, STATUS) if entry.rejected else _NOTED:
+            if cells[heading] not in (None, ""):
+                add(group, "note").text = f"{heading}: {cells[heading]}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..errors import InputError
 from ..records import Glossary
 from .files import File, read_lines
-from .glossary_table import table_of
+from .sheet import STATUS, one_line, table_of
 from .table import Row, guard
 
 
@@ -28,18 +28,25 @@ def read_utx(file: File, encoding: str) -> list[Row]:
         kind, _, code = name.partition(":")
         header.append(
             code
-            if kind in ("src", "tgt", "term") and re.fullmatch(r"[a-z]{2}(-\w+)*", code)
+            if kind in ("src", "tgt", "term")
+            and re.fullmatch(r"[a-z]{2}(-\w+)*|target|src|tgt", code)
             else defaults.get(name, name)
         )
     return [(fields[0], header), *(row for row in rows if not row[1][0].startswith("#"))]
 
 
 def utx_lines(glossary: Glossary) -> Iterator[str]:
+    """The file's lines, in version 1.20."""
     rows = table_of(glossary)
-    src, tgt, *details, _ = next(rows)
+    src, tgt, *others = next(rows)
+    headings = ["term status" if heading == STATUS else heading for heading in others]
     yield f"#UTX 1.20; lang: {src}/{tgt}"
-    yield "\t".join([f"#src:{src}", f"tgt:{tgt}", *details, "term status"])
+    yield "\t".join([f"#src:{src}", f"tgt:{tgt}", *headings])
     for row in rows:
-        yield "\t".join(
-            guard(c) if isinstance(c, str) else "" if c is None else str(c) for c in row
-        )
+        yield "\t".join(map(_field, row))
+
+
+def _field(value: str | float | None) -> str:
+    if isinstance(value, str):
+        return guard(one_line(value))
+    return "" if value is None else str(value)

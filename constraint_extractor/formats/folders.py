@@ -1,0 +1,38 @@
+"""The memories that a folder holds."""
+
+import os
+from pathlib import Path
+
+from ..errors import InputError
+from .files import File, suffix
+
+FORMATS = {
+    ".tsv": "tsv",
+    ".tmx": "tmx",
+    ".po": "po",
+    ".pot": "po",
+    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], "xliff"),
+}
+TEMPLATE = ".pot"
+
+
+def files_in(folder: File, formats: tuple[str, ...]) -> tuple[list[Path], int]:
+    """The files of these formats at any depth, in order; and how many others there are.
+
+    Hidden files do not count. Beside catalogues, a template only repeats their sources.
+    """
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder, onerror=_raise):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    usable = sorted(path for path in found if FORMATS.get(suffix(path)) in formats)
+    if any(suffix(path) == ".po" for path in usable):
+        usable = [path for path in usable if suffix(path) != TEMPLATE]
+    if not usable:
+        endings = ", ".join(ending for ending, form in FORMATS.items() if form in formats)
+        raise InputError(f"the folder has no file that ends in {endings}", folder)
+    return usable, len(found) - len(usable)
+
+
+def _raise(error: OSError) -> None:
+    raise error

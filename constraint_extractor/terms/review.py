@@ -1,0 +1,120 @@
+"""Carrying a review over to a new glossary, and keeping a reviewed file from being replaced."""
+
+import os
+from collections.abc import Iterator
+
+from ..errors import InputError
+from ..formats.files import File, open_bytes
+from ..formats.glossary import glossary_of, read_listing
+from ..formats.languages import Wanted
+from ..formats.seal import is_intact
+from ..formats.sheet import Fingerprint
+from ..formats.statuses import status_of, with_status
+from ..records import Annotation, Entry, Glossary
+
+Key = tuple[str, str]
+_Row = tuple[Entry, Annotation]
+
+
+def with_review(mined: Glossary, reviewed: Glossary) -> Glossary:
+    """The mined rows with every decision, correction and note of an earlier, reviewed glossary.
+
+    Rows that it lacks are marked as new. Those of its rows that someone wrote or decided on stay,
+    at the end, even if they are no longer mined.
+    """
+    earlier = [(entry, reviewed.annotation(entry)) for entry in reviewed.entries]
+    by_text: dict[Key, list[int]] = {}
+    by_fingerprint: dict[Key, list[int]] = {}
+    for number, (entry, annotation) in enumerate(earlier):
+        by_text.setdefault(_folded(entry), []).append(number)
+        if fingerprint := Fingerprint.parse(annotation.fingerprint):
+            by_fingerprint.setdefault(fingerprint[:2], []).append(number)
+
+    rows: list[_Row] = []
+    carried: set[int] = set()
+    exact = {(entry.src, entry.tgt) for entry in mined.entries}
+    for entry in mined.entries:
+        alike = by_text.get(_folded(entry), [])
+        numbers = [
+            k for k in alike if earlier[k][0][:2] == entry[:2] or earlier[k][0][:2] not in exact
+        ]
+        numbers += by_fingerprint.get(Fingerprint.of(entry)[:2], [])
+        if not numbers:
+            rows.append((entry, mined.annotation(entry)._replace(is_new=True)))
+        for number in sorted(set(numbers) - carried):
+            rows.append(_updated(*earlier[number], entry))
+        carried.update(numbers)
+    for number, (entry, annotation) in enumerate(earlier):
+        if number not in carried and _is_work(entry, annotation):
+            rows.append((entry, annotation._replace(is_new=False)))
+
+    entries = list(dict.fromkeys(entry for entry, _ in rows))
+    annotations = {(entry.src, entry.tgt): annotation for entry, annotation in reversed(rows)}
+    headings = tuple(dict.fromkeys(mined.note_headings + reviewed.note_headings))
+    return Glossary(
+        mined.src_lang, mined.tgt_lang or reviewed.tgt_lang, entries, annotations, headings
+    )
+
+
+def _folded(entry: Entry) -> Key:
+    return entry.src.casefold(), entry.tgt.casefold()
+
+
+def _is_mined(entry: Entry) -> bool:
+    """A candidate with no translation counts too."""
+    return entry.is_mined or (not entry.tgt and entry.frequency is not None)
+
+
+def _has_own_variants(entry: Entry, annotation: Annotation) -> bool:
+    fingerprint = Fingerprint.parse(annotation.fingerprint)
+    return fingerprint is not None and fingerprint.variants != Fingerprint.of(entry).variants
+
+
+def _is_work(entry: Entry, annotation: Annotation) -> bool:
+    """Whether someone wrote, corrected, judged or annotated the row."""
+    is_marked = bool(status_of(entry) or annotation.notes)
+    return is_marked or not _is_mined(entry) or _has_own_variants(entry, annotation)
+
+
+def _updated(old: Entry, annotation: Annotation, new: Entry) -> _Row:
+    """A reviewed row, with the new statistics if it still is what was mined."""
+    if not _is_mined(old) or not _is_mined(new):
+        return old, annotation._replace(is_new=False)
+    entry = with_status(new, status_of(old))._replace(pos=old.pos or new.pos)
+    if _has_own_variants(old, annotation):
+        entry = entry._replace(variants=old.variants)
+    return entry, Annotation(annotation.notes, str(Fingerprint.of(new)))
+
+
+def check_replaceable(file: File, glossary: Glossary, is_plain: bool, is_export: bool) -> None:
+    """Refuse to write `glossary` over a file that holds someone's work.
+
+    `is_plain` says that it comes straight from a model, and `is_export` that it is for a tool.
+    """
+    if not os.path.isfile(file) or not os.path.getsize(file):
+        return
+    remedy = "name another output, and keep its edits with --reviewed"
+    with open_bytes(file) as stream:
+        is_untouched = is_intact(stream.read())
+    if is_untouched and not is_plain and not is_export:
+        return
+    try:
+        listing = read_listing(file, Wanted())
+    except InputError:
+        raise InputError(
+            f"it is not a file that we wrote, or it has edits; {remedy}", file
+        ) from None
+    old = glossary_of([listing])
+    if listing.is_bare and is_export and not listing.note_headings:
+        return  # an earlier export
+    loses_work = bool(set(_work(old)) - set(_work(glossary))) or (is_export and any(_work(old)))
+    was_sealed = any(annotation.fingerprint for annotation in old.annotations.values())
+    if loses_work or (was_sealed and not is_untouched):
+        raise InputError(f"it has edits, which would be lost; {remedy}", file)
+
+
+def _work(glossary: Glossary) -> Iterator[tuple[object, ...]]:
+    for entry in glossary.entries:
+        annotation = glossary.annotation(entry)
+        if _is_work(entry, annotation):
+            yield entry.src, entry.tgt, status_of(entry), annotation.notes
