@@ -29,7 +29,7 @@ def test_tokens_are_slices_that_cover_the_text(analyser):
         pytest.importorskip("en_core_web_sm")
     generator = random.Random(0)
     parts = [
-        *"aB1 .,'\"-…㍿ｶﾞ漢あ밸브를했𠮷é\u0301\u3000\r\u2028\x85\t",
+        *"aB1 .,'\"-…㍿ｶﾞ漢あ밸브를했ㆍ𠮷é\u0301\u3000\r\u2028\x85\t",
         "...",
         "DOTMULTI",
         "U.S.",

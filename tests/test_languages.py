@@ -57,6 +57,8 @@ def test_thai_must_be_tokenised():
         ("en", "setting", "NOUN", "setting"),
         ("en", "took", "VERB", "take"),
         ("de", "Häusern", "", "Haus"),
+        ("de", "Sicherheitsgruppen", "", "Sicherheitsgruppe"),
+        ("de", "Anmeldedaten", "", "Anmeldedaten"),
         ("ru", "файлами", "", "файл"),
         ("ja", "開い", "VERB", "開く"),
         ("xx", "words", "", "words"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from .function_words import listed_function_words
-from .inflecting import InflectingMorphology
+from .inflecting import InflectingMorphology, is_plural_abbreviation
 from .language import Language
 from .tokens import Form
 
@@ -45,8 +45,10 @@ class EnglishMorphology(InflectingMorphology):
         lower = word.lower()
         if word.isupper() or not word[-1:].isalpha():
             return word
-        if word.endswith("s") and word[:-1].isupper() and len(word) > 2:  # APIs
+        if is_plural_abbreviation(word):
             return word[:-1]
+        if pos == "PROPN" and not any(base in self.table for base in _uninflected(lower, "NOUN")):
+            return word  # Kubernetes
         if pos in _VERBS or (pos in ("", "X") and not lower.endswith("ing")):
             base = self.table.get(lower) or self._singular(lower)
         elif pos in (*_NOUNS, "", "X"):

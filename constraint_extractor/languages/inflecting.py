@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Container, Iterator, Mapping
+from functools import cached_property, lru_cache
 
 from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries.dictionary_factory import (
@@ -35,13 +35,15 @@ _SAFE_ENDINGS = {
     **dict.fromkeys(["sv", "da", "nb"], "s n t en et"),
     "fr": "s x",
 }
+# The tables give these a singular that means something else, or an adjective.
+_PLURAL_ONLY = {"de": "Daten Kosten Medien", "fr": "données", "ru": "данные"}
 _SEPARABLE_PREFIXES = {
     "de": """ab an auf aus bei bereit dar durch ein fehl fern fest fort frei her heraus herunter hin
         hinzu hoch los mit nach statt teil um unter vor voraus weg weiter wieder zu zurück
         zusammen""",
     "nl": "aan af bij door in mee na om op over samen terug toe uit vast voor weg",
 }
-_SHORTEST_STEM, _LONGEST_FIRST_PART = 3, 40  # letters
+_SHORTEST_STEM, _SHORTEST_LOANWORD, _LONGEST_FIRST_PART = 3, 4, 40  # letters
 
 
 def morphology_for(code: str) -> Morphology:
@@ -58,6 +60,7 @@ class InflectingMorphology(Morphology):
         self._table_name = _TABLE_NAMES.get(code, code)
         self._endings = _REGULAR_ENDINGS.get(code, "").split()
         self._safe_endings = _SAFE_ENDINGS.get(code, "").split() or self._endings
+        self._plural_only = _PLURAL_ONLY.get(code, "").split()
         self.separable_prefixes = frozenset(_SEPARABLE_PREFIXES.get(code, "").split())
         self.has_compounds = code in COMPOUNDING
 
@@ -79,12 +82,18 @@ class InflectingMorphology(Morphology):
 
     @cached_property
     def _compounds(self) -> Compounds:
-        return Compounds(COMPOUNDING[self._code], self._listed_lemmas, self._stems)
+        return Compounds(COMPOUNDING[self._code], _Lexicon(self._listed_lemmas, self._stems))
 
     def lemma(self, word: str, pos: str = "") -> str:
         """By the table; or for a word that it lacks, by its last part or its ending."""
         if not word[-1:].isalpha() or word.isupper():
             return word
+        if word in self._plural_only:
+            return word
+        if is_plural_abbreviation(word):
+            return word[:-1]
+        if self.has_compounds and word.isalpha() and not self._listed_lemmas(word):
+            return next(iter(self._lemmas_of_compound(word)), word)
         return self._guesser.get_lemma(word, self._table_name) or word
 
     def bases(self, word: str, pos: str, lemma: str) -> list[str]:
@@ -97,7 +106,10 @@ class InflectingMorphology(Morphology):
     def _lemmas_of_compound(self, word: str) -> list[str]:
         """By the longest last part that the table has."""
         for start in range(_SHORTEST_STEM, min(len(word) - _SHORTEST_STEM, _LONGEST_FIRST_PART)):
-            if lemmas := self._listed_lemmas(word[start:]):
+            last_part = word[start:].capitalize() if word[0].isupper() else word[start:]
+            if last_part in self._plural_only:
+                return [word]
+            if lemmas := self._listed_lemmas(last_part):
                 return [word[:start] + lemma.lower() for lemma in lemmas]
         return []
 
@@ -155,6 +167,8 @@ class InflectingMorphology(Morphology):
     def _stems(self, word: str) -> list[str]:
         """The word without each regular ending that it has."""
         lower = word.lower()
+        if is_plural_abbreviation(word):
+            return [word[:-1]]
         endings = [
             ending
             for ending in self._endings
@@ -163,9 +177,44 @@ class InflectingMorphology(Morphology):
         if endings and (lemmas := self._listed_lemmas(word)):
             # A word that is a lemma itself, such as `Garten` or `cours`, is no plural.
             if all(lemma.lower() == lower for lemma in lemmas):
-                return []
+                return [word[:-1]] if self._is_english_plural(word) else []
             endings = [ending for ending in endings if ending in self._safe_endings]
         return [word[: -len(ending)] for ending in endings]
+
+    def _is_english_plural(self, word: str) -> bool:
+        """Whether it is the plural of a loanword, although the table has it as a name: `Jobs`."""
+        singular = word[:-1]
+        is_plural = word.endswith("s") and _english_table().get(word.lower()) == singular.lower()
+        return is_plural and singular in self.table
+
+
+class _Lexicon:
+    """The table as `Compounds` asks it. The same parts recur in many compounds."""
+
+    def __init__(
+        self, lemmas: Callable[[str], list[str]], stems: Callable[[str], list[str]]
+    ) -> None:
+        self._lemmas = lru_cache(1 << 18)(lambda word: [text.lower() for text in lemmas(word)])
+        self._stems = lru_cache(1 << 18)(lambda word: [t.lower() for t in stems(word.capitalize())])
+
+    def lemmas(self, word: str) -> list[str]:
+        return self._lemmas(word)
+
+    def stems(self, word: str) -> list[str]:
+        return self._stems(word)
+
+    def is_word(self, word: str) -> bool:
+        is_long = len(word) >= _SHORTEST_LOANWORD
+        return bool(self._lemmas(word)) or (is_long and word in _english_table())
+
+
+def is_plural_abbreviation(word: str) -> bool:
+    """As `APIs` is, in many languages."""
+    return len(word) > 2 and word.endswith("s") and word[:-1].isupper()
+
+
+def _english_table() -> Mapping[str, str]:
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary("en")
 
 
 def _differs_in_ending(word: str, lemma: str) -> bool:

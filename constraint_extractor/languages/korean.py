@@ -40,31 +40,34 @@ class MecabKo:
             forms: list[Form] = []
             morphemes = _morphemes(tagger, line)
             for start, word in zip(*split_words(line)):
-                is_korean = _HANGUL.fullmatch(word)
-                for form in _forms_of(word, morphemes) if is_korean else [_other_form(word)]:
+                for form in _forms_of(word, start, morphemes):
                     starts.append(start)
                     forms.append(form)
                     start += len(form[0])
             yield starts, forms
 
 
-def _morphemes(tagger: mecab_ko.Tagger, line: str) -> Iterator[Form]:
-    """The line's morphemes that are in Hangul, in order."""
+def _morphemes(tagger: mecab_ko.Tagger, line: str) -> dict[int, Form]:
+    """The line's morphemes that are in Hangul, by where they start."""
+    morphemes, position = {}, 0
     for row in tagger.parse(line.replace("\0", " ")).split("\n"):
         surface, _, features = row.partition("\t")
         if _HANGUL.fullmatch(surface):
-            yield _form(surface, features)
-        else:
-            yield from (_other_form(run) for run in _HANGUL.findall(surface))
+            position = line.index(surface, position)
+            morphemes[position] = _form(surface, features)
+            position += len(surface)
+    return morphemes
 
 
-def _forms_of(word: str, morphemes: Iterator[Form]) -> list[Form]:
-    """The next morphemes, which spell the word. MeCab cuts a loanword that it lacks into bits."""
+def _forms_of(word: str, start: int, morphemes: dict[int, Form]) -> list[Form]:
+    """The morphemes that spell the word. MeCab cuts a loanword that it lacks into bits."""
     forms: list[Form] = []
-    missing = len(word)
-    while missing > 0:
-        form = next(morphemes)
-        missing -= len(form[0])
+    position, end = start, start + len(word)
+    while position < end:
+        form = morphemes.get(position)
+        if form is None or position + len(form[0]) > end:
+            form = _other_form(word[position - start :])
+        position += len(form[0])
         if forms and _joins(forms[-1], form):
             joined = forms.pop()[0] + form[0]
             form = joined, "NOUN", anyascii(joined), joined

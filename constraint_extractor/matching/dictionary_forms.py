@@ -156,7 +156,9 @@ class DictionaryForms:
 
     @staticmethod
     def _may_be_part(term: str, surface: str, part: CompoundPart) -> bool:
-        """A noun loses its first capital in a compound, but an abbreviation keeps all of them."""
+        """A noun's capital moves to the front of a compound that ends with it. Others stay."""
+        if part.end == len(surface) and not keeps_capitals(term[:1], surface[:1]):
+            return False
         return keeps_capitals(term[1:], surface[part.start + 1 : part.end])
 
     def _separated(self, words: Words) -> Iterator[tuple[int, int, int, int, int]]:

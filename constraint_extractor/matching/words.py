@@ -14,7 +14,8 @@ from .matches import bounds_of, expand_ranges
 from .phrases import Tokens
 
 _is_word = re.compile(WORD_CHARACTER).match
-_JOINT = re.compile(r"((?<=.)[-‐](?=.)|^[-‐]|[-‐]$|(?<=\w)['’](?=\w)|(?<=\w)\.$)")
+# A hyphen, an apostrophe, a final stop, or the stop of two sentences with no space between them.
+_JOINT = re.compile(r"([-‐]|(?<=\w)['’](?=\w)|(?<=\w)\.$|(?<=[a-z])\.(?=[A-Z][a-z]))")
 _HYPHEN_TAG = "HYPH"  # inside a word, where it may stand for a term's space
 _UNTAGGED, _VERB = UNIVERSAL.index("X"), UNIVERSAL.index("VERB")
 _OPENS_AN_OBJECT = [UNIVERSAL.index(name) for name in ("DET", "PRON")]
