@@ -68,6 +68,12 @@ def decode(
     return texts(), used.codec_info
 
 
+def byte_order_mark(data: bytes) -> bytes:
+    """The mark that `decode` drops from the start of these bytes, for writing them again."""
+    marks = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    return next(filter(data.startswith, marks), b"")
+
+
 @contextmanager
 def _naming_encoding(encoding: str, file: File) -> Iterator[None]:
     try:

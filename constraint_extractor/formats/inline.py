@@ -26,6 +26,7 @@ _BREAK_CODE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _FORMATTING_CODE = re.compile(r"(?:<|&lt;)(/?)(?:b|i|u|em|strong|span|font|sub|sup|a)\b|^[&_~]$")
+_TAG = re.compile(r'(<(?:g|bx|ex|x|br) id="[^"<>]*"/?>|</g>)')
 _SPACED_WORD_CHARACTER = re.compile(r"[^\W\u2e80-\U0003ffff]")
 
 
@@ -49,6 +50,7 @@ class Code:
     element: Element = None
     closer: "Code | None" = None  # of one that opens a pair
     separates: bool = False  # the words on its two sides
+    text: str = ""  # of one that stands for characters of the text, not for an element
 
     @property
     def tag(self) -> str:
@@ -162,6 +164,32 @@ def _pair_key(element: Element) -> str | None:
 def tagged_text(pieces: list[Piece]) -> str:
     """The text with a tag for each code."""
     return "".join(piece if isinstance(piece, str) else piece.tag for piece in pieces)
+
+
+def with_codes(text: str, source: list[Piece]) -> list[Piece] | None:
+    """A translation's pieces: the inverse of `tagged_text`, with the codes of its source.
+
+    None unless it has each of them once, and its pairs are well nested.
+    """
+    unused: dict[str, list[Code]] = {}
+    for code in source:
+        if isinstance(code, Code) and code.role is not Role.CLOSE:
+            unused.setdefault(code.tag, []).append(code)
+    if not unused:
+        return [text]
+    pieces: list[Piece] = []
+    closers: list[Code] = []
+    for part in _TAG.split(text):
+        if part == Role.CLOSE.value and closers:
+            pieces.append(closers.pop())
+        elif unused.get(part):
+            pieces.append(code := unused[part].pop(0))
+            closers += [code.closer] if code.closer else []
+        elif _TAG.fullmatch(part) and not any(part in p for p in source if isinstance(p, str)):
+            return None
+        elif part:
+            pieces.append(part)
+    return None if closers or any(unused.values()) else pieces
 
 
 def plain_text(pieces: list[Piece]) -> str:

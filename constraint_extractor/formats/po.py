@@ -1,17 +1,18 @@
 """Gettext catalogues: PO and POT files."""
 
 import codecs
-import gettext
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 
 from ..errors import InputError, naming
-from .files import DEFAULT_ENCODING, File, decode, open_bytes
+from .files import DEFAULT_ENCODING, File, byte_order_mark, decode, open_bytes
+from .languages import DEFAULT_PAIR
+from .plurals import singular_form
 from .units import FUZZY, MACHINE, TRANSLATED, Declared, Part, RawUnit
 
+USUAL_SOURCE = DEFAULT_PAIR[1]  # by custom, a msgid is English
 MACHINE_COMMENT = "# Machine translation"  # with the flag `fuzzy`, it marks what we filled in
 _CHARSET = re.compile(
     rb'^(?:msgstr )?"[^\n]*Content-Type:[^\n"]*charset= ?([\w.:-]+)', re.MULTILINE
@@ -45,10 +46,20 @@ class Message:
         return not self.strings["msgid"] and "msgctxt" not in self.strings
 
     @property
-    def is_fuzzy(self) -> bool:
-        """Whether gettext leaves its translation unused until someone has looked at it."""
-        flags = (line[2:].split(",") for line in self.comments if line.startswith("#,"))
-        return any(flag.strip() == "fuzzy" for line in flags for flag in line)
+    def has_plural(self) -> bool:
+        """Whether it has a form for each number."""
+        return "msgid_plural" in self.strings
+
+    @property
+    def translation_line(self) -> int:
+        """The line of its first `msgstr`."""
+        return min(line for keyword, line in self.starts.items() if keyword.startswith("msgstr"))
+
+    @property
+    def flags(self) -> set[str]:
+        """Such as `c-format`, and `fuzzy` for a translation that gettext does not yet use."""
+        lines = (line[2:] for line in self.comments if line.startswith("#,"))
+        return {flag.strip() for line in lines for flag in line.split(",")}
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,8 @@ class Catalogue:
 
     lines: list[str]  # each with its CR, if it has one
     codec: codecs.CodecInfo
-    has_mark: bool  # a byte-order mark
+    mark: bytes  # its byte-order mark, if it has one
+    charset: str  # the header's, if the file was read in that
     file: File
 
     @cached_property
@@ -90,14 +102,13 @@ def read_catalogue(file: File, encoding: str) -> Catalogue:
     with open_bytes(file) as stream:
         data = stream.read()
     found = _CHARSET.search(data)
-    declared = found[1].decode() if found else ""
-    if declared.lower() in _NO_CHARSET or encoding != DEFAULT_ENCODING:
-        declared = ""
+    charset = found[1].decode() if found else ""
+    if charset.lower() in _NO_CHARSET or encoding != DEFAULT_ENCODING:
+        charset = ""
     with naming(file):
-        texts, codec = decode([data], declared or encoding, file)
+        texts, codec = decode([data], charset or encoding, file)
         lines = "".join(texts).split("\n")
-    has_mark = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return Catalogue(lines, codec, has_mark, file)
+    return Catalogue(lines, codec, byte_order_mark(data), charset, file)
 
 
 def _parse(lines: list[str], encoding: str, file: File) -> Iterator[Message]:
@@ -150,22 +161,13 @@ def _unescape(text: str, encoding: str) -> str:
     return _ESCAPE.sub(character, text) if "\\" in text else text
 
 
-@cache
-def _singular_form(plural_forms: str) -> int:
-    """Which form a `Plural-Forms` header gives to the number one."""
-    if formula := re.search(r"plural\s*=([^;]+)", plural_forms):
-        with suppress(ValueError, SyntaxError, ZeroDivisionError):
-            return gettext.c2py(formula[1].strip())(1)
-    return 0
-
-
-def sources_of(message: Message, count: int, plural_forms: str) -> list[str]:
+def _sources(message: Message, count: int, plural_forms: str) -> list[str]:
     """The source of each of a message's `count` forms. A language's only form is a plural."""
     singular, plural = message.strings["msgid"], message.strings.get("msgid_plural")
     if plural is None:
         return [singular]
-    singular_form = _singular_form(plural_forms) if count > 1 else None
-    return [singular if form == singular_form else plural for form in range(count)]
+    form_of_one = singular_form(plural_forms) if count > 1 else None
+    return [singular if form == form_of_one else plural for form in range(count)]
 
 
 def read_po(file: File, encoding: str) -> Part:
@@ -178,8 +180,8 @@ def _raw_units(catalogue: Catalogue) -> Iterator[RawUnit]:
     plural_forms = catalogue.field("Plural-Forms")
     for message in catalogue.messages():
         line, translations = message.starts["msgid"] + 1, message.translations
-        is_fuzzy = message.is_fuzzy
-        for src, tgt in zip(sources_of(message, len(translations), plural_forms), translations):
+        is_fuzzy = "fuzzy" in message.flags
+        for src, tgt in zip(_sources(message, len(translations), plural_forms), translations):
             src, tgt = src.replace("\n", " "), tgt.replace("\n", " ")
             if not is_fuzzy or not tgt:
                 yield RawUnit(src, tgt, line, TRANSLATED)

@@ -1,0 +1,159 @@
+"""Filling the empty messages of a gettext catalogue."""
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from ..markup import protected_parts
+from .files import File
+from .inline import Piece, tagged_text
+from .jobs import Blank
+from .plurals import count_of, serves_many, singular_form, usual_plural_forms
+from .po import ESCAPED, MACHINE_COMMENT, Message, read_catalogue
+
+_ESCAPES = str.maketrans(
+    {"\\": "\\\\", '"': '\\"', **{value: f"\\{letter}" for letter, value in ESCAPED.items()}}
+)
+_DIRECTIVE = re.compile(r"%(?:\d+\$|\([^)]*\))?[-+ #0']*[\d*]*(?:\.[\d*]+)?[hlLjzt]*(?:<\w+>|.|$)")
+_NAMED_DIRECTIVE = re.compile(r"%(?:%|\d+\$|\()")  # one that may stand anywhere
+_PRINTF_FORMATS = {"python-format", "perl-format", "javascript-format", "ruby-format", "lua-format"}
+_NUMBERED_FORMATS = {"c-format", "objc-format", "php-format", "awk-format"}  # these have `%2$s`
+_FOR_PEOPLE = ("translator-credits", "translator_credits", "Your names", "Your emails")
+_UTF8 = "text/plain; charset=UTF-8"
+
+
+class PoJob:
+    """A `Job` for a PO or POT file."""
+
+    def __init__(self, file: File, encoding: str) -> None:
+        self._catalogue = catalogue = read_catalogue(file, encoding)
+        self._messages = list(catalogue.messages())
+        self._line_end = "\r" if catalogue.lines[0].endswith("\r") else ""
+        self._replaced: dict[int, tuple[int, list[str]]] = {}  # by first line: the end, new lines
+        self._fields: dict[str, str] = {}  # of the header, to be set once anything is filled
+        self.languages = [catalogue.languages] * len(self._messages)
+
+    def blanks(self, tgt_lang: str) -> list[Blank]:
+        """The messages with no translation at all, each with the forms that the language has."""
+        catalogue = self._catalogue
+        empty = [
+            message
+            for message in self._messages
+            if not any(message.translations) and message.strings["msgid"] not in ("", *_FOR_PEOPLE)
+        ]
+        if not catalogue.languages[1]:
+            self._fields["Language"] = tgt_lang.replace("-", "_")
+        plural_forms = catalogue.field("Plural-Forms")
+        if not count_of(plural_forms) and (plural_forms or any(m.has_plural for m in empty)):
+            plural_forms = self._fields["Plural-Forms"] = usual_plural_forms(tgt_lang, catalogue.file)
+        blanks = []
+        for message in empty:
+            sources = _sources(message, plural_forms)
+            line, fill = str(message.starts["msgid"] + 1), partial(self._fill, message, sources)
+            blanks.append(Blank(line, catalogue.languages, [[text] for text in sources], fill))
+        return blanks
+
+    def _fill(
+        self, message: Message, sources: list[str], translations: list[list[Piece]], _: object
+    ) -> bool:
+        lines = []
+        for form, (source, pieces) in enumerate(zip(sources, translations)):
+            text = _with_sound_directives(tagged_text(pieces), source, message.flags)
+            if text is None:
+                return False
+            lines += _string_lines(f"msgstr[{form}]" if message.has_plural else "msgstr", text)
+        opening = self._catalogue.lines[message.first_line : message.translation_line]
+        opening = _marked_as_machine_output([line.removesuffix("\r") for line in opening], message)
+        self._replaced[message.first_line] = message.end_line, opening + lines
+        return True
+
+    def to_bytes(self) -> bytes:
+        """In the file's own encoding or, if that cannot hold the translations, in UTF-8."""
+        catalogue = self._catalogue
+        if not self._replaced:
+            return catalogue.mark + catalogue.codec.encode("\n".join(catalogue.lines))[0]
+        if catalogue.charset:
+            with suppress(UnicodeEncodeError):
+                return catalogue.mark + catalogue.codec.encode(self._text(self._fields))[0]
+        return self._text({**self._fields, "Content-Type": _UTF8}).encode()
+
+    def _text(self, fields: dict[str, str]) -> str:
+        lines, header = self._catalogue.lines, self._catalogue.header
+        replaced, written = dict(self._replaced), []
+        if fields and header:
+            text = _with_fields(header.translations[0], fields)
+            replaced[header.translation_line] = header.end_line, _string_lines("msgstr", text)
+        elif fields:
+            new = ['msgid ""', *_string_lines("msgstr", _with_fields("", fields)), ""]
+            written = [line + self._line_end for line in new]
+        position = 0
+        for start, (end, new) in sorted(replaced.items()):
+            written += lines[position:start]
+            written += [line + self._line_end for line in new]
+            position = end
+        return "\n".join(written + lines[position:])
+
+
+def _sources(message: Message, plural_forms: str) -> list[str]:
+    """What to translate for each form. Russian's form for 1 is also 21's, so it needs the `%d`."""
+    singular = message.strings["msgid"]
+    if not message.has_plural:
+        return [singular]
+    plural, count = message.strings["msgid_plural"], count_of(plural_forms)
+    sources = [plural] * count
+    form = singular_form(plural_forms)
+    has_number = len(protected_parts(singular)) >= len(protected_parts(plural))
+    if count > 1 and form < count and (has_number or not serves_many(plural_forms, form)):
+        sources[form] = singular
+    return sources
+
+
+def _with_sound_directives(text: str, source: str, flags: set[str]) -> str | None:
+    """The text with its `%` directives numbered if they moved; None if printf would misread it."""
+    if not flags & (_PRINTF_FORMATS | _NUMBERED_FORMATS):
+        return text
+    wanted, found = _DIRECTIVE.findall(source), _DIRECTIVE.findall(text)
+    if sorted(wanted) != sorted(found):
+        return None
+    wanted, found = ([d for d in each if not _NAMED_DIRECTIVE.match(d)] for each in (wanted, found))
+    if wanted == found:
+        return text
+    if not flags & _NUMBERED_FORMATS or "*" in "".join(wanted):
+        return None
+    unused = list(enumerate(wanted, 1))
+
+    def numbered(directive: re.Match[str]) -> str:
+        for number, spelling in unused:
+            if spelling == directive[0]:
+                unused.remove((number, spelling))
+                return f"%{number}${spelling[1:]}"
+        return directive[0]
+
+    return _DIRECTIVE.sub(numbered, text)
+
+
+def _string_lines(keyword: str, text: str) -> list[str]:
+    """A keyword and its string, which starts a new line after each line break, as gettext's do."""
+    parts = [f'"{part.translate(_ESCAPES)}"' for part in re.findall(r".+\n?|\n", text)]
+    return [f"{keyword} {parts[0]}"] if len(parts) == 1 else [f'{keyword} ""', *parts]
+
+
+def _marked_as_machine_output(lines: list[str], message: Message) -> list[str]:
+    """A message's lines up to its translation, with our comment and the flag `fuzzy`."""
+    if "fuzzy" not in message.flags:
+        # The flags come after the other comments, and before the previous msgid.
+        at = next(k for k, line in enumerate(lines) if re.match(r"\s*(#,|#\||msg)", line))
+        if lines[at].startswith("#,"):
+            lines[at] = "#, fuzzy," + lines[at][2:]
+        else:
+            lines.insert(at, "#, fuzzy")
+    return lines if MACHINE_COMMENT in lines else [MACHINE_COMMENT, *lines]
+
+
+def _with_fields(header: str, fields: dict[str, str]) -> str:
+    lines = header.removesuffix("\n").split("\n") if header else []
+    for key, value in fields.items():
+        places = [k for k, line in enumerate(lines) if line.lower().startswith(f"{key.lower()}:")]
+        at = places[0] if places else len(lines)
+        lines[at : at + 1] = [f"{key}: {value}"]
+    return "".join(f"{line}\n" for line in lines)

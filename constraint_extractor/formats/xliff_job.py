@@ -1,0 +1,187 @@
+"""Filling the empty targets of an XLIFF file."""
+
+
+import re
+from copy import deepcopy
+from functools import partial
+
+from lxml import etree
+
+from .files import File, byte_order_mark, decode
+from .inline import Code, Piece, Role, read_pieces
+from .jobs import Blank
+from .units import UNTRANSLATED
+from .xliff import (
+    MACHINE_QUALIFIER,
+    MACHINE_SUBSTATE,
+    MEMOQ_MACHINE,
+    TRADOS_MACHINE,
+    UNIT_NAMES,
+    XliffSegment,
+    child,
+    languages_of,
+    segment_marks,
+    segments_of,
+)
+from .xml import XML_SPACE, Element, inherited, name, read_document
+
+_SYSTEM = "constraint-extractor"
+_MEMOQ_STATUS = "{MQXliff}status"
+_INDENTATION = re.compile(r"\s*\n[ \t]+")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ATTRIBUTES = r"""(?:\s+[^\s=<>]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
+_UNPARSED = r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>"
+_MARKUP = re.compile(
+    rf"{_UNPARSED}|<(?P<closes>/)?(?:[\w.-]+:)?(?P<name>xliff|file|trans-unit|unit)"
+    rf"{_ATTRIBUTES}(?P<empty>/)?>",
+    re.DOTALL,
+)
+
+
+class XliffJob:
+    """A `Job` for XLIFF 1.2 or 2, SDLXLIFF or MQXLIFF."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self._data, self._root = read_document(file, "xliff")
+        self._unfilled = etree.tostring(self._root, encoding="unicode")
+        units = self._root.iter(*(f"{{*}}{each}" for each in UNIT_NAMES))
+        self._segments = [segment for unit in units for segment in segments_of(unit)]
+        self.languages = [languages_of(segment.holder) for segment in self._segments]
+
+    def blanks(self, tgt_lang: str) -> list[Blank]:
+        """The segments that are untranslated, and neither locked nor finished."""
+        blanks = []
+        for segment, languages in zip(self._segments, self.languages):
+            state = segment.state(read_pieces(segment.source), read_pieces(segment.target))
+            if state == UNTRANSLATED and (source := _source_pieces(segment.source)):
+                blanks.append(Blank(segment.name, languages, [source], partial(_fill, segment)))
+        return blanks
+
+    def to_bytes(self) -> bytes:
+        """Only the units that were filled are written anew; all other bytes stay."""
+        tree = self._root.getroottree()
+        texts, codec = decode([self._data], tree.docinfo.encoding or "utf-8", self._file)
+        original, filled = "".join(texts), etree.tostring(self._root, encoding="unicode")
+        before, after = (
+            [text[start:end] for start, end in _regions(text)] for text in (self._unfilled, filled)
+        )
+        regions = _regions(original)
+        if len(regions) != len(after):  # some of its units are inside entities
+            return etree.tostring(tree, encoding="UTF-8", xml_declaration=True)
+        line_end = "\r\n" if "\r\n" in original else "\n"
+        parts, position = [], 0
+        for (start, end), old, new in zip(regions, before, after):
+            if new != old:
+                parts += [original[position:start], new.replace("\n", line_end)]
+                position = end
+        text = "".join(parts) + original[position:]
+        return byte_order_mark(self._data) + codec.encode(text, "xmlcharrefreplace")[0]
+
+
+def _regions(text: str) -> list[tuple[int, int]]:
+    """Where filling may change a document: its units, and the tags that name its languages."""
+    regions, start = [], 0
+    for found in _MARKUP.finditer(text):
+        is_unit = found["name"] in UNIT_NAMES
+        if found["name"] and not found["closes"]:
+            start = found.start()
+        is_whole = found["closes"] or found["empty"] if is_unit else not found["closes"]
+        if found["name"] and is_whole:
+            regions.append((start, found.end()))
+    return regions
+
+
+def _source_pieces(source: Element | None) -> list[Piece]:
+    """A line break before indentation only lays the file out, unless spaces are to be preserved."""
+    pieces = [piece for piece in read_pieces(source, hide_protected=True) if piece]
+    if inherited(source, XML_SPACE) == "preserve":
+        return pieces
+    return [_INDENTATION.sub(" ", piece) if isinstance(piece, str) else piece for piece in pieces]
+
+
+def _fill(segment: XliffSegment, translations: list[list[Piece]], languages: tuple[str, str]) -> bool:
+    (pieces,) = translations
+    if any(isinstance(piece, str) and _NOT_XML.search(piece) for piece in pieces):
+        return False
+    _write_pieces(_target_of(segment), pieces)
+    _mark_as_machine_output(segment)
+    if not languages_of(segment.holder)[1]:
+        is_new = name(segment.holder) == "segment"
+        for parent in segment.holder.iterancestors("{*}xliff" if is_new else "{*}file"):
+            parent.set("trgLang" if is_new else "target-language", languages[1])
+    return True
+
+
+def _target_of(segment: XliffSegment) -> Element:
+    """The element that holds the segment's translation, which is made if there is none."""
+    holder, source = segment.holder, segment.source
+    target, segmented = child(holder, "target"), child(holder, "seg-source")
+    if target is None:
+        before = source if segmented is None else segmented
+        target = holder.makeelement(before.tag.removesuffix(name(before)) + "target")
+        if space := before.get(XML_SPACE):
+            target.set(XML_SPACE, space)
+        indentation = holder.text if holder.text and holder.text.isspace() else None
+        target.tail, before.tail = before.tail, indentation
+        holder.insert(holder.index(before) + 1, target)
+    if name(source) != "mrk":
+        return target
+    if not segment_marks(target):  # what stands between the segments is the same on both sides
+        target.text = segmented.text
+        target[:] = map(deepcopy, segmented)
+        for mark in segment_marks(target).values():
+            _write_pieces(mark, [])
+    mid = next(key for key, mark in segment_marks(segmented).items() if mark is source)
+    return _mark_for(mid, source, segmented, target)
+
+
+def _mark_for(mid: str, source: Element, segmented: Element, target: Element) -> Element:
+    """The target's <mrk> with this `mid`. A missing one is put before those that follow it."""
+    marks, order = segment_marks(target), list(segment_marks(segmented))
+    if mid in marks:
+        return marks[mid]
+    mark = etree.SubElement(target, source.tag, source.attrib)
+    following = [marks[key] for key in order[order.index(mid) + 1 :] if key in marks]
+    if following:
+        following[0].addprevious(mark)
+        mark.tail = source.tail
+    elif (previous := mark.getprevious()) is not None and not previous.tail:
+        previous.tail = source.getprevious().tail if source.getprevious() is not None else None
+    return mark
+
+
+def _write_pieces(target: Element, pieces: list[Piece]) -> None:
+    """Make the pieces the element's content, with a copy of the source's element for each code."""
+    target.text = None
+    del target[:]
+    parents = [target]
+    for piece in pieces:
+        parent = parents[-1]
+        if not isinstance(piece, Code):
+            if len(parent):
+                parent[-1].tail = (parent[-1].tail or "") + piece
+            else:
+                parent.text = (parent.text or "") + piece
+        elif piece.wraps:
+            parents.append(etree.SubElement(parent, piece.element.tag, piece.element.attrib))
+        elif piece.role is Role.CLOSE and piece.element.tag == parent.tag:
+            parents.pop()
+        else:
+            parent.append(deepcopy(piece.element))
+            parent[-1].tail = None
+
+
+def _mark_as_machine_output(segment: XliffSegment) -> None:
+    holder = segment.holder
+    if name(holder) == "segment":
+        holder.attrib.update({"state": "translated", "subState": MACHINE_SUBSTATE})
+    elif segment.trados is not None:
+        segment.trados.attrib.pop("percent", None)
+        origin = {"conf": "Draft", "origin": TRADOS_MACHINE, "origin-system": _SYSTEM}
+        segment.trados.attrib.update(origin)
+    else:
+        state = {"state": "needs-review-translation", "state-qualifier": MACHINE_QUALIFIER}
+        child(holder, "target").attrib.update(state)
+    if _MEMOQ_STATUS in holder.attrib:
+        holder.set(_MEMOQ_STATUS, MEMOQ_MACHINE)
