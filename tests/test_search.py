@@ -9,10 +9,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from constraint_extractor import InputError, Sentence, Term
-from constraint_extractor.decoding.allocation import EXHAUSTIVE, TERM_AWARE, Policy
-from constraint_extractor.decoding.beam import SearchSettings, search, tokens_needed
-from constraint_extractor.decoding.demands import Demands
+from constraint_extractor.decoding.beam import SearchSettings, constrained_search, plain_search
+from constraint_extractor.decoding.constraints import Constraints, Requirement
+from constraint_extractor.decoding.costs import Policy
 from constraint_extractor.decoding.vocabulary import Vocabulary
 
 EOS, UNK = 0, 1
@@ -21,7 +20,9 @@ STYLES = {
     "bpe": ["a ", "b ", "c ", "a", "b", "ab ", "A ", '"', "' ", ". ", "ba"],
     "words": ["a ", "b ", "c ", "ab ", "A ", "a.b ", ". "],
     "bytes": [" a", " b", "a", " ", b"\xc3", b"\xa9", b"b", "."],
+    "byte-level": [" a", " b", "a", "b", "c", " ", b" \xc3", b"\xc3", b"\xa9", b"\xa9a", b"\xa8"],
 }
+EXHAUSTIVE = Policy(credit_share=0, stretch=np.inf, window=np.inf, patience=np.inf)
 
 
 def vocabulary_of(texts, style="pieces", spaced=True):
@@ -30,7 +31,7 @@ def vocabulary_of(texts, style="pieces", spaced=True):
         [0, 0, *[1] * len(texts)],
         EOS,
         UNK,
-        style in ("pieces", "bytes"),
+        style not in ("bpe", "words"),
         style == "words",
         spaced,
     )
@@ -89,73 +90,73 @@ def places(text, spellings, spaced):
     )
 
 
-def satisfies(text, demands, spaced=True):
+def satisfies(text, constraints, spaced=True):
     def in_turn(terms):
         position = 0
         for term in terms:
-            position = next(
-                (end for end, start in places(text, term, spaced) if start >= position), np.inf
-            )
+            found = places(text, term.spellings, spaced)
+            position = next((end for end, start in found if start >= position), np.inf)
         return position < np.inf
 
-    counted = Counter(map(frozenset, demands.terms))
-    met = (
-        in_turn(demands.terms)
-        if demands.ordered
-        else all(in_turn([term] * n) for term, n in counted.items())
-    )
-    return met and not places(text, demands.banned, spaced)
+    if any(term.ordered for term in constraints.required):
+        met = in_turn(constraints.required)
+    else:
+        met = all(in_turn([term] * term.times) for term in constraints.required)
+    return met and not places(text, constraints.banned, spaced)
 
 
-def random_demands(generator, spaced, most=4, units=("a", "b", "c", "ab", "a.", "é", "'")):
+def requiring(*terms, banned=(), ordered=False):
+    spellings = ((term,) if isinstance(term, str) else term for term in terms)
+    return Constraints(tuple(Requirement(each, ordered=ordered) for each in spellings), banned)
+
+
+def random_constraints(generator, spaced, most=4, units=("a", "b", "c", "ab", "a.", "é", "'")):
     def phrase():
-        return generator.choice([" ", " ", ""]).join(
-            generator.choices(units, k=generator.choice([1, 1, 2, 3]))
-        )
+        joint = generator.choice([" ", " ", ""])
+        return joint.join(generator.choices(units, k=generator.choice([1, 1, 2, 3])))
 
     while True:
+        ordered = generator.random() < 0.3
         terms = [
-            Term(None, phrase(), alternatives=(phrase(),) * (generator.random() < 0.2))
+            Requirement(
+                (phrase(), phrase())[: 1 + (generator.random() < 0.2)],
+                times=1 + (not ordered and generator.random() < 0.1),
+                ordered=ordered,
+            )
             for _ in range(generator.randint(1, most))
         ]
-        terms += terms[:1] * (generator.random() < 0.2)
-        try:
-            return Demands.of(
-                Sentence("", None, tuple(terms), (phrase(),) * (generator.random() < 0.3)),
-                spaced,
-                generator.random() < 0.3,
-            )
-        except InputError:
-            continue
+        banned = (phrase(),) * (generator.random() < 0.3)
+        if not any(places(text, banned, spaced) for term in terms for text in term.spellings):
+            return Constraints(tuple(terms), banned)
 
 
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("seed", range(30))
-def test_every_hypothesis_meets_its_demands_in_any_batch(style, seed):
+def test_every_hypothesis_meets_its_constraints_in_any_batch(style, seed):
     generator, spaced = random.Random(seed), seed % 4 > 0
     vocabulary = vocabulary_of(STYLES[style], style, spaced)
-    batch = [random_demands(generator, spaced) for _ in range(5)] + [Demands()]
+    batch = [random_constraints(generator, spaced) for _ in range(5)]
     lengths = [
-        generator.choice([1, 3, 12]) + tokens_needed(demands, vocabulary) for demands in batch
+        generator.choice([1, 3, 12]) + constraints.tokens_needed(vocabulary)
+        for constraints in batch
     ]
     beam = generator.choice([1, 2, 5])
     settings = SearchSettings(
         beam,
         generator.choice([1, beam]),
         no_repeat=generator.choice([0, 0, 2]),
-        policy=TERM_AWARE if seed % 3 == 0 else Policy(),
     )
-    results = search(
+    results = constrained_search(
         scorer_of(random_model(vocabulary.size, range(6))), batch, lengths, vocabulary, settings
     )
-    for line, (demands, length, hypotheses) in enumerate(zip(batch, lengths, results)):
-        assert hypotheses or demands.banned or style == "bytes"  # else the terms alone are written
-        for hypothesis in hypotheses if demands else ():
-            assert satisfies(text_of(vocabulary, hypothesis.tokens), demands, spaced)
+    for line, (constraints, length, hypotheses) in enumerate(zip(batch, lengths, results)):
+        assert hypotheses or constraints.banned
+        for hypothesis in hypotheses:
+            assert satisfies(text_of(vocabulary, hypothesis.tokens), constraints, spaced)
             assert len(hypothesis.tokens) <= length + 1 and UNK not in hypothesis.tokens
-        assert search(
+        assert constrained_search(
             scorer_of(random_model(vocabulary.size, [line])),
-            [demands],
+            [constraints],
             [length],
             vocabulary,
             settings,
@@ -168,8 +169,8 @@ def test_a_wide_beam_finds_what_exhaustive_search_finds(seed):
     model, valid = random_model(6, [seed]), []
     every = [(*tokens, EOS) for n in range(1, 6) for tokens in product(range(2, 6), repeat=n)]
     while not valid:
-        demands = random_demands(generator, True, 2, ("a", "b", "c"))
-        valid = [tokens for tokens in every if satisfies(text_of(vocabulary, tokens), demands)]
+        constraints = random_constraints(generator, True, 2, ("a", "b", "c"))
+        valid = [tokens for tokens in every if satisfies(text_of(vocabulary, tokens), constraints)]
 
     def cut_short(line, prefix):  # to what is enumerated: five of the model's own tokens
         return model(line, prefix) - 50 * (len(prefix) > 5) - 50 * (np.arange(6) == UNK)
@@ -177,9 +178,11 @@ def test_a_wide_beam_finds_what_exhaustive_search_finds(seed):
     best = max(
         np.mean([model(0, tokens[:k])[token] for k, token in enumerate(tokens)]) for tokens in valid
     )
-    length = 6 + tokens_needed(demands, vocabulary)
+    length = 6 + constraints.tokens_needed(vocabulary)
     settings = SearchSettings(3000, policy=EXHAUSTIVE)
-    (found,) = search(scorer_of(cut_short), [demands], [length], vocabulary, settings)
+    (found,) = constrained_search(
+        scorer_of(cut_short), [constraints], [length], vocabulary, settings
+    )
     assert found[0].score == pytest.approx(best, abs=1e-5)
 
 
@@ -215,39 +218,41 @@ def wanting(text):
 
 @pytest.mark.parametrize("beam", [2, 5])
 @pytest.mark.parametrize(
-    ("pieces", "demands"),
+    ("pieces", "constraints"),
     [
-        ("_a _a _a _b", Demands((("a a b",),))),
-        ("_a _b _d _a _b _c", Demands((("a b c",), ("b d",)))),
-        ("_a _b _c", Demands((("a b c",), ("b",)))),
-        ("_a _b _c", Demands((("a b",), ("b c",)))),
-        ("_a _b _x _b _c", Demands((("a",), ("b c",)), ordered=True)),
-        ("_a _b _c _e", Demands((("a b c d", "b c e"),))),
-        ("_x _\" Ko jiki 's", Demands((("Kojiki",),))),
-        ("_A _b", Demands((("a b",),))),
-        ("_x _x _a _b _c _d _x", Demands((("a b c d",),))),
-        ("_party", Demands(banned=("art",))),
+        ("_a _a _a _b", requiring("a a b")),
+        ("_a _b _d _a _b _c", requiring("a b c", "b d")),
+        ("_a _b _c", requiring("a b c", "b")),
+        ("_a _b _c", requiring("a b", "b c")),
+        ("_a _b _x _b _c", requiring("a", "b c", ordered=True)),
+        ("_a _b _c _e", requiring(("a b c d", "b c e"))),
+        ("_x _\" Ko jiki 's", requiring("Kojiki")),
+        ("_A _b", requiring("a b")),
+        ("_x _x _a _b _c _d _x", requiring("a b c d")),
+        ("_party", requiring(banned=("art",))),
     ],
 )
-def test_what_is_already_there_is_not_forced(pieces, demands, beam):
-    (found,) = search(wanting(pieces), [demands], [20], WORDS, SearchSettings(beam))
+def test_what_is_already_there_is_not_forced(pieces, constraints, beam):
+    (found,) = constrained_search(wanting(pieces), [constraints], [20], WORDS, SearchSettings(beam))
     assert text_of(WORDS, found[0].tokens) == pieces.replace(" ", "").replace("_", " ").strip()
 
 
 def test_a_term_inside_a_word_does_not_count():
-    (found,) = search(wanting("_party"), [Demands((("art",),))], [20], WORDS, SearchSettings())
+    (found,) = constrained_search(
+        wanting("_party"), [requiring("art")], [20], WORDS, SearchSettings()
+    )
     assert sorted(text_of(WORDS, found[0].tokens).split()) == ["art", "party"]
 
 
 def test_unwanted_terms_do_not_make_the_text_run_on():
-    demands = Demands(tuple((f"{a} {b}",) for a in "abcd" for b in "abc"), ordered=True)
-    (found,) = search(wanting("_x _x"), [demands], [500], WORDS, SearchSettings())
-    assert len(found[0].tokens) < tokens_needed(demands, WORDS) + 12
+    constraints = requiring(*(f"{a} {b}" for a in "abcd" for b in "abc"), ordered=True)
+    (found,) = constrained_search(wanting("_x _x"), [constraints], [500], WORDS, SearchSettings())
+    assert len(found[0].tokens) < constraints.tokens_needed(WORDS) + 12
 
 
 def test_terms_override_the_ban_on_repeats():
-    (found,) = search(
-        wanting("_x _e _x _e"), [Demands((("a a a a",),))], [20], WORDS, SearchSettings(no_repeat=2)
+    (found,) = constrained_search(
+        wanting("_x _e _x _e"), [requiring("a a a a")], [20], WORDS, SearchSettings(no_repeat=2)
     )
     text = text_of(WORDS, found[0].tokens)
     assert "a a a a" in text and text.count("x e") <= 1

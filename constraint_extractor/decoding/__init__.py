@@ -1,1 +1,1 @@
-"""Constrained beam search on numpy arrays. It knows nothing of fairseq or torch."""
+"""From a segment and its terms to translations, for any Backend. It knows nothing of torch."""

@@ -1,159 +1,302 @@
 """How far a hypothesis has come with its terms, judged on the characters that it has written.
 
-A state is a row of integers: the header below, how often each group has been met, and how many
+A state is a row of integers: the header below, how often each term has occurred, and how many
 characters of each pattern the text ends with. A pattern that is matched in full is *pending*
 until the next character, or the end, shows that the word is over.
 """
 
+import sys
 from typing import NamedTuple
 
 import numpy as np
 
-from ..simd import inlined_kernel
-from .demands import BANNED, Patterns
+from ..simd import inlined_kernel, inner_kernel
+from .patterns import ANY_CASE, BANNED, INITIAL, OPEN_END, OPEN_START, Alphabet, Patterns
+from .vocabulary import NO_TOKEN
 
-LAST, PARTIAL_CODE, BYTES_DUE, TEXT_HASH, HEADER = range(5)
-# What was written last. Spaces before the first character are not part of the text.
-NOTHING, ONLY_SPACE, SPACE, OPENING, MARK, LETTER = range(6)
-_OPENINGS = tuple(map(ord, '([{"“‘«-/'))
+# The header. A character that is not yet whole has some bytes read and some due.
+LAST, PARTIAL_CODE, BYTES_READ, BYTES_DUE, TEXT_HASH, HEADER = range(6)
+# What was written LAST. Spaces before the first character are not part of the text. A term may
+# start after anything up to a MARK; JOINING is an apostrophe that follows a letter.
+NOTHING, ONLY_SPACE, SPACE, OPENING, MARK, JOINING, LETTER = range(7)
+
+_SPACE = ord(" ")
+_OPENINGS = tuple(map(ord, '([{"“„‘«「（-/'))
+_APOSTROPHES = tuple(map(ord, "'’"))
+_HASH_FACTOR, _HASH_MASK = 1_000_003, 0x7FFFFFFF
+_LEAST_CODE = (0, 0, 0x80, 0x800, 0x10000)  # by its number of bytes: a shorter form would do below
+_FIRST_SURROGATE, _LAST_SURROGATE, _LAST_CODE = 0xD800, 0xDFFF, sys.maxunicode
+_STRAY_BYTE_COST = 9  # tokens set aside for a byte that is due and that no term will supply
+_ASTRAY = -1  # as a position: the bytes read so far are not the pattern's
 
 
-class Standing(NamedTuple):
-    met: int  # terms
+class ConstraintProgress(NamedTuple):
+    """Where a hypothesis stands with its terms and bans."""
+
+    met: int  # required occurrences that are complete
     progress: float  # the same, with those pending, and the written share of the one begun
-    longest: int  # characters of the longest match under way
+    surplus: int  # occurrences past a term's `most`, complete or pending
+    longest: int  # bytes of the longest match under way
+    leading: int  # the term of that match, or else one that is pending, or -1
     needed: int  # tokens that are enough to meet the rest
     near_ban: bool  # a banned phrase is pending
+    in_character: bool  # the text ends inside a character, and no term accounts for that
+
+
+def state_width(patterns: Patterns) -> int:
+    """The integers in a state that suits every line of the batch."""
+    return HEADER + int((np.diff(patterns.line_terms) + np.diff(patterns.line_patterns)).max())
 
 
 @inlined_kernel
-def _is_open(patterns: Patterns, line: int, state: np.ndarray, group: int) -> bool:
-    """Whether the group is still to be met, and may be now."""
-    first = patterns.line_groups[line]
-    waiting = patterns.ordered[line] and group > 0 and state[HEADER + group - 1] == 0
-    return state[HEADER + group] < patterns.times[first + group] and not waiting
+def required(patterns: Patterns, line: int) -> int:
+    """How many occurrences of terms the line needs in all."""
+    total = 0
+    for term in range(patterns.line_terms[line], patterns.line_terms[line + 1]):
+        total += patterns.times[term]
+    return total
 
 
 @inlined_kernel
-def close_word(patterns: Patterns, line: int, state: np.ndarray) -> bool:
-    """Count the pending matches. False if one is banned."""
+def _match_base(patterns: Patterns, line: int) -> int:
+    """`state[base + p]` is the number of characters matched of pattern `p`."""
+    terms = patterns.line_terms[line + 1] - patterns.line_terms[line]
+    return HEADER + terms - patterns.line_patterns[line]
+
+
+@inlined_kernel
+def _length(patterns: Patterns, p: int) -> int:
+    return patterns.first[p + 1] - patterns.first[p] - 1
+
+
+@inlined_kernel
+def _is_open(patterns: Patterns, line: int, state: np.ndarray, term: int) -> bool:
+    """Whether the term is still to be met, and may be now."""
+    index = patterns.line_terms[line] + term
+    waiting = patterns.ordered[index] and term > 0 and state[HEADER + term - 1] == 0
+    return state[HEADER + term] < patterns.times[index] and not waiting
+
+
+@inner_kernel
+def count_pending(patterns: Patterns, line: int, state: np.ndarray, word_ends: bool) -> bool:
+    """Count the pending matches: inside a word, only the open-ended. False if one is banned."""
     first, last = patterns.line_patterns[line], patterns.line_patterns[line + 1]
-    base = HEADER + patterns.line_groups[line + 1] - patterns.line_groups[line] - first
+    base = _match_base(patterns, line)
     for p in range(first, last):
-        if state[base + p] == patterns.first[p + 1] - patterns.first[p] - 2:
-            if patterns.group[p] == BANNED:
+        if state[base + p] == _length(patterns, p) and (word_ends or patterns.flags[p] & OPEN_END):
+            term = patterns.term[p]
+            if term == BANNED:
                 return False
-            state[HEADER + patterns.group[p]] += 1
-            for sibling in range(first, last):
-                if patterns.group[sibling] == patterns.group[p]:
+            state[HEADER + term] += 1
+            for sibling in range(first, last):  # two occurrences of a term may not overlap
+                if patterns.term[sibling] == term:
                     state[base + sibling] = 0
     return True
 
 
 @inlined_kernel
-def _read(patterns: Patterns, line: int, state: np.ndarray, code: int) -> bool:
-    if code == 32 and state[LAST] <= ONLY_SPACE:
-        state[LAST] = ONLY_SPACE
-        return True
-    letter = patterns.word_characters[code]
-    if not letter and not close_word(patterns, line, state):
+def _may_start(patterns: Patterns, line: int, state: np.ndarray, p: int) -> bool:
+    """Whether a match of pattern `p` may begin with the next character."""
+    term, flags = patterns.term[p], patterns.flags[p]
+    is_ordered = term != BANNED and patterns.ordered[patterns.line_terms[line] + term]
+    if is_ordered and not _is_open(patterns, line, state, term):
         return False
-    first, last = patterns.line_patterns[line], patterns.line_patterns[line + 1]
-    base = HEADER + patterns.line_groups[line + 1] - patterns.line_groups[line] - first
-    for p in range(first, last):
-        k, start = state[base + p], patterns.first[p]
-        while k and patterns.characters[start + k] != code:
-            k = 0 if patterns.initial[p] else patterns.border[start + k]
-        if k:
-            k += 1
-        elif patterns.characters[start] == code and state[LAST] <= (
-            ONLY_SPACE if patterns.initial[p] else MARK
-        ):
-            k = patterns.group[p] == BANNED or _is_open(patterns, line, state, patterns.group[p])
-        state[base + p] = k
-    state[LAST] = LETTER if letter else SPACE if code == 32 else MARK - (code in _OPENINGS)
-    state[TEXT_HASH] = (state[TEXT_HASH] * 1000003 + code) & 0x7FFFFFFF
-    return patterns.spaced or close_word(patterns, line, state)
+    if flags & INITIAL:
+        return state[LAST] <= ONLY_SPACE
+    if flags & OPEN_START:
+        return state[LAST] == LETTER
+    return state[LAST] <= (JOINING if term == BANNED else MARK)
 
 
 @inlined_kernel
-def write(patterns: Patterns, line: int, state: np.ndarray, token: int) -> bool:
+def _kind_of(alphabet: Alphabet, code: int, last: int) -> int:
+    if alphabet.is_letter[code]:
+        return LETTER
+    if code == _SPACE:
+        return SPACE
+    if code in _APOSTROPHES and last == LETTER:
+        return OPENING if alphabet.elides else JOINING
+    return OPENING if code in _OPENINGS else MARK
+
+
+@inner_kernel
+def _read(patterns: Patterns, alphabet: Alphabet, line: int, state: np.ndarray, code: int) -> bool:
+    """Advance `state` over a character. False if that completes a banned phrase."""
+    if code == _SPACE and state[LAST] <= ONLY_SPACE:
+        state[LAST] = ONLY_SPACE
+        return True
+    if not count_pending(patterns, line, state, not alphabet.is_letter[code]):
+        return False
+    small = alphabet.small[code] if code < len(alphabet.small) else code
+    base = _match_base(patterns, line)
+    for p in range(patterns.line_patterns[line], patterns.line_patterns[line + 1]):
+        matched, start = state[base + p], patterns.first[p]
+        twin = small if patterns.flags[p] & ANY_CASE else code
+        while matched and patterns.characters[start + matched] not in (code, np.int64(twin)):
+            matched = 0 if patterns.flags[p] & INITIAL else patterns.border[start + matched]
+        if matched:
+            matched += 1
+        elif patterns.characters[start] == code or patterns.characters[start] == twin:
+            matched = 1 if _may_start(patterns, line, state, p) else 0
+        state[base + p] = matched
+    state[LAST] = _kind_of(alphabet, code, state[LAST])
+    state[TEXT_HASH] = (state[TEXT_HASH] * _HASH_FACTOR + code) & _HASH_MASK
+    return alphabet.spaced or count_pending(patterns, line, state, True)
+
+
+@inlined_kernel
+def _read_byte(state: np.ndarray, byte: int) -> bool:
+    """Add a byte to the character under way, PARTIAL_CODE. False if that is not UTF-8."""
+    continues = 0x80 <= byte < 0xC0
+    if continues != (state[BYTES_DUE] > 0) or byte > 0xF4:
+        return False
+    if continues:
+        state[PARTIAL_CODE] = (state[PARTIAL_CODE] << 6) | (byte & 0x3F)
+        state[BYTES_READ] += 1
+        state[BYTES_DUE] -= 1
+    else:
+        due = (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0)
+        state[PARTIAL_CODE] = byte & (0x3F >> due) if due else byte
+        state[BYTES_READ] = 1
+        state[BYTES_DUE] = due
+    # The lowest and highest characters that these bytes can become.
+    low = state[PARTIAL_CODE] << (6 * state[BYTES_DUE])
+    high = low + (1 << (6 * state[BYTES_DUE])) - 1
+    surrogate = low >= _FIRST_SURROGATE and high <= _LAST_SURROGATE
+    overlong = high < _LEAST_CODE[state[BYTES_READ] + state[BYTES_DUE]]
+    return not (surrogate or overlong or low > _LAST_CODE)
+
+
+@inner_kernel
+def write(patterns: Patterns, alphabet: Alphabet, line: int, state: np.ndarray, token: int) -> bool:
     """Advance `state` over a token. False if that writes a banned phrase or broken UTF-8."""
-    for k in range(patterns.code_bounds[token], patterns.code_bounds[token + 1]):
-        code = np.int64(patterns.codes[k])
-        byte = -1 - code
-        if (state[BYTES_DUE] > 0) != (0x80 <= byte < 0xC0):
+    for k in range(alphabet.token_bounds[token], alphabet.token_bounds[token + 1]):
+        if not _read_byte(state, np.int64(alphabet.token_bytes[k])):
             return False
-        if state[BYTES_DUE]:
-            state[BYTES_DUE] -= 1
-            code = state[PARTIAL_CODE] = state[PARTIAL_CODE] << 6 | byte & 0x3F
-        elif byte >= 0xC0:
-            state[BYTES_DUE] = 1 + (byte >= 0xE0) + (byte >= 0xF0)
-            state[PARTIAL_CODE] = byte & 0x3F >> state[BYTES_DUE]
-        elif byte >= 0:
-            code = byte
-        if not state[BYTES_DUE] and (
-            code >= len(patterns.word_characters) or not _read(patterns, line, state, code)
-        ):
-            return False
+        if state[BYTES_DUE] == 0:
+            code = np.int64(state[PARTIAL_CODE])
+            state[PARTIAL_CODE] = state[BYTES_READ] = 0
+            if not _read(patterns, alphabet, line, state, code):
+                return False
     return True
 
 
 @inlined_kernel
-def _position(patterns: Patterns, state: np.ndarray, matched: int) -> int:
-    """Where in ` term ` the text stands: see Vocabulary.spell."""
+def _position(patterns: Patterns, alphabet: Alphabet, line: int, state: np.ndarray, p: int) -> int:
+    """The byte of ` term ` that pattern `p` needs next, or _ASTRAY if it is not to be written."""
+    term = patterns.term[p]
+    if (
+        term == BANNED
+        or patterns.flags[p] & OPEN_START
+        or not _is_open(patterns, line, state, term)
+    ):
+        return _ASTRAY
+    matched = state[_match_base(patterns, line) + p]
+    at = patterns.first[p] + matched
+    if state[BYTES_DUE]:
+        size = state[BYTES_READ] + state[BYTES_DUE]
+        agrees = (
+            patterns.characters[at] >> (6 * state[BYTES_DUE]) == state[PARTIAL_CODE]
+            and patterns.offset[at + 1] - patterns.offset[at] == size
+            and (matched > 0 or _may_start(patterns, line, state, p))
+        )
+        return 1 + patterns.offset[at] + state[BYTES_READ] if agrees else _ASTRAY
     if matched:
-        return matched + 1
+        return 1 + patterns.offset[at]
+    if patterns.flags[p] & INITIAL and state[LAST] > ONLY_SPACE:
+        return _ASTRAY
     if state[LAST] == NOTHING:
-        return 0 if patterns.space_first else 1
-    return 1 if state[LAST] <= SPACE or not patterns.spaced else 0
+        return 0 if alphabet.opens_with_space else 1
+    return 1 if state[LAST] <= SPACE or not alphabet.spaced else 0
 
 
-@inlined_kernel
-def assess(patterns: Patterns, line: int, state: np.ndarray) -> Standing:
-    groups, first = patterns.line_groups[line], patterns.line_patterns[line]
-    size = patterns.line_groups[line + 1] - groups
-    met = needed = saved = pending = longest = 0
-    for group in range(size):
-        met += state[HEADER + group]
-        needed += (patterns.times[groups + group] - state[HEADER + group]) * patterns.cost[
-            groups + group
-        ]
-    begun, last_pending, near_ban = 0.0, -1, False
-    for p in range(first, patterns.line_patterns[line + 1]):
-        k, group, start = state[HEADER + size + p - first], patterns.group[p], patterns.first[p]
-        length = patterns.first[p + 1] - start - 2
-        if group == BANNED:
-            near_ban |= k == length
-        elif k or (not patterns.initial[p] and _is_open(patterns, line, state, group)):
-            saved = max(
-                saved,
-                patterns.cost[groups + group]
-                - patterns.left[start + _position(patterns, state, k)],
-            )
-            longest = max(longest, k)
-            if k == length:
-                pending, last_pending = pending + (group != last_pending), group
-            else:
-                begun = max(begun, k / length)
-    needed += 9 * state[BYTES_DUE] - saved
-    return Standing(met, met + pending + begun, longest, needed, near_ban)
+@inner_kernel
+def assess(
+    patterns: Patterns, alphabet: Alphabet, line: int, state: np.ndarray
+) -> ConstraintProgress:
+    """Sum up a state."""
+    terms = patterns.line_terms[line]
+    met = needed = surplus = 0
+    for term in range(patterns.line_terms[line + 1] - terms):
+        count, times = state[HEADER + term], patterns.times[terms + term]
+        met += min(count, times)
+        needed += max(times - count, 0) * patterns.cost[terms + term]
+        surplus += max(count - patterns.most[terms + term], 0)
+
+    base = _match_base(patterns, line)
+    pending = longest = saved = 0
+    last_pending = leading = begun_term = -1
+    begun, near_ban = 0.0, False
+    for p in range(patterns.line_patterns[line], patterns.line_patterns[line + 1]):
+        term = patterns.term[p]
+        is_pending = state[base + p] == _length(patterns, p)
+        if is_pending and term == BANNED:
+            near_ban = True
+        elif is_pending and term != last_pending:
+            last_pending = term
+            pending += _is_open(patterns, line, state, term)
+            surplus += state[HEADER + term] >= patterns.most[terms + term]
+            if term == begun_term:  # a longer spelling of it
+                begun = 0.0
+        position = _position(patterns, alphabet, line, state, p)
+        if position == _ASTRAY:
+            continue
+        tokens_left = patterns.tokens_left[patterns.first_byte[p] + position]
+        saved = max(saved, patterns.cost[terms + term] - tokens_left)
+        written, size = position - 1, patterns.offset[patterns.first[p + 1] - 1]
+        if written > longest:
+            longest, leading = written, term
+        if term != last_pending and written / size > begun:
+            begun, begun_term = written / size, term
+
+    if longest == 0:
+        leading = last_pending
+    in_character = state[BYTES_DUE] > 0 and longest == 0
+    needed -= saved
+    if in_character:
+        needed += _STRAY_BYTE_COST * state[BYTES_DUE]
+    progress = met + pending + begun
+    return ConstraintProgress(
+        met, progress, surplus, longest, leading, needed, near_ban, in_character
+    )
 
 
-@inlined_kernel
-def propose(patterns: Patterns, line: int, state: np.ndarray, tokens: np.ndarray) -> int:
-    """Put in `tokens` those that begin or continue an unmet term; return their number."""
-    first, size = patterns.line_patterns[line], 0
-    base = HEADER + patterns.line_groups[line + 1] - patterns.line_groups[line] - first
-    for p in range(first, patterns.line_patterns[line + 1]):
-        k, group = state[base + p], patterns.group[p]
-        possible = not patterns.initial[p] or state[LAST] <= ONLY_SPACE
-        if group != BANNED and (k or (possible and _is_open(patterns, line, state, group))):
-            position = _position(patterns, state, k)
-            # After a bracket or a quotation mark a term may also start with no space.
-            for place in range(position, position + 1 + (position == 0 and state[LAST] == OPENING)):
-                tokens[size], other = patterns.following[patterns.first[p] + place], 0
-                while tokens[other] != tokens[size]:
-                    other += 1
-                size += other == size
+@inner_kernel
+def last_counted(patterns: Patterns, line: int, before: np.ndarray, after: np.ndarray) -> int:
+    """A term that has occurred more often in the state `after` than `before`, or -1."""
+    for term in range(patterns.line_terms[line + 1] - patterns.line_terms[line]):
+        if after[HEADER + term] > before[HEADER + term]:
+            return term
+    return -1
+
+
+@inner_kernel
+def propose(
+    patterns: Patterns, alphabet: Alphabet, line: int, state: np.ndarray, tokens: np.ndarray
+) -> int:
+    """Put in `tokens` those that begin or continue an unmet term; return their number.
+
+    The first is on the shortest way to meet the terms. `tokens` has room for two a pattern.
+    """
+    size = 0
+    most_saved = np.iinfo(np.int32).min
+    for p in range(patterns.line_patterns[line], patterns.line_patterns[line + 1]):
+        position = _position(patterns, alphabet, line, state, p)
+        if position == _ASTRAY:
+            continue
+        at = patterns.first_byte[p] + position
+        # After a bracket or a quotation mark a term may also start with no space.
+        choices = 2 if position == 0 and state[LAST] == OPENING else 1
+        for choice in range(choices):
+            token = patterns.next_token[at + choice]
+            if token == NO_TOKEN:
+                continue
+            if size == 0 or token not in (tokens[0], tokens[size - 1]):
+                tokens[size] = token
+                size += 1
+            cost = patterns.cost[patterns.line_terms[line] + patterns.term[p]]
+            if choice == 0 and cost - patterns.tokens_left[at] > most_saved:
+                most_saved = cost - patterns.tokens_left[at]
+                if token != tokens[0]:
+                    tokens[size - 1], tokens[0] = tokens[0], token
     return size

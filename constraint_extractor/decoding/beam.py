@@ -1,104 +1,175 @@
 """Beam search over a batch, for any model that scores the next token."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from .allocation import Lines, Policy, Rows, Rules, advance, new_rows, wanted_tokens
-from .automaton import HEADER
+from .allowed import wanted_tokens
+from .automaton import state_width
 from .backend import Query, Scorer
-from .demands import Demands, compile_patterns
+from .constraints import Constraints
+from .costs import Policy
+from .guide import Guide, compile_guides
+from .hypotheses import Beam, Lines, Offers, Rules, new_beam
+from .patterns import alphabet_of, compile_patterns
+from .step import constrained_step, plain_step
 from .vocabulary import Vocabulary
 
-_LEAST_OFFERS = 8  # best tokens for each row, so that bans leave some at a small beam
+_LEAST_OFFERS = 8  # of the model's best tokens, so that terms and bans leave some at a small beam
+_OFFERS_PER_BAN = 2
+_MOST_OFFERS_FOR_BANS = 32
+
+# What a step is told of the model's answers, and what it gives: see `step.py`.
+Ask = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray, np.ndarray]]
+Step = Callable[[Beam, int, Ask], tuple[Beam, int, Beam, int]]
 
 
 @dataclass(frozen=True)
 class SearchSettings:
+    """How a batch is searched."""
+
     beam: int = 5
     nbest: int = 1
     min_length: int = 1
     length_power: float = 1.0
     no_repeat: int = 0
     policy: Policy = Policy()
+    elides: bool = False  # see `Alphabet`
+    extra_offers: int = 0  # more of the model's best tokens are tried than usual
 
 
 @dataclass(frozen=True)
 class Hypothesis:
-    tokens: list[int]  # with the final EOS
-    token_scores: list[float]
+    """A finished translation."""
+
+    tokens: list[int]  # with the stop token
+    token_scores: list[float]  # the model's log-probabilities
     score: float  # what it is ranked by
 
 
-def tokens_needed(demands: Demands, vocabulary: Vocabulary) -> int:
-    """Enough to write the terms alone."""
-    return sum(
-        min(max(s[0], s[1] + 1) for _, s in map(vocabulary.spell, term)) for term in demands.terms
-    )
+def plain_search(
+    scorer: Scorer, max_lengths: Sequence[int], vocabulary: Vocabulary, settings: SearchSettings
+) -> list[list[Hypothesis]]:
+    """Each line's hypotheses, best first, as fairseq's beam search finds them.
+
+    `max_lengths` leave out the stop token.
+    """
+    rules, lines = _rules(vocabulary, settings), _lines(max_lengths)
+    top = min(settings.beam + 1, vocabulary.size)
+
+    def step(beam: Beam, _: int, ask: Ask) -> tuple[Beam, int, Beam, int]:
+        wanted = np.full((len(beam.line), 1), vocabulary.eos)
+        return plain_step(rules, lines, beam, Offers(*ask(wanted, top), top, 0, 0, 0))
+
+    return _run(scorer, step, lines, 0, vocabulary, settings)
 
 
-def search(
+def constrained_search(
     scorer: Scorer,
-    batch: Sequence[Demands],
+    batch: Sequence[Constraints],
     max_lengths: Sequence[int],
     vocabulary: Vocabulary,
     settings: SearchSettings,
+    guides: Sequence[Guide] | None = None,
 ) -> list[list[Hypothesis]]:
-    """Each line's hypotheses, best first. `max_lengths` leave out the EOS.
+    """Each line's hypotheses that meet its constraints, best first.
 
-    A line has none only if its length leaves no room for its terms or its bans block every path.
+    A line has none only if its length leaves no room for its terms, if its bans block all that
+    the model offers, or if the part of the draft that its guide keeps breaks a constraint.
     """
-    patterns, size = compile_patterns(batch, vocabulary), len(batch)
+    patterns = compile_patterns(batch, vocabulary)
+    alphabet = alphabet_of(vocabulary, settings.elides)
+    compiled = compile_guides(guides or [Guide()] * len(batch))
+    rules, lines = _rules(vocabulary, settings), _lines(max_lengths)
     policy = Policy._make(map(float, settings.policy))
     if settings.nbest > 1:  # nothing is dropped for being far behind the best
         policy = policy._replace(window=np.inf, patience=np.inf)
-    rules = Rules(
+    offered = np.array([_offers(constraints, settings) for constraints in batch])
+    top = min(int(offered.max()), vocabulary.size)
+
+    def step(beam: Beam, length: int, ask: Ask) -> tuple[Beam, int, Beam, int]:
+        wanted, first_draft, first_proposal = wanted_tokens(
+            patterns, alphabet, compiled, beam, length, vocabulary.eos
+        )
+        prefixes, tokens, scores = ask(wanted, top)
+        if offered.min() < top:  # a line's result must not depend on the others in its batch
+            scores[:, :top][np.arange(top) >= offered[beam.line, None]] = -np.inf
+        columns = top, top + 1, top + first_draft, top + first_proposal
+        offers = Offers(prefixes, tokens, scores, *columns)
+        return constrained_step(patterns, alphabet, compiled, policy, rules, lines, beam, offers)
+
+    return _run(scorer, step, lines, state_width(patterns), vocabulary, settings)
+
+
+def _offers(constraints: Constraints, settings: SearchSettings) -> int:
+    """How many of the model's best tokens each hypothesis of a line tries."""
+    bans = len(constraints.banned) + len(constraints.banned_in_any_case)
+    for_bans = min(_OFFERS_PER_BAN * bans, _MOST_OFFERS_FOR_BANS)
+    return max(settings.beam + 1, _LEAST_OFFERS) + for_bans + settings.extra_offers
+
+
+def _rules(vocabulary: Vocabulary, settings: SearchSettings) -> Rules:
+    return Rules(
         settings.beam,
         settings.nbest,
         settings.min_length,
         float(settings.length_power),
-        vocabulary.eos,
-        vocabulary.unk,
-        policy,
+        int(vocabulary.eos),
+        int(vocabulary.unk),
     )
-    unknown = np.full(size, np.inf)
-    lines = Lines(np.array(max_lengths, np.int64), unknown, np.zeros(size, np.int64), -unknown)
-    rows = new_rows(
-        size, HEADER + (np.diff(patterns.line_groups) + np.diff(patterns.line_patterns)).max()
+
+
+def _lines(max_lengths: Sequence[int]) -> Lines:
+    size = len(max_lengths)
+    return Lines(
+        max_length=np.array(max_lengths, np.int64),
+        natural_length=np.full(size, np.inf),
+        finished=np.zeros(size, np.int64),
+        best=np.full(size, -np.inf),
     )
-    rows.line[:] = rows.parent[:] = np.arange(size)
-    prefixes, sums = np.full((size, 1), vocabulary.eos), np.zeros((size, 1), np.float32)
-    top = min(max(settings.beam + 1, _LEAST_OFFERS), vocabulary.size)
-    results: list[list[Hypothesis]] = [[] for _ in batch]
 
-    def shown(tokens: np.ndarray) -> np.ndarray:
-        return np.where(tokens < vocabulary.size, tokens, vocabulary.unk)
 
-    while len(rows.line):
-        step = prefixes.shape[1] - 1
-        wanted = wanted_tokens(patterns, rows, vocabulary.eos)
-        seen = shown(prefixes)
-        query = Query(
-            rows.line, rows.parent, seen, shown(wanted), _repeats(seen, settings.no_repeat), top
-        )
+def _run(
+    scorer: Scorer,
+    step: Step,
+    lines: Lines,
+    width: int,
+    vocabulary: Vocabulary,
+    settings: SearchSettings,
+) -> list[list[Hypothesis]]:
+    """Take steps until no hypothesis goes on."""
+    size = len(lines.finished)
+    beam = new_beam(size, width)
+    beam.line[:] = beam.parent[:] = np.arange(size)
+    prefixes = np.full((size, 1), vocabulary.eos)  # (rows, 1 + length) as in `Query`
+    sums = np.zeros((size, 1), np.float32)  # (rows, 1 + length) the score after each token
+    results: list[list[Hypothesis]] = [[] for _ in range(size)]
+
+    def ask(wanted: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The `prefixes`, `tokens` and `scores` of this step's `Offers`."""
+        shown = vocabulary.shown(prefixes)
+        blocked = _repeats(shown, settings.no_repeat)
+        query = Query(beam.line, beam.parent, shown, vocabulary.shown(wanted), blocked, top)
         best, best_scores, wanted_scores = scorer(query)
-        tokens = np.concatenate((best, wanted), 1)
-        scores = np.concatenate((best_scores, wanted_scores), 1)
-        going, count, ended, done = advance(
-            patterns, rules, lines, rows, prefixes, tokens, scores, top
-        )
-        for k in range(done):
-            parent, total = ended.parent[k], ended.score[k]
-            token_scores = np.diff(sums[parent], append=total).tolist()
-            length = min(step + 1, lines.natural_length[ended.line[k]])
-            score = float(total) / length**settings.length_power
-            results[ended.line[k]].append(
-                Hypothesis([*prefixes[parent, 1:].tolist(), vocabulary.eos], token_scores, score)
-            )
-        rows = Rows._make(column[:count] for column in going)
-        prefixes = np.concatenate((prefixes[rows.parent], rows.token[:, None]), 1)
-        sums = np.concatenate((sums[rows.parent], rows.score[:, None]), 1)
+        tokens = np.concatenate((best, wanted), axis=1)
+        scores = np.concatenate((best_scores, wanted_scores), axis=1, dtype=np.float32)
+        return prefixes[:, 1:].copy(), np.ascontiguousarray(tokens), np.ascontiguousarray(scores)
+
+    while len(beam.line):
+        length = prefixes.shape[1] - 1
+        going, n_going, ended, n_ended = step(beam, length, ask)
+        for k in range(n_ended):
+            line, parent = ended.line[k], ended.parent[k]
+            tokens = [*prefixes[parent, 1:].tolist(), vocabulary.eos]
+            token_scores = np.diff(sums[parent], append=ended.score[k]).tolist()
+            merit = float(ended.score[k]) + settings.policy.credit_share * float(ended.credit[k])
+            counted_length = min(length + 1, float(lines.natural_length[line]))
+            rank = merit / counted_length**settings.length_power
+            results[line].append(Hypothesis(tokens, token_scores, rank))
+        beam = Beam._make(column[:n_going] for column in going)
+        prefixes = np.concatenate((prefixes[beam.parent], beam.token[:, None]), axis=1)
+        sums = np.concatenate((sums[beam.parent], beam.score[:, None]), axis=1)
     return [sorted(found, key=lambda hypothesis: -hypothesis.score) for found in results]
 
 
@@ -107,7 +178,29 @@ def _repeats(prefixes: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray] |
     if not 0 < size < prefixes.shape[1]:
         return None
     grams = np.lib.stride_tricks.sliding_window_view(prefixes[:, 1:], size, axis=1)
-    rows, places = np.nonzero(
-        (grams[:, :, :-1] == prefixes[:, None, prefixes.shape[1] - size + 1 :]).all(axis=2)
-    )
+    latest = prefixes[:, None, prefixes.shape[1] - size + 1 :]  # (rows, 1, size - 1)
+    rows, places = np.nonzero((grams[:, :, :-1] == latest).all(axis=2))
     return rows, grams[rows, places, -1]
+
+
+# For the fairseq plugin, until it uses the Decoder.
+def _constraints(demands):
+    from collections import Counter
+
+    from .constraints import Requirement
+
+    counted = [(t, 1) for t in demands.terms] if demands.ordered else Counter(demands.terms).items()
+    terms = (Requirement(term, times, ordered=demands.ordered) for term, times in counted)
+    return Constraints(tuple(terms), demands.banned)
+
+
+def tokens_needed(demands, vocabulary):
+    """For the fairseq plugin, until it uses the Decoder."""
+    return _constraints(demands).tokens_needed(vocabulary)
+
+
+def search(scorer, batch, lengths, vocabulary, settings):
+    """For the fairseq plugin, until it uses the Decoder."""
+    if not any(batch):
+        return plain_search(scorer, lengths, vocabulary, settings)
+    return constrained_search(scorer, list(map(_constraints, batch)), lengths, vocabulary, settings)

@@ -1,39 +1,37 @@
 """From lines and their terms to translations, for any Backend."""
 
+import math
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import NamedTuple
 
 from ..corpus.analysed import Analysed
 from ..errors import InputError
 from ..formats.constraints import parse_line
 from ..formats.files import MAX_LINE
-from ..languages.analysers import default_analyser
+from ..languages.language import Language
 from ..matching.constraining import Constrainer
-from ..records import Glossary, Sentence, Term
-from .allocation import TERM_AWARE
+from ..records import Glossary, Sentence
 from .backend import Backend, Tokens
-from .beam import Hypothesis, SearchSettings, search, tokens_needed
-from .demands import Demands
+from .batching import BatchedModel
+from .beam import Hypothesis, SearchSettings
+from .costs import Policy
+from .draft import Draft
+from .line import Line
+from .line_terms import LineTerms
+from .markup import restore_markup
+from .masking import Masked, mask
+from .reviser import Reviser
+from .revision import Strategy
+from .settings import DecodingSettings
 
+__all__ = ["Decoder", "DecodingSettings", "Outcome", "Request", "Translation"]
 
-@dataclass(frozen=True)
-class DecodingSettings:
-    """How lines are translated."""
-
-    beam: int = 5
-    nbest: int = 1
-    min_length: int = 1
-    length_power: float = 1.0  # a score is divided by its length to this power
-    no_repeat: int = 0  # no n-gram of this size occurs twice
-    max_length_ratio: float = 0.0  # a translation has at most ratio * source + margin tokens,
-    max_length_margin: int = 200  # and those that its terms need
-    batch_size: int | None = 32  # lines
-    batch_tokens: int | None = None  # source tokens, padding included
-    ordered: bool = False  # the terms come in the order given
-    enforce: bool = True  # otherwise a Backend that reads terms is only shown them
-    fast: bool = False  # a little quality may be given up for speed
+# A model that has read the terms knows their places better than a search that hurries them.
+_TERM_AWARE = Policy(term_bonus=0.0, bank_penalty=1.0, repeat_penalty=0.0, novelty_penalty=0.0)
+_UNSPACED = Language("", "", "Hani")  # stands for an unnamed language without spaces
 
 
 class Outcome(Enum):
@@ -58,15 +56,25 @@ class Translation:
 class Request:
     """A line that is ready to be translated."""
 
-    source: Tokens
-    constraints: Demands  # as the search sees them
+    line: Line
+    terms: list[str]  # the first spelling of each term, as the tokens must write it
     empty: bool = False  # the user gave no source text
     problem: str = ""  # why it cannot be translated
+    masked: Masked | None = None  # if the source has markup
+    copied: str = ""  # a source that is nothing but markup is its own translation
 
     @property
-    def terms(self) -> list[str]:
-        """The first spelling of each term, as the tokens must write it."""
-        return [term[0] for term in self.constraints.terms]
+    def source(self) -> Tokens:
+        """What the model reads first."""
+        return self.line.source
+
+
+class _Result(NamedTuple):
+    """A Translation whose markup is still to be put back."""
+
+    drafts: list[Draft]
+    outcome: Outcome = Outcome.TRANSLATED
+    problem: str = ""
 
 
 class Decoder:
@@ -86,30 +94,39 @@ class Decoder:
     ) -> None:
         self.backend = backend
         self.settings = settings = settings or DecodingSettings()
-        if min(settings.beam, settings.nbest) < 1 or settings.nbest > settings.beam:
-            raise InputError("--beam and --nbest must be positive, and --nbest at most --beam")
-        self._search_settings = SearchSettings(
+        self._src_language, self._tgt_language = Language.of(src_lang), Language.of(tgt_lang)
+        if not self._tgt_language.is_named and not backend.vocabulary.spaced:
+            self._tgt_language = _UNSPACED
+        search_settings = SearchSettings(
             min(settings.beam, backend.vocabulary.size - 1),
             settings.nbest,
             settings.min_length,
             settings.length_power,
             settings.no_repeat,
+            _TERM_AWARE if backend.reads_terms else Policy(),
+            self._tgt_language.elides,
         )
-        if backend.reads_terms:
-            self._search_settings = replace(self._search_settings, policy=TERM_AWARE)
+        self._model = BatchedModel(backend, settings)
+        self.reviser = Reviser(self._model, search_settings, Strategy())
         self._constrainer = Constrainer(glossary) if glossary else None
-        self._analyser = analyser or (default_analyser(glossary.src_lang) if glossary else "")
+        self._analyser = analyser or (Language.of(glossary.src_lang).analyser if glossary else "")
         self._lock = threading.RLock()
 
     def translate(self, lines: Iterable[str | Sentence | Request]) -> list[Translation]:
         """A Translation for each line. A string is a line of the `fairseq` format."""
         requests = [line if isinstance(line, Request) else self.request(line) for line in lines]
-        found: dict[int, Translation] = {}
+        live = [k for k, each in enumerate(requests) if not each.problem and not each.empty]
         with self._lock:
-            for batch in self.batches(requests):
-                translations = self.backend.run(self._translate, [requests[k] for k in batch])
-                found.update(zip(batch, translations))
-        return [found[k] for k in range(len(requests))]
+            found = dict(zip(live, self.reviser.translate([requests[k].line for k in live])))
+            results = [self._result(each, found.get(k, [])) for k, each in enumerate(requests)]
+            jobs = [
+                (request.line, request.masked, draft)
+                for request, result in zip(requests, results)
+                if request.masked and result.outcome is not Outcome.FAILED
+                for draft in result.drafts
+            ]
+            restored = iter(restore_markup(self._model, jobs))
+            return [self._translation(*each, restored) for each in zip(requests, results)]
 
     def request(self, line: str | Sentence, source: Tokens | None = None) -> Request:
         """Prepare a line. A mistake in it is not raised: the line fails when it is translated.
@@ -121,22 +138,12 @@ class Decoder:
             with self._lock:
                 return self._request(sentence, source)
         except InputError as error:
-            return Request(self.backend.encode(""), Demands(), problem=str(error))
+            nothing = Line(self.backend.encode(""), None, LineTerms(self._tgt_language))
+            return Request(nothing, [], problem=str(error))
 
     def batches(self, requests: Sequence[Request]) -> list[list[int]]:
         """The requests' indices, those of like length together, longest first."""
-        size, tokens = self.settings.batch_size, self.settings.batch_tokens
-        batches: list[list[int]] = []
-        room = 0
-        for k in sorted(range(len(requests)), key=lambda k: -len(requests[k].source)):
-            if room <= 0:
-                batches.append([])
-                room = size or len(requests)
-                if tokens:
-                    room = min(room, tokens // max(len(requests[k].source), 1))
-            batches[-1].append(k)
-            room -= 1
-        return batches
+        return self._model.batches([len(request.source) for request in requests])
 
     def _request(self, sentence: Sentence, source: Tokens | None) -> Request:
         text, backend = sentence.src or "", self.backend
@@ -146,67 +153,84 @@ class Decoder:
         if self._constrainer:
             analysed = Analysed.of(self._analyser, [text.replace("\0", " ")])
             sentence = _merged(sentence, next(self._constrainer.sentences(analysed)))
-        demands = Demands.of(sentence, backend.vocabulary.spaced, self.settings.ordered)
-        if backend.reads_terms and text:
-            given = [term for term in sentence.terms if term.tgt]
-            shown = [Term(t.src, spellings[0]) for t, spellings in zip(given, demands.terms)]
-            source = backend.encode(text, shown)
-        elif source is None:
-            source = backend.encode(text)
-        backend.room(source)
-        searched = demands.respelled(backend.searched) if self.settings.enforce else Demands()
-        return Request(source, searched, empty)
+        tokens = backend.encode(text)
+        if source is not None and list(source) != tokens and not (backend.reads_terms and text):
+            tokens, text = list(source), ""  # these tokens are all that is known
+        masked = mask(sentence) if text else None
+        if masked and not masked.has_words:
+            return Request(Line(tokens, None, LineTerms(self._tgt_language)), [], True, copied=text)
+        if masked:
+            sentence = masked.sentence
+            text = sentence.src or ""
+            tokens = backend.encode(text)
+        terms = self._terms_of(sentence, len(masked.stand_ins) if masked else 0)
+        if not self.settings.enforce:
+            tokens = backend.encode(text, terms.shown())
+            stand_ins = [t for t in sentence.terms if masked and t.tgt in masked.stand_ins]
+            terms = self._terms_of(Sentence(text, None, tuple(stand_ins)), len(stand_ins))
+        backend.room(tokens)
+        names = [backend.searched(term.tgt or "") for term in terms.shown()]
+        line = Line(tokens, text or None, terms)
+        return Request(line, names, empty or bool(masked and not text), masked=masked)
 
-    def _translate(self, requests: Sequence[Request]) -> list[Translation]:
-        backend, settings = self.backend, self.settings
-        live = [request for request in requests if not request.problem and not request.empty]
-        lengths = []
-        for request in live:
-            length = int(settings.max_length_ratio * len(request.source))
-            length = max(length + settings.max_length_margin, settings.min_length)
-            length += tokens_needed(request.constraints, backend.vocabulary)
-            lengths.append(min(length, backend.room(request.source)))
-        found = []
-        if live:
-            found = search(
-                backend.scorer([request.source for request in live]),
-                [request.constraints for request in live],
-                lengths,
-                backend.vocabulary,
-                self._search_settings,
-            )
-        by_request = dict(zip(map(id, live), found))
-        return [self._translation(r, by_request.get(id(r), [])) for r in requests]
+    def _terms_of(self, sentence: Sentence, stand_ins: int) -> LineTerms:
+        """The sentence's last terms are so many stand-ins, which may come in any order."""
+        given = sum(bool(term.tgt) for term in sentence.terms) - stand_ins
+        ordered = given if self.settings.ordered else 0
+        return LineTerms.of(sentence, self._src_language, self._tgt_language, ordered)
 
-    def _translation(self, request: Request, hypotheses: list[Hypothesis]) -> Translation:
-        by_text: dict[str, Hypothesis] = {}
-        for hypothesis in hypotheses:
-            if len(by_text) < self.settings.nbest:
-                by_text.setdefault(self.backend.text(hypothesis.tokens), hypothesis)
-        if by_text:
-            return Translation(list(by_text), list(by_text.values()))
-        vocabulary = self.backend.vocabulary
+    def _result(self, request: Request, drafts: list[Draft]) -> _Result:
+        """The drafts; or if there are none, the terms alone; or else no text."""
+        if drafts:
+            return _Result(drafts)
         try:
             if request.problem:
                 raise InputError(request.problem)
-            tokens = vocabulary.tokens_of(request.constraints.bare_text(vocabulary.spaced))
-            if len(tokens) > (room := self.backend.room(request.source)):
+            draft = self._unsearched(request.copied or request.line.terms.bare_text())
+            room = self.backend.room(request.source) if request.terms else math.inf
+            if len(draft.hypothesis.tokens) - 1 > room:
                 raise InputError(f"the terms need more than the model's {room} positions")
         except InputError as error:
-            return self._unsearched([], Outcome.FAILED, f"{error}; its translation is left empty")
+            problem = f"{error}; its translation is left empty"
+            return _Result([self._unsearched("")], Outcome.FAILED, problem)
         if request.empty:
-            return self._unsearched(tokens, Outcome.TRANSLATED, "")
-        problem = "no translation was found that avoids its bans; its terms are written alone"
-        return self._unsearched(tokens, Outcome.FELL_BACK, problem)
+            return _Result([draft])
+        if not request.terms:
+            problem = "no translation was found that avoids its bans; it is left empty"
+            return _Result([draft], Outcome.FAILED, problem)
+        problem = "no translation was found that meets its terms and bans; the terms stand alone"
+        return _Result([draft], Outcome.FELL_BACK, problem)
 
-    def _unsearched(self, tokens: Tokens, outcome: Outcome, problem: str) -> Translation:
-        tokens = [*tokens, self.backend.vocabulary.eos]
-        hypothesis = Hypothesis(tokens, [0.0] * len(tokens), 0.0)
-        return Translation([self.backend.text(tokens)], [hypothesis], outcome, problem)
+    def _translation(
+        self, request: Request, result: _Result, restored: Iterator[str]
+    ) -> Translation:
+        """`restored` gives the texts with their markup, for a line that has some."""
+        by_text = {draft.text: draft.hypothesis for draft in result.drafts}
+        if request.masked and result.outcome is not Outcome.FAILED:
+            by_text = {}
+            for draft, text in zip(result.drafts, restored):
+                by_text.setdefault(text, self._respelt(draft.hypothesis, text))
+        return Translation(list(by_text), list(by_text.values()), result.outcome, result.problem)
+
+    def _respelt(self, hypothesis: Hypothesis, text: str) -> Hypothesis:
+        """Tokens for a text that the model did not write as it is. They share its score."""
+        tokens = self._unsearched(text).hypothesis.tokens
+        share = sum(hypothesis.token_scores) / len(tokens)
+        return Hypothesis(tokens, [share] * len(tokens), hypothesis.score)
+
+    def _unsearched(self, text: str) -> Draft:
+        vocabulary = self.backend.vocabulary
+        tokens = [*vocabulary.tokens_of(self.backend.searched(text)), vocabulary.eos]
+        return Draft(Hypothesis(tokens, [0.0] * len(tokens), 0.0), text, vocabulary)
 
 
 def _merged(own: Sentence, spotted: Sentence) -> Sentence:
     """The line's own terms and bans, and the glossary's where they add something."""
     given = {text for term in own.terms for text in (term.tgt, *term.alternatives)}
     terms = [term for term in spotted.terms if not given & {term.tgt, *term.alternatives}]
-    return replace(own, terms=(*own.terms, *terms), banned=(*own.banned, *spotted.banned))
+    return replace(
+        own,
+        terms=(*own.terms, *terms),
+        banned=(*own.banned, *spotted.banned),
+        banned_forms=(*own.banned_forms, *spotted.banned_forms),
+    )

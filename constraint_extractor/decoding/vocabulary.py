@@ -1,22 +1,34 @@
 """The target vocabulary as text: what each token writes, and how to write any string."""
 
 import math
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from ..matching.holding import is_word_character
+NO_TOKEN = -1
+_LITERAL_COST = 50.0  # nats: more than any piece, so that a literal is the last resort
+_MOST_REMEMBERED = 50_000  # spellings
+_UNREACHABLE = 1_000  # tokens, from inside a character that the vocabulary cannot finish
 
-_LITERAL_COST = 50.0
-_LAST_LETTER = 0x3FFFF  # the planes above hold none
+
+class Spelling(NamedTuple):
+    """How to go on from each byte of a term with a space on either side, ` term `."""
+
+    next_token: list[int]
+    tokens_left: list[int]
+
+    @property
+    def cost(self) -> int:
+        """Tokens that are enough to write the term, whether or not a space comes before it."""
+        return max(self.tokens_left[0], self.tokens_left[1] + 1)
 
 
 @dataclass
 class Vocabulary:
-    """Token `k` writes `texts[k]`, spaces included; a byte piece writes one byte of UTF-8.
+    """Token `k` writes `texts[k]`, spaces included. Bytes are UTF-8, and may cut characters.
 
     What the model's tokens cannot spell gets a *literal*: a new token past the model's own,
     which the model is shown as `unk`.
@@ -25,97 +37,139 @@ class Vocabulary:
     texts: list[str | bytes]
     counts: Sequence[float]  # how frequent each token is; 0 for one that must not spell a term
     eos: int
-    unk: int
+    unk: int  # any special token, if the model has no such thing
     space_first: bool  # a word's space comes before it, as in SentencePiece, not after it
     whole_words: bool = False  # no token can end inside a word
     spaced: bool = True  # the language is written with spaces
     cut: Callable[[str], Sequence[str | bytes]] | None = None  # a term's usual pieces, as texts
-    stops: Sequence[int] = ()  # tokens besides `eos` that end a line, after writing their text
     space_at_start: bool = True  # with `space_first`: the first word of a line has a space too
     size: int = field(init=False)  # of the model's own vocabulary
 
     def __post_init__(self) -> None:
-        self.size, total = len(self.texts), sum(self.counts) + 1
-        self._pieces = {
-            text: (k, math.log(total / count))
-            for k, (text, count) in enumerate(zip(self.texts, self.counts))
-            if count and text and isinstance(text, str)
-        }
+        self.size = len(self.texts)
+        self._written = [_as_bytes(text) for text in self.texts]
+        self._written[self.eos] = b""
+        counts = np.asarray(self.counts, np.float64)
+        usable = np.flatnonzero(counts)
+        usable = usable[np.argsort(counts[usable], kind="stable")]  # the commonest twin wins
+        self._pieces = {self._written[token]: token for token in usable.tolist()}
+        self._pieces.pop(b"", None)
+        self._costs = np.log((counts.sum() + 1) / np.where(counts > 0, counts, 1)).tolist()
         self._longest = max(map(len, self._pieces), default=1)
         self._lock = threading.Lock()  # searches may run side by side
-        self._literals: dict[str, int] = {}
-        self._spelled: dict[str, tuple[list[int], list[int]]] = {}
-        # By code point, for all that a token can write; none if the language has no spaces.
-        self.word_characters = np.zeros(sys.maxunicode + 1, bool)
-        self._codes, self._bounds = np.zeros(0, np.int32), np.zeros(1, np.int64)
+        self._literals: dict[bytes, int] = {}
+        self._spellings: dict[str, Spelling] = {}
+        self._packed = np.zeros(0, np.uint8), np.zeros(1, np.int64)
 
-    def codes(self) -> tuple[np.ndarray, np.ndarray]:
-        """All texts as code points, a byte being `-1 - byte`; and the bounds of each token."""
-        with self._lock:
-            return self._updated_codes()
+    @property
+    def opens_with_space(self) -> bool:
+        """Whether the first token of a line usually begins with a space."""
+        return self.space_first and self.space_at_start
 
-    def _updated_codes(self) -> tuple[np.ndarray, np.ndarray]:
-        if new := self.texts[len(self._bounds) - 1 :]:
-            codes = [ord(c) if isinstance(c, str) else -1 - c for text in new for c in text]
-            if self.spaced:
-                possible = range(_LAST_LETTER + 1) if min(codes, default=0) < 0 else set(codes)
-                self.word_characters[[c for c in possible if is_word_character(chr(c))]] = True
-            self._codes = np.r_[self._codes, codes].astype(np.int32)
-            self._bounds = np.r_[self._bounds, self._bounds[-1] + np.cumsum([len(t) for t in new])]
-        return self._codes, self._bounds
-
-    def spell(self, term: str) -> tuple[list[int], list[int]]:
-        """For each position in ` term `: the token to write next, and how many are left."""
-        with self._lock:
-            if term not in self._spelled:
-                if len(self._spelled) > 50_000:
-                    self._spelled.clear()
-                self._spelled[term] = self._spell(f" {term} ", self._usual_pieces(term))
-            return self._spelled[term]
-
-    def tokens_of(self, text: str) -> list[int]:
-        """Tokens that write `text` as a whole line."""
-        following, _ = self.spell(text)
-        tokens, position = [], 0 if self.space_first else 1
-        while text and position <= len(text):
-            tokens.append(following[position])
-            position += len(self.texts[tokens[-1]])
-        return tokens
+    def written(self, token: int) -> bytes:
+        """The UTF-8 that a token writes."""
+        return self._written[token]
 
     def text_of(self, tokens: Sequence[int]) -> str:
-        """What the tokens write. `eos` writes nothing."""
-        texts = (self.texts[token] for token in tokens if token != self.eos)
-        written = b"".join(text if isinstance(text, bytes) else text.encode() for text in texts)
-        return written.decode(errors="replace").strip()
+        """What the tokens write."""
+        return b"".join(map(self.written, tokens)).decode(errors="replace").strip()
 
-    def _usual_pieces(self, term: str) -> dict[int, str]:
-        pieces, position = {}, 0 if self.space_first else 1
-        for piece in self.cut(term) if self.cut else ():
-            if isinstance(piece, bytes) or not f" {term} ".startswith(piece, position):
+    def shown(self, tokens: np.ndarray) -> np.ndarray:
+        """The tokens as the model sees them: `unk` for a literal."""
+        return np.where(tokens < self.size, tokens, self.unk)
+
+    def packed(self) -> tuple[np.ndarray, np.ndarray]:
+        """All the tokens' bytes in one array, and (tokens + 1) bounds in it."""
+        with self._lock:
+            data, bounds = self._packed
+            if new := self._written[len(bounds) - 1 :]:
+                data = np.append(data, np.frombuffer(b"".join(new), np.uint8))
+                bounds = np.append(bounds, bounds[-1] + np.cumsum(list(map(len, new))))
+                self._packed = data, bounds
+            return self._packed
+
+    def spell(self, term: str) -> Spelling:
+        """The term's usual pieces where they are known; elsewhere the likeliest by their counts."""
+        with self._lock:
+            if term not in self._spellings:
+                if len(self._spellings) > _MOST_REMEMBERED:
+                    self._spellings.clear()
+                self._spellings[term] = self._spell(term)
+            return self._spellings[term]
+
+    def tokens_of(self, text: str) -> list[int]:
+        """Tokens that write `text` as a whole line, without the `eos`."""
+        with self._lock:
+            next_token = self._spell(text).next_token
+        closing_space = len(next_token) - 1
+        tokens: list[int] = []
+        position = 0 if self.opens_with_space else 1
+        while text and position < closing_space:
+            tokens.append(next_token[position])
+            position += len(self._written[tokens[-1]])
+        return tokens
+
+    def _usual_tokens(self, term: str, text: bytes) -> dict[int, int]:
+        """The tokens of the model's own tokeniser, by the place in `text` where each starts."""
+        pieces = [_as_bytes(piece) for piece in self.cut(term)] if self.cut else []
+        position = 0 if pieces and pieces[0].startswith(b" ") else 1
+        tokens = {}
+        for piece in pieces:
+            if not text.startswith(piece, position):
                 break
             if piece in self._pieces:
-                pieces[position] = piece
+                tokens[position] = self._pieces[piece]
             position += len(piece)
-        return pieces
+        return tokens
 
-    def _spell(self, text: str, usual: dict[int, str]) -> tuple[list[int], list[int]]:
-        """The usual pieces where they are known; elsewhere the likeliest by their counts."""
-        size = len(text)
-        following, left, costs = [0] * size, [0] * (size + 1), [0.0] * (size + 1)
-        for start in range(size - 1, -1, -1):
-            end = text.index(" ", start) + 1 if self.whole_words else start + 1
-            best, token = costs[end] + _LITERAL_COST, -1
-            ends = range(start + 1, min(size, start + self._longest) + 1)
-            for stop in [start + len(usual[start])] if start in usual else ends:
-                known = self._pieces.get(text[start:stop])
-                if known and (start in usual or costs[stop] + known[1] < best):
-                    best, token, end = costs[stop] + known[1], known[0], stop
-            following[start] = token if token >= 0 else self._literal(text[start:end])
-            costs[start], left[start] = best, left[end] + 1
-        return following, left[:size]
+    def _spell(self, term: str) -> Spelling:
+        """The cheapest way to the end from every byte, worked out from the end backwards."""
+        text = f" {term} ".encode()
+        usual, size = self._usual_tokens(term, text), len(text)
+        next_token = [NO_TOKEN] * size
+        tokens_left = [_UNREACHABLE] * size + [0]
+        costs = [math.inf] * size + [0.0]
+        for start in reversed(range(size)):
+            choices = self._tokens_at(text, start)
+            if start in usual and costs[start + len(self._written[usual[start]])] < math.inf:
+                choices = [usual[start]]
+            for token in choices:
+                cost = self._costs[token] + costs[start + len(self._written[token])]
+                if cost < costs[start]:
+                    costs[start], next_token[start] = cost, token
+            if costs[start] == math.inf and not _inside_character(text[start]):
+                end = self._literal_end(text, start)
+                costs[start] = _LITERAL_COST + costs[end]
+                next_token[start] = self._literal(text[start:end])
+            if next_token[start] != NO_TOKEN:
+                tokens_left[start] = 1 + tokens_left[start + len(self._written[next_token[start]])]
+        return Spelling(next_token, tokens_left[:size])
 
-    def _literal(self, text: str) -> int:
+    def _tokens_at(self, text: bytes, start: int) -> list[int]:
+        ends = range(start + 1, min(len(text), start + self._longest) + 1)
+        found = (self._pieces.get(text[start:end]) for end in ends)
+        return [token for token in found if token is not None]
+
+    def _literal_end(self, text: bytes, start: int) -> int:
+        """A literal is one character; or the rest of the word, if tokens are whole words."""
+        if self.whole_words:
+            return text.index(b" ", start) + 1
+        end = start + 1
+        while end < len(text) and _inside_character(text[end]):
+            end += 1
+        return end
+
+    def _literal(self, text: bytes) -> int:
         if text not in self._literals:
             self._literals[text] = len(self.texts)
-            self.texts.append(text)
+            self.texts.append(text.decode())
+            self._written.append(text)
         return self._literals[text]
+
+
+def _as_bytes(text: str | bytes) -> bytes:
+    return text if isinstance(text, bytes) else text.encode()
+
+
+def _inside_character(byte: int) -> bool:
+    return 0x80 <= byte < 0xC0

@@ -1,0 +1,204 @@
+"""What is allowed: the tokens that a hypothesis is offered, and which of them it may take."""
+
+import numpy as np
+from numba import njit
+
+from ..simd import inner_kernel
+from .automaton import (
+    BYTES_DUE,
+    ConstraintProgress,
+    assess,
+    count_pending,
+    last_counted,
+    propose,
+    required,
+    write,
+)
+from .guide import NONE, Guides
+from .hypotheses import (
+    BEGINS,
+    LENGTHENS,
+    OUTSIDE,
+    RESUMES,
+    SPELLS,
+    Beam,
+    Candidates,
+    Lines,
+    Offers,
+    Rules,
+    copy_row,
+)
+from .patterns import Alphabet, Patterns
+
+MOST_PROPOSALS = 12  # of the terms' tokens, the likeliest so many are tried for a hypothesis
+_SPARE_TOKENS = 8  # with fewer than this besides twice what the terms need, room is tight
+_LEAST_SCORE = -100.0  # the model may rule out what the user demands
+
+
+@njit(cache=True, nogil=True)
+def wanted_tokens(
+    patterns: Patterns, alphabet: Alphabet, guides: Guides, beam: Beam, step: int, eos: int
+) -> tuple[np.ndarray, int, int]:
+    """(rows, n) tokens whose scores are needed besides the best, padded with the stop token.
+
+    The columns are the stop token, the first token of each own word, the draft's tokens that may
+    come next, and the terms' tokens. The first columns of the last two are returned as well.
+    """
+    words = guides.own_token.shape[1]
+    first_draft = 1 + words
+    first_proposal = first_draft + max(words, 1)
+    most_patterns = 0
+    for line in range(len(guides.kept)):
+        count = patterns.line_patterns[line + 1] - patterns.line_patterns[line]
+        most_patterns = max(most_patterns, count)
+    tokens = np.full((len(beam.line), first_proposal + 2 * most_patterns), eos, np.int64)
+    most_proposals = 0
+    for row in range(len(beam.line)):
+        line = beam.line[row]
+        if step < guides.kept[line]:
+            tokens[row, first_draft] = guides.draft[line, step]
+            continue
+        for word in range(words):
+            if guides.own_token[line, word] != NONE:
+                tokens[row, 1 + word] = guides.own_token[line, word]
+                tokens[row, first_draft + word] = guides.own_after[line, word]
+        size = propose(patterns, alphabet, line, beam.state[row], tokens[row, first_proposal:])
+        most_proposals = max(most_proposals, size)
+    return tokens[:, : first_proposal + most_proposals].copy(), first_draft, first_proposal
+
+
+@inner_kernel
+def choose_columns(
+    rules: Rules, offers: Offers, row: int, keeps_draft: bool, columns: np.ndarray
+) -> int:
+    """Put in `columns` those of a row's offers that are worth trying; return their number.
+
+    No two have the same token. They are the model's best, the stop token, the token on the
+    shortest way to meet the terms, and the likeliest of the terms' and the draft's other tokens.
+    """
+    tokens, scores = offers.tokens[row], offers.scores[row]
+    if keeps_draft:
+        columns[0] = offers.first_draft
+        return 1
+    size = 0
+    for column in range(offers.top):
+        if tokens[column] != rules.unk and scores[column] > -np.inf:
+            columns[size] = column
+            size += 1
+    for column in (offers.top, offers.first_proposal):
+        if column < len(tokens) and _is_new(tokens, columns, size, column):
+            columns[size] = column
+            size += 1
+    for _ in range(MOST_PROPOSALS):
+        best = -1
+        for column in range(len(tokens) - 1, offers.first_draft - 1, -1):
+            better = best < 0 or scores[column] > scores[best]
+            if better and tokens[column] != rules.unk and _is_new(tokens, columns, size, column):
+                best = column
+        if best < 0:
+            break
+        columns[size] = best
+        size += 1
+    return size
+
+
+@inner_kernel
+def _is_new(tokens: np.ndarray, columns: np.ndarray, size: int, column: int) -> bool:
+    k = 0
+    while k < size and tokens[columns[k]] != tokens[column]:
+        k += 1
+    return k == size
+
+
+@inner_kernel
+def extend(
+    patterns: Patterns,
+    alphabet: Alphabet,
+    rules: Rules,
+    lines: Lines,
+    beam: Beam,
+    offers: Offers,
+    row: int,
+    columns: np.ndarray,
+    found: Candidates,
+    size: int,
+) -> int:
+    """Add to `found` a row's allowed continuations among these columns; return its new size.
+
+    A token is allowed if it writes no banned phrase and leaves room for the unmet terms.
+    """
+    line, step, out = beam.line[row], offers.prefixes.shape[1], found.rows
+    room = lines.max_length[line] - step
+    before = assess(patterns, alphabet, line, beam.state[row])
+    for column in columns:
+        token, state = offers.tokens[row, column], out.state[size]
+        copy_row(beam, row, out, size)
+        if token == rules.eos:
+            valid = state[BYTES_DUE] == 0 and count_pending(patterns, line, state, True)
+        else:
+            valid = write(patterns, alphabet, line, state, token)
+        if not valid:
+            continue
+        after = assess(patterns, alphabet, line, state)
+        if token == rules.eos:
+            fits = after.met == required(patterns, line) and step >= rules.min_length
+        else:
+            fits = after.needed < room
+        written = alphabet.token_bounds[token + 1] - alphabet.token_bounds[token]
+        continues = before.longest > 0 and after.longest == before.longest + written
+        completes = after.met > before.met
+        goes_on = continues or completes or _is_shortcut(before, after, room)
+        if not fits or (beam.committed[row] and not goes_on):
+            continue
+
+        score = max(offers.scores[row, column], np.float32(_LEAST_SCORE))
+        forced = column >= offers.first_proposal
+        under_way = after.longest > 0 or (after.needed > 0 and not completes)
+        out.parent[size] = row
+        out.token[size] = token
+        out.score[size] += score
+        out.committed[size] = under_way and (forced or (beam.committed[row] and not completes))
+        found.token_score[size] = score
+        counted = last_counted(patterns, line, beam.state[row], state) if completes else -1
+        _describe(before, after, continues, counted, found, size)
+        size += 1
+    return size
+
+
+@inner_kernel
+def _is_shortcut(before: ConstraintProgress, after: ConstraintProgress, room: int) -> bool:
+    """Whether a committed hypothesis may go this way because it meets the terms sooner."""
+    tight = 2 * before.needed + _SPARE_TOKENS >= room
+    return after.needed < before.needed and (tight or before.longest == 0)
+
+
+@inner_kernel
+def _describe(
+    before: ConstraintProgress,
+    after: ConstraintProgress,
+    continues: bool,
+    counted: int,
+    found: Candidates,
+    k: int,
+) -> None:
+    """Note what candidate `k` does for the terms. It completed the term `counted`, if any."""
+    completes = after.met > before.met
+    was_spelling = before.progress % 1 > 0
+    if continues:
+        move, term = SPELLS if was_spelling else LENGTHENS, after.leading
+    elif completes and was_spelling:
+        move, term = SPELLS, counted
+    elif after.progress > np.floor(before.progress):
+        move, term = BEGINS, after.leading if after.leading >= 0 else counted
+    elif completes:
+        move, term = RESUMES, counted
+    else:
+        move, term = OUTSIDE, -1
+    found.move[k] = move
+    found.term[k] = term
+    found.drops_term[k] = not continues and not completes
+    found.unfinished[k] = after.progress > after.met
+    found.surplus[k] = after.surplus - before.surplus
+    found.bank[k] = np.ceil(after.progress)
+    found.near_ban[k] = after.near_ban
+    found.risky[k] = after.near_ban or after.in_character

@@ -1,0 +1,129 @@
+"""The arrays that one step of the search reads and writes, for a whole batch."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from ..simd import inlined_kernel
+
+
+class Rules(NamedTuple):
+    """What is the same for all lines."""
+
+    beam: int
+    nbest: int
+    min_length: int
+    length_power: float
+    eos: int
+    unk: int
+
+
+class Beam(NamedTuple):
+    """Hypotheses, a row each, in the order of their lines."""
+
+    line: np.ndarray
+    parent: np.ndarray  # the row at the step before
+    token: np.ndarray
+    score: np.ndarray  # float32 sums of log-probabilities, as fairseq keeps them
+    credit: np.ndarray  # what the policy adds to the score
+    at_stake: np.ndarray  # the part of the credit that is lost if the term under way is dropped
+    committed: np.ndarray  # only the term brought it here, so it must go on with the term
+    state: np.ndarray  # (rows, width) the automaton's
+
+
+class Lines(NamedTuple):
+    """Where the search of each line stands."""
+
+    max_length: np.ndarray
+    natural_length: np.ndarray  # past this a longer hypothesis ranks no better for its length
+    finished: np.ndarray  # hypotheses so far
+    best: np.ndarray  # the rank of the best of them
+
+
+class Offers(NamedTuple):
+    """The next tokens that each row may take.
+
+    The columns are the model's `top` best, best first, and then those of `wanted_tokens`.
+    """
+
+    prefixes: np.ndarray  # (rows, step) the tokens so far
+    tokens: np.ndarray  # (rows, columns)
+    scores: np.ndarray  # (rows, columns)
+    top: int  # also the column of the stop token
+    first_own: int  # the columns of the guide's own words
+    first_draft: int  # of the draft's tokens that may come next
+    first_proposal: int  # of the terms' tokens
+
+
+# What a token does for the terms.
+OUTSIDE, BEGINS, SPELLS, LENGTHENS, RESUMES = range(5)
+
+
+class Candidates(NamedTuple):
+    """The allowed continuations of one line's hypotheses."""
+
+    rows: Beam
+    token_score: np.ndarray
+    # It is OUTSIDE the terms; or BEGINS one; SPELLS it further; LENGTHENS a whole term to another
+    # spelling; or RESUMES the sentence after one.
+    move: np.ndarray
+    term: np.ndarray  # the one that the move is about
+    drops_term: np.ndarray  # it leaves a term that was begun unfinished
+    unfinished: np.ndarray  # a term is under way after it
+    surplus: np.ndarray  # the change in the occurrences that are too many
+    bank: np.ndarray  # terms begun
+    near_ban: np.ndarray  # a banned phrase is pending
+    risky: np.ndarray  # it may have no allowed continuation: it is near a ban, or in a character
+
+
+@njit(cache=True, nogil=True)
+def new_beam(size: int, width: int) -> Beam:
+    """`size` empty hypotheses, whose states have this width."""
+    return Beam(
+        np.zeros(size, np.int64),
+        np.zeros(size, np.int64),
+        np.zeros(size, np.int64),
+        np.zeros(size, np.float32),
+        np.zeros(size, np.float64),
+        np.zeros(size, np.float64),
+        np.zeros(size, np.bool_),
+        np.zeros((size, width), np.int32),
+    )
+
+
+@njit(cache=True, nogil=True)
+def new_candidates(size: int, width: int) -> Candidates:
+    """Room for `size` candidates, whose states have this width."""
+    return Candidates(
+        new_beam(size, width),
+        np.zeros(size, np.float64),
+        np.zeros(size, np.int64),
+        np.zeros(size, np.int64),
+        np.zeros(size, np.bool_),
+        np.zeros(size, np.bool_),
+        np.zeros(size, np.int64),
+        np.zeros(size, np.int64),
+        np.zeros(size, np.bool_),
+        np.zeros(size, np.bool_),
+    )
+
+
+@inlined_kernel
+def copy_row(source: Beam, source_row: int, target: Beam, row: int) -> None:
+    """Make a row of `target` the same as one of `source`."""
+    target.line[row] = source.line[source_row]
+    target.parent[row] = source.parent[source_row]
+    target.token[row] = source.token[source_row]
+    target.score[row] = source.score[source_row]
+    target.credit[row] = source.credit[source_row]
+    target.at_stake[row] = source.at_stake[source_row]
+    target.committed[row] = source.committed[source_row]
+    for column in range(source.state.shape[1]):
+        target.state[row, column] = source.state[source_row, column]
+
+
+@inlined_kernel
+def rank_of(rules: Rules, lines: Lines, line: int, score: float, length: int) -> float:
+    """A score normalised by its length, which counts only up to the line's natural length."""
+    return score / min(length, lines.natural_length[line]) ** rules.length_power

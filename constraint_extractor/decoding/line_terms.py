@@ -1,0 +1,190 @@
+"""What a line's translation must and must not hold, as the user means it and the Matcher judges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ..errors import InputError
+from ..formats.constraints import MAX_BANS, MAX_TERM, MAX_TERMS
+from ..languages.language import Language
+from ..matching.letters import is_word_character
+from ..matching.matcher import Matcher, Rule, occurrences
+from ..records import Sentence, Span, Term
+
+_JOINTS = (" ", ", ", " / ", " ; ", " · ")
+
+
+@dataclass(frozen=True)
+class RequiredTerm:
+    """A term with all its occurrences in the line."""
+
+    names: tuple[str, ...]  # any one of them will do
+    rule: Rule
+    times: int  # it must occur this often in any case
+    src: str | None = None
+    src_spans: tuple[Span, ...] = ()  # each gets an occurrence of its own, if it is translated
+    ordered: bool = False  # it comes after the term before it
+
+    @property
+    def most(self) -> int:
+        """How many occurrences the source can account for."""
+        return max(self.times, len(self.src_spans))
+
+
+@dataclass(frozen=True)
+class LineTerms:
+    """A line's terms and bans."""
+
+    language: Language  # of the translation
+    required: tuple[RequiredTerm, ...] = ()
+    banned: tuple[str, ...] = ()  # letter for letter
+    banned_forms: tuple[str, ...] = ()  # in any form
+
+    def __bool__(self) -> bool:
+        return bool(self.required or self.banned or self.banned_forms)
+
+    @classmethod
+    def of(
+        cls, sentence: Sentence, src_language: Language, language: Language, ordered: int = 0
+    ) -> "LineTerms":
+        """Without the names that hold a banned phrase. Raises if that leaves a term none.
+
+        The first `ordered` terms must come in their order.
+        """
+        terms = [term for term in sentence.terms if term.tgt]
+        _check_limits(terms, sentence.banned)
+        forms = dict.fromkeys(sentence.banned_forms)
+        literal = dict.fromkeys(phrase for phrase in sentence.banned if phrase not in forms)
+        bans = cls(language, (), tuple(literal), tuple(forms))
+        groups: dict[object, list[Term]] = {}
+        for k, term in enumerate(terms):
+            key = k if k < ordered else (frozenset(_names(term)), term.dictionary_form)
+            groups.setdefault(key, []).append(term)
+        places = _source_places(sentence.src or "", terms, src_language)
+        required = (
+            replace(_required(group, places, bans), ordered=number < ordered)
+            for number, group in enumerate(groups.values())
+        )
+        return replace(bans, required=tuple(required))
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether some of the terms must come in their order."""
+        return any(term.ordered for term in self.required)
+
+    def places(self, term: RequiredTerm, text: str) -> list[Span]:
+        """Where the text holds the term, in order and without overlap."""
+        found = [
+            span
+            for name in term.names
+            for span in occurrences(text, name, self.language, term.rule)
+        ]
+        places: list[Span] = []
+        for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
+            if not places or start >= places[-1][1]:
+                places.append((start, end))
+        return places
+
+    def _places_from(self, term: RequiredTerm, text: str, position: int) -> list[Span]:
+        """Those from a position on, the one that ends first at the front."""
+        if self.language.has_spaces:  # nothing starts in the word at which the text is cut
+            while 0 < position < len(text) and is_word_character(text[position - 1]):
+                position += 1
+        rest = " " * bool(position) + text[position:]  # only the line may start with a capital
+        shift = len(text) - len(rest)
+        found = [
+            (start + shift, end + shift)
+            for name in term.names
+            for start, end in occurrences(rest, name, self.language, term.rule)
+        ]
+        return sorted(found, key=lambda span: span[1])
+
+    def banned_places(self, texts: Sequence[str]) -> list[list[Span]]:
+        """Where each text holds a banned phrase."""
+        places: list[list[Span]] = [[] for _ in texts]
+        rules = (self.banned, Rule.LETTER_FOR_LETTER), (self.banned_forms, Rule.DICTIONARY_FORM)
+        for phrases, rule in rules:
+            if phrases:
+                matches = _matcher(phrases, self.language, rule).find_all(texts)
+                for line, start, end, _ in matches.rows():
+                    places[line].append((start, end))
+        return places
+
+    def allowed(self, spellings: Sequence[str]) -> tuple[str, ...]:
+        """The spellings that hold no banned phrase."""
+        places = self.banned_places(spellings)
+        return tuple(text for text, banned in zip(spellings, places) if not banned)
+
+    def are_met(self, text: str) -> bool:
+        """Whether the text holds every term as often as it must in any case, and no ban."""
+        position = 0
+        for term in self.required:
+            places = self.places(term, text)
+            if term.ordered:
+                places = self._places_from(term, text, position)
+                position = places[0][1] if places else position
+            if len(places) < term.times:
+                return False
+        return not self.banned_places([text])[0]
+
+    def shown(self) -> list[Term]:
+        """The terms as a model that reads them is told them."""
+        return [Term(term.src, term.names[0]) for term in self.required for _ in range(term.times)]
+
+    def bare_text(self) -> str:
+        """The terms alone, joined so that no banned phrase arises."""
+        names = [term.tgt or "" for term in self.shown()]
+        texts = self.allowed([joint.join(names) for joint in _JOINTS])
+        if not texts:
+            raise InputError("every way to join the terms holds a banned phrase")
+        return texts[0]
+
+
+def _names(term: Term) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((term.tgt or "", *term.alternatives)))
+
+
+def _check_limits(terms: Sequence[Term], banned: Sequence[str]) -> None:
+    names = [name for term in terms for name in _names(term)]
+    too_long = any(len(text) > MAX_TERM for text in (*names, *banned))
+    if len(names) > MAX_TERMS or len(banned) > MAX_BANS or too_long:
+        raise InputError(
+            f"a line may have {MAX_TERMS} terms and {MAX_BANS:,} banned phrases "
+            f"of {MAX_TERM} characters each"
+        )
+
+
+def _required(group: list[Term], places: dict[str, list[Span]], bans: LineTerms) -> RequiredTerm:
+    """One term from its listings. A dictionary form is not forced again for a repeated source."""
+    first = group[0]
+    names = bans.allowed(_names(first))
+    if not names:
+        raise InputError(f"the term '{first.tgt}' is both required and banned")
+    spans: set[Span] = set()
+    for term in group:
+        spans.update([term.src_span] if term.src_span else places.get(term.src or "", ()))
+    if not first.dictionary_form:
+        return RequiredTerm(names, Rule.LETTER_FOR_LETTER, len(group), first.src, (*sorted(spans),))
+    times = max(sum(not term.src for term in group), 1)
+    return RequiredTerm(names, Rule.DICTIONARY_FORM, times, first.src, (*sorted(spans),))
+
+
+def _source_places(text: str, terms: Sequence[Term], language: Language) -> dict[str, list[Span]]:
+    """Where the source has the terms that come without a span. The longer of two terms wins."""
+    sources = tuple(dict.fromkeys(term.src for term in terms if term.src))
+    places: dict[str, list[Span]] = {}
+    if all(term.src_span or not term.src for term in terms):
+        return places
+    for _, start, end, number in (
+        _matcher(sources, language, Rule.DICTIONARY_FORM).find([text]).rows()
+    ):
+        places.setdefault(sources[number], []).append((start, end))
+    for source in sources:
+        if source not in places:
+            places[source] = occurrences(text, source, language, Rule.SUBSTRING)[:1]
+    return places
+
+
+@lru_cache(256)
+def _matcher(phrases: tuple[str, ...], language: Language, rule: Rule) -> Matcher:
+    return Matcher(phrases, language, rule)

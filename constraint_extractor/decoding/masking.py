@@ -1,0 +1,203 @@
+"""Taking the markup out of a source, so that the model sees a plain sentence.
+
+A part that stands for a word, such as `%s` or a URL, gets a *stand-in* that the model can copy.
+A tag is taken out, and its place is noted as an `Element`.
+"""
+
+import html
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from ..markup import STANDS_FOR_A_WORD, Kind, Protected
+from ..records import Sentence, Span, Term
+from ..segments import Segment
+
+_MOST_STAND_INS = 50  # of a line; further parts are put back as tags are
+_NAMES = ("X", "Y", "Z", "Q")  # letters that models copy, and that are words in few languages
+_FIRST_NUMBER = 37  # past the days of a month and the numbers that are written as words
+_COUNTS = tuple("diuf")  # the ends of printf's placeholders for numbers
+
+
+@dataclass
+class Element:
+    """A pair of tags around `start:end` of the masked text; or a single mark, at `start`."""
+
+    opening: str
+    start: int
+    end: int
+    closing: str | None = None
+    children: list["Element"] = field(default_factory=list)
+    space_before: bool = False  # of a single mark, in the source
+    space_after: bool = False
+    shown: str = ""  # the character that the model sees for an entity
+
+
+@dataclass(frozen=True)
+class Masked:
+    """A sentence without its markup, and what is needed to put that back."""
+
+    sentence: Sentence  # its stand-ins are among its terms
+    stand_ins: dict[str, str]  # what each stands for
+    elements: list[Element]
+    access_keys: list[tuple[str, str]]  # each mark, and the letter after it
+    has_words: bool  # there is something to translate
+
+
+def mask(sentence: Sentence) -> Masked | None:
+    """The sentence as the model should see it; None if it has no markup."""
+    segment = Segment.of(sentence.src or "")
+    if not segment.protected:
+        return None
+    names = [name for term in sentence.terms for name in (term.tgt or "", *term.alternatives)]
+    masker = _Masker(segment, names, sentence.banned)
+    masker.run()
+    text = "".join(masker.characters).rstrip()
+    kept = {segment.text[part.start : part.end] for part in segment.protected}
+    terms = [masker.moved(term, len(text)) for term in sentence.terms if term.tgt not in kept]
+    has_words = bool(terms) or any(map(str.isalpha, segment.plain)) or bool(masker.left_in)
+    terms += [Term(name, name, span) for name, span in masker.spans.items()]
+    masked = replace(sentence, src=text, terms=tuple(terms))
+    return Masked(masked, masker.stand_ins, masker.open[0].children, masker.access_keys, has_words)
+
+
+class _Masker:
+    """Goes through a segment once, writing the masked text."""
+
+    def __init__(self, segment: Segment, names: Sequence[str], banned: Sequence[str]) -> None:
+        self.text, self.parts, self.names = segment.text, segment.protected, names
+        self.characters: list[str] = []
+        self.positions: list[int] = []  # for each character of the segment, its place in the new
+        self.open = [Element("", 0, 0, "")]  # the whole line, and the pairs that are not closed
+        self.stand_ins: dict[str, str] = {}
+        self.spans: dict[str, Span] = {}
+        self.access_keys: list[tuple[str, str]] = []
+        self.left_in: list[str] = []
+        self._in_use = "\n".join((segment.plain, *names, *banned))
+        self._names = self._unused(f"{name}{k or ''}" for k in count() for name in _NAMES)
+        self._numbers = self._unused(map(str, count(_FIRST_NUMBER, 2)))
+
+    def run(self) -> None:
+        nested = _well_nested(self.parts)
+        k = 0
+        while k < len(self.parts):
+            part = self.parts[k]
+            self._copy(part.start)
+            if k in nested:
+                self._pair(part, opens=k < (part.partner or 0))
+            elif part.kind in (*STANDS_FOR_A_WORD, Kind.NUMBER):
+                while k + 1 < len(self.parts) and self._join(part, self.parts[k + 1]):
+                    k += 1
+                    part = part._replace(end=self.parts[k].end)
+                self._word(part)
+            elif part.kind is Kind.ACCESS_KEY and part.end - part.start == 1:
+                self.access_keys.append((self._text(part), self.text[part.end : part.end + 1]))
+            else:
+                self._single(part)
+            self.positions += [len(self.characters)] * (part.end - len(self.positions))
+            k += 1
+        self._copy(len(self.text))
+
+    def moved(self, term: Term, limit: int) -> Term:
+        """The term with its span in the masked text."""
+        if not term.src_span or term.src_span[1] > len(self.positions):
+            return replace(term, src_span=None)
+        start, end = self.positions[term.src_span[0]], self.positions[term.src_span[1] - 1] + 1
+        return replace(term, src_span=(start, min(end, limit)) if start < limit else None)
+
+    def _text(self, part: Protected) -> str:
+        return self.text[part.start : part.end]
+
+    def _copy(self, end: int) -> None:
+        for character in self.text[len(self.positions) : end]:
+            self.positions.append(len(self.characters))
+            self._write(character)
+
+    def _write(self, text: str) -> None:
+        """Where a mark was, two spaces do not meet."""
+        if not text.isspace() or (self.characters and not self.characters[-1].isspace()):
+            self.characters += text
+
+    def _join(self, part: Protected, following: Protected) -> bool:
+        """Whether two parts are one word, as in `%d/%d`."""
+        between = self.text[part.end : following.start]
+        is_word = following.kind in (*STANDS_FOR_A_WORD, Kind.NUMBER)
+        is_entity = any(html.unescape(self._text(p)) != self._text(p) for p in (part, following))
+        return is_word and between in ("", *"/:.-_x=") and not is_entity
+
+    def _pair(self, part: Protected, opens: bool) -> None:
+        if part.kind is Kind.BREAK:
+            self._write(" ")
+        if opens:
+            element = Element(self._text(part), len(self.characters), 0)
+            self._note_spaces(element, part.start, self.parts[part.partner or 0].end)
+            self.open[-1].children.append(element)
+            self.open.append(element)
+        else:
+            element = self.open.pop()
+            element.end, element.closing = len(self.characters), self._text(part)
+
+    def _single(self, part: Protected, shown: str = "") -> None:
+        if part.kind is Kind.BREAK:
+            self._write(" ")
+        place = len(self.characters)
+        element = Element(self._text(part), place, place, shown=shown.strip())
+        self._note_spaces(element, part.start, part.end)
+        self.open[-1].children.append(element)
+        self._write(shown)
+
+    def _note_spaces(self, element: Element, start: int, end: int) -> None:
+        element.space_before = self.text[max(start - 1, 0) : start].isspace()
+        element.space_after = self.text[end : end + 1].isspace()
+
+    def _word(self, part: Protected) -> None:
+        """A part that stands for a word, or for a character."""
+        text = self._text(part)
+        before, after = self.text[max(part.start - 1, 0) : part.start], self.text[part.end :][:1]
+        character = "%" if text == "%%" else html.unescape(text)
+        is_entity = len(character) == 1
+        if any(text in name and text != name for name in self.names):  # that term will write it
+            self.left_in.append(text)
+            self.characters += text
+        elif is_entity and (before + after).isspace() and self._is_free(character):
+            self._stand_in(character, text)
+        elif is_entity:
+            self._single(part, " " if character.isspace() else character)
+        elif _is_glued(before) or _is_glued(after) or len(self.stand_ins) == _MOST_STAND_INS:
+            self._single(part, " " if _is_glued(before) and _is_glued(after) else "")
+        else:
+            is_number = part.kind is Kind.NUMBER or text[0] == "%" and text.endswith(_COUNTS)
+            self._stand_in(next(self._numbers if is_number else self._names), text)
+
+    def _stand_in(self, name: str, text: str) -> None:
+        self.stand_ins[name] = text
+        if self.characters and _is_glued(self.characters[-1]):  # a tag was between them
+            self._write(" ")
+        self.spans[name] = len(self.characters), len(self.characters) + len(name)
+        self.characters += name
+
+    def _is_free(self, name: str) -> bool:
+        return name not in self._in_use and name not in self.stand_ins and not name.isspace()
+
+    def _unused(self, names: Iterator[str]) -> Iterator[str]:
+        return filter(self._is_free, names)
+
+
+def _is_glued(neighbour: str) -> bool:
+    """Whether a stand-in beside this character would run into it."""
+    return neighbour.isdigit() or neighbour.lower() != neighbour.upper()
+
+
+def _well_nested(parts: Sequence[Protected]) -> set[int]:
+    """The indices of the paired tags, without the pairs that cross another."""
+    nested: set[int] = set()
+    unclosed: list[int] = []
+    for k, part in enumerate(parts):
+        if part.partner is not None and part.partner > k:
+            unclosed.append(k)
+        elif part.partner is not None and unclosed and unclosed[-1] >= part.partner:
+            while unclosed and unclosed[-1] > part.partner:
+                unclosed.pop()
+            if unclosed and unclosed[-1] == part.partner:
+                nested.update((unclosed.pop(), k))
+    return nested

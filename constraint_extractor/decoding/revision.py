@@ -1,0 +1,197 @@
+"""Planning the second search of a line whose draft does not meet its terms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..matching.forms import accepted_forms
+from ..matching.letters import is_word_character
+from ..matching.matcher import Rule
+from ..records import Span
+from .constraints import Constraints, Requirement
+from .draft import Draft
+from .guide import NONE, Guide, OwnWord
+from .line_terms import LineTerms, RequiredTerm
+from .own_words import locate
+
+_SHORTEST_COMPOUND_PART = 4  # letters
+_MOST_LISTED_BANS = 100  # with more bans, the search is told only of those that the model uses
+
+
+class Strategy(NamedTuple):
+    """How a draft is revised. `eval/tuning.py` sets the values."""
+
+    least_evidence: float = 0.0  # in nats, that a word is the model's own for a missing term
+    repeat_evidence: float = 3.0  # the same, where the term is already there once
+    lookback: int = 3  # words before the first own word that are searched again
+    hint: str = "auto"
+    least_copy_score: float = -2.0
+    occlude: str = "delete"
+    stretch: float = 1.2  # times the draft's length: the most that a revision may have,
+    slack: int = 4  # with this many tokens more, and those of the terms
+
+
+class Replacement(NamedTuple):
+    """An occurrence of a term that the draft lacks."""
+
+    term: int  # its index in `LineTerms.required`
+    src_span: Span | None
+    words: range  # the model's own in the draft; empty if they were not found
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A draft, and what is wrong with it."""
+
+    terms: LineTerms
+    draft: Draft
+    places: list[list[Span]]  # for each term, where the draft holds it
+    banned: list[Span]  # where it holds a banned phrase
+    replacements: tuple[Replacement, ...] = ()
+
+    @classmethod
+    def of(cls, terms: LineTerms, draft: Draft) -> "Revision":
+        """Check a draft. Its own words are still to be found."""
+        places = [terms.places(term, draft.text) for term in terms.required]
+        return cls(terms, draft, places, terms.banned_places([draft.text])[0])
+
+    @property
+    def doubtful_spans(self) -> list[Span]:
+        """The source's terms that the draft may have translated in another way."""
+        return [
+            span
+            for term, places in zip(self.terms.required, self.places)
+            if len(places) < _wanted(term)
+            for span in term.src_spans
+        ]
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether the draft has to change."""
+        out_of_order = self.terms.is_ordered and not self.terms.are_met(self.draft.text)
+        return bool(self.replacements or self.banned or out_of_order)
+
+    def located(self, drops: dict[Span, np.ndarray], strategy: Strategy) -> "Revision":
+        """With its replacements, given the drops from occluding some of the `doubtful_spans`."""
+        taken = {k for places in self.places for span in places for k in self.draft.words_in(span)}
+        replacements: list[Replacement] = []
+        for number, term in enumerate(self.terms.required):
+            if len(self.places[number]) < _wanted(term):
+                replacements += self._replacements(number, drops, taken, strategy)
+        return replace(self, replacements=tuple(replacements))
+
+    def _replacements(
+        self, number: int, drops: dict[Span, np.ndarray], taken: set[int], strategy: Strategy
+    ) -> list[Replacement]:
+        """Those of one term. The words that they replace are added to `taken`."""
+        term, places = self.terms.required[number], self.places[number]
+        spellings = (*term.names, term.src or "")
+        own = {k for span in places for k in self.draft.words_in(span)}
+        spans: list[Span | None] = [*term.src_spans] or [None] * term.times
+
+        def find(span: Span | None, closed: set[int]) -> tuple[range, float]:
+            return locate(
+                self.draft, span and drops.get(span), spellings, closed, self.terms.language
+            )
+
+        if own:  # leave out the occurrences that the draft's terms account for best
+            spans.sort(key=lambda span: drops[span][list(own)].max() if span in drops else 0)
+            spans = spans[: _wanted(term) - len(places)]
+        spans.sort(key=lambda span: -find(span, taken)[1] if len(spans) > 1 else 0)
+        replacements: list[Replacement] = []
+        for span in spans:
+            words, evidence = find(span, taken)
+            if len(places) + len(replacements) >= term.times:
+                if term.rule is not Rule.DICTIONARY_FORM or span not in drops:
+                    break
+                if evidence < strategy.repeat_evidence or not words:
+                    break
+            elif evidence < strategy.least_evidence:
+                words = range(0)
+            taken.update(words)
+            replacements.append(Replacement(number, span, words))
+        missing = term.times - len(places) - len(replacements)
+        return replacements + [Replacement(number, None, range(0))] * missing
+
+    def times(self, number: int) -> int:
+        """How often the revision must hold a term."""
+        term = self.terms.required[number]
+        added = sum(replacement.term == number for replacement in self.replacements)
+        return max(term.times, min(len(self.places[number]) + added, _wanted(term)))
+
+    def guide(self, strategy: Strategy) -> Guide:
+        """What the draft tells the search."""
+        words = self.draft.words
+        faults = [(replacement.term, replacement.words) for replacement in self.replacements]
+        faults += [(NONE, self.draft.words_in(span)) for span in self.banned]
+        own_words = [
+            OwnWord(term, words[run[0]].first_token, words[run[-1]].end_token)
+            for term, run in faults
+            if run
+        ]
+        kept = 0
+        if len(own_words) == len(faults) > 0 and not self.terms.is_ordered:
+            first = min(run[0] for _, run in faults) - strategy.lookback
+            kept = words[first - 1].end_token if first > 0 else 0
+        return Guide(self.draft.hypothesis.tokens, own_words, kept)
+
+    def constraints(self, offending: Sequence[str] = (), strict: bool = False) -> Constraints:
+        """What the search must write.
+
+        `offending` are words of earlier results that broke a ban. The search may take more for a
+        term than the Matcher does, unless it is `strict`.
+        """
+        terms = self.terms
+        required = [self._requirement(number, strict) for number in range(len(terms.required))]
+        used = [whole_words(self.draft.text, span, terms) for span in self.banned]
+        banned, banned_forms = (*used, *offending), ()
+        if len(terms.banned) + len(terms.banned_forms) <= _MOST_LISTED_BANS:
+            banned += terms.banned
+            banned_forms = tuple(
+                form for name in terms.banned_forms for form in accepted_forms(name, terms.language)
+            )
+        return Constraints(tuple(required), tuple(dict.fromkeys(banned)), banned_forms)
+
+    def _requirement(self, number: int, strict: bool) -> Requirement:
+        term, language = self.terms.required[number], self.terms.language
+        times, most = self.times(number), max(term.most, len(self.places[number]))
+        if term.rule is not Rule.DICTIONARY_FORM or strict:
+            open_end = language.has_particles and not strict
+            return Requirement(term.names, times, most, open_end=open_end, ordered=term.ordered)
+        forms = [form for name in term.names for form in accepted_forms(name, language)]
+        forms += [whole_words(self.draft.text, span, self.terms) for span in self.places[number]]
+        compounds = language.has_compounds and all(
+            len(name) >= _SHORTEST_COMPOUND_PART for name in term.names
+        )
+        return Requirement(
+            self.terms.allowed(list(dict.fromkeys(forms))),
+            times,
+            most,
+            any_case=True,
+            open_start=compounds,
+            open_end=compounds or language.has_particles,
+            ordered=term.ordered,
+        )
+
+    def accepts(self, text: str) -> bool:
+        """Whether a result holds every term as often as was planned, and no ban."""
+        terms = self.terms
+        required = (replace(term, times=self.times(k)) for k, term in enumerate(terms.required))
+        return replace(terms, required=tuple(required)).are_met(text)
+
+
+def whole_words(text: str, span: Span, terms: LineTerms) -> str:
+    """The text of a span, with the rest of the words that it cuts."""
+    start, end = span
+    while terms.language.has_spaces and start > 0 and is_word_character(text[start - 1]):
+        start -= 1
+    while terms.language.has_spaces and end < len(text) and is_word_character(text[end]):
+        end += 1
+    return text[start:end]
+
+
+def _wanted(term: RequiredTerm) -> int:
+    """The occurrences with which a draft is beyond doubt."""
+    return term.most if term.rule is Rule.DICTIONARY_FORM else term.times

@@ -1,0 +1,80 @@
+"""What is kept: which of a line's candidates go on, and which end.
+
+This is dynamic beam allocation (Post and Vilar 2018), with a *bank* for each number of terms
+begun. But a bank gets no fixed share of the beam: its hypotheses compete with the others', with
+a bonus for each term and a penalty for each better hypothesis in the bank.
+"""
+
+import numpy as np
+from numba import njit
+
+from .automaton import BYTES_DUE, LAST, PARTIAL_CODE, TEXT_HASH
+from .costs import Policy
+from .hypotheses import Candidates, Lines, Rules, rank_of
+
+DROP, GO_ON, END = range(3)
+_NEAR_BAN_PENALTY = 4.0  # while a banned phrase is pending: a longer word may still save it
+
+
+@njit(cache=True, nogil=True)
+def select(
+    rules: Rules, policy: Policy, lines: Lines, line: int, found: Candidates, size: int, step: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The first `size` candidates in their order of priority, and DROP, GO_ON or END for each.
+
+    If all that go on are risky, the best safe one goes on too, beyond the beam.
+    """
+    rows = found.rows
+    priorities = _priorities(rules, policy, found, size)
+    order = np.argsort(-priorities, kind="mergesort")
+    fates = np.full(size, DROP)
+    # Once length no longer counts, a rank can only fall: what is behind then stays behind.
+    may_catch_up = step + 1 < lines.natural_length[line] or rules.nbest > 1
+    patience = policy.patience if may_catch_up else 0.0
+    going = safe = 0
+    for place in range(size):
+        k = order[place]
+        in_beam = going < rules.beam and priorities[k] >= priorities[order[0]] - policy.window
+        if priorities[k] == -np.inf or not in_beam:
+            break
+        merit = rows.score[k] + policy.credit_share * rows.credit[k]
+        rank = rank_of(rules, lines, line, merit, step + 1)
+        if rows.token[k] == rules.eos:
+            if place < rules.beam:
+                fates[place] = END
+                lines.finished[line] += 1
+                lines.best[line] = max(lines.best[line], rank)
+        elif rank >= lines.best[line] - patience:
+            fates[place] = GO_ON
+            going += 1
+            safe += not found.risky[k]
+    if safe == 0 and lines.finished[line] == 0:
+        for place in range(size):
+            if not found.risky[order[place]] and rows.token[order[place]] != rules.eos:
+                fates[place] = GO_ON
+                break
+    return order, fates
+
+
+@njit(cache=True, nogil=True)
+def _priorities(rules: Rules, policy: Policy, found: Candidates, size: int) -> np.ndarray:
+    """Of the candidates that write the same text, only the best keeps a priority."""
+    rows = found.rows
+    merits = np.empty(size)
+    banks = 1
+    for k in range(size):
+        merits[k] = rows.score[k] + rows.credit[k] - _NEAR_BAN_PENALTY * found.near_ban[k]
+        banks = max(banks, found.bank[k] + 1)
+    priorities = np.full(size, -np.inf)
+    better = np.zeros(banks, np.int64)  # hypotheses so far in each bank
+    texts = set()
+    for k in np.argsort(-merits, kind="mergesort"):
+        bank, state, ends = found.bank[k], rows.state[k], rows.token[k] == rules.eos
+        text = state[TEXT_HASH], state[LAST], state[PARTIAL_CODE], state[BYTES_DUE], ends
+        if better[bank] < rules.beam and text not in texts:
+            texts.add(text)
+            priorities[k] = (
+                merits[k] + policy.term_bonus * bank - policy.bank_penalty * better[bank]
+            )
+            better[bank] += not ends
+    return priorities

@@ -1,0 +1,138 @@
+"""One step of beam search for a whole batch, without constraints and with them.
+
+Each returns the hypotheses that go on and their number, then those that end and their number.
+"""
+
+import numpy as np
+from numba import njit
+
+from ..simd import inner_kernel
+from .allowed import MOST_PROPOSALS, choose_columns, extend
+from .automaton import assess, required
+from .costs import Policy, charge
+from .guide import Guides
+from .hypotheses import Beam, Lines, Offers, Rules, copy_row, new_beam, new_candidates
+from .patterns import Alphabet, Patterns
+from .selection import END, GO_ON, select
+
+_SLACK = 5  # tokens that a text may have beyond its stretched length
+
+
+@njit(cache=True, nogil=True)
+def plain_step(
+    rules: Rules, lines: Lines, beam: Beam, offers: Offers
+) -> tuple[Beam, int, Beam, int]:
+    """fairseq's beam search, exactly. A row's offers are sorted, so they are merged."""
+    step = offers.prefixes.shape[1]
+    room = min(len(lines.finished) * rules.beam, offers.tokens.size)
+    going, ended = new_beam(room, 0), new_beam(room, 0)
+    n_going = n_ended = first = 0
+    next_column = np.zeros(len(beam.line), np.int64)
+    while first < len(beam.line):
+        line, last = beam.line[first], _end_of_line(beam, first)
+        end_column = offers.top
+        if step >= lines.max_length[line]:  # only the stop token is left
+            end_column = offers.top + 1
+            for row in range(first, last):
+                next_column[row] = offers.top
+        first_going, place = n_going, 0
+        while n_going - first_going < rules.beam:
+            best, best_score = -1, np.float32(-np.inf)
+            for row in range(first, last):
+                column = next_column[row]
+                if (
+                    column < end_column
+                    and beam.score[row] + offers.scores[row, column] > best_score
+                ):
+                    best, best_score = row, beam.score[row] + offers.scores[row, column]
+            if best < 0:
+                break
+            token = offers.tokens[best, next_column[best]]
+            next_column[best] += 1
+            if token != rules.eos:
+                _append(going, n_going, line, best, token, best_score)
+                n_going += 1
+            elif step < rules.min_length:
+                continue
+            elif place < rules.beam and lines.finished[line] < rules.beam:
+                _append(ended, n_ended, line, best, token, best_score)
+                n_ended += 1
+                lines.finished[line] += 1
+            place += 1
+        if lines.finished[line] >= rules.beam:
+            n_going = first_going
+        first = last
+    return going, n_going, ended, n_ended
+
+
+@inner_kernel
+def _append(beam: Beam, row: int, line: int, parent: int, token: int, score: float) -> None:
+    beam.line[row] = line
+    beam.parent[row] = parent
+    beam.token[row] = token
+    beam.score[row] = score
+
+
+@inner_kernel
+def _end_of_line(beam: Beam, first: int) -> int:
+    last = first
+    while last < len(beam.line) and beam.line[last] == beam.line[first]:
+        last += 1
+    return last
+
+
+@njit(cache=True, nogil=True)
+def constrained_step(
+    patterns: Patterns,
+    alphabet: Alphabet,
+    guides: Guides,
+    policy: Policy,
+    rules: Rules,
+    lines: Lines,
+    beam: Beam,
+    offers: Offers,
+) -> tuple[Beam, int, Beam, int]:
+    """Extend each line's hypotheses in every allowed way, price them, and keep the best."""
+    step, width = offers.prefixes.shape[1], beam.state.shape[1]
+    columns = np.zeros(offers.first_proposal + 1 + MOST_PROPOSALS, np.int64)
+    found = new_candidates(min(rules.beam + 1, len(beam.line)) * len(columns), width)
+    room = min(len(lines.finished) * (rules.beam + 1), len(beam.line) * len(columns))
+    going, ended = new_beam(room, width), new_beam(room, width)
+    n_going = n_ended = first = 0
+    while first < len(beam.line):
+        line, last = beam.line[first], _end_of_line(beam, first)
+        for row in range(first, last):
+            if offers.tokens[row, 0] == rules.eos and lines.natural_length[line] == np.inf:
+                needed = assess(patterns, alphabet, line, beam.state[row]).needed
+                _bound_length(policy, rules, lines, line, step + 1, needed)
+        size = 0
+        for row in range(first, last):
+            count = choose_columns(rules, offers, row, step < guides.kept[line], columns)
+            tried = columns[:count]
+            end = extend(patterns, alphabet, rules, lines, beam, offers, row, tried, found, size)
+            overruns = offers.tokens[row, 0] == rules.eos and (
+                assess(patterns, alphabet, line, beam.state[row]).progress
+                < required(patterns, line)
+            )
+            charge(policy, rules, guides, offers, overruns, found, size, end)
+            size = end
+        order, fates = select(rules, policy, lines, line, found, size, step)
+        for place in range(size):
+            if fates[place] == END:
+                copy_row(found.rows, order[place], ended, n_ended)
+                n_ended += 1
+            elif fates[place] == GO_ON and lines.finished[line] < rules.beam:
+                copy_row(found.rows, order[place], going, n_going)
+                n_going += 1
+        first = last
+    return going, n_going, ended, n_ended
+
+
+@inner_kernel
+def _bound_length(
+    policy: Policy, rules: Rules, lines: Lines, line: int, length: int, needed: int
+) -> None:
+    """The model wants to end at this length, with `needed` tokens of terms still to come."""
+    lines.natural_length[line] = policy.stretch * (length + needed)
+    deadline = max(policy.stretch * length + _SLACK, rules.min_length) + needed
+    lines.max_length[line] = min(lines.max_length[line], deadline)
