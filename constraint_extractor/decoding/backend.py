@@ -54,6 +54,7 @@ class Backend(ABC):
 
     vocabulary: Vocabulary
     reads_terms: bool = False  # `encode` shows the terms to the model, in a prompt or appended
+    framing: int = 0  # hidden tokens, such as a language's, that count in a hypothesis's length
 
     @abstractmethod
     def encode(self, text: str, terms: Sequence[Term] = ()) -> Tokens:

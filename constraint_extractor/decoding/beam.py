@@ -36,6 +36,7 @@ class SearchSettings:
     no_repeat: int = 0
     policy: Policy = Policy()
     elides: bool = False  # see `Alphabet`
+    framing: int = 0  # see `Backend`
     extra_offers: int = 0  # more of the model's best tokens are tried than usual
 
 
@@ -164,7 +165,7 @@ def _run(
             tokens = [*prefixes[parent, 1:].tolist(), vocabulary.eos]
             token_scores = np.diff(sums[parent], append=ended.score[k]).tolist()
             merit = float(ended.score[k]) + settings.policy.credit_share * float(ended.credit[k])
-            counted_length = min(length + 1, float(lines.natural_length[line]))
+            counted_length = min(length + 1, float(lines.natural_length[line])) + settings.framing
             rank = merit / counted_length**settings.length_power
             results[line].append(Hypothesis(tokens, token_scores, rank))
         beam = Beam._make(column[:n_going] for column in going)

@@ -105,6 +105,7 @@ class Decoder:
             settings.no_repeat,
             _TERM_AWARE if backend.reads_terms else Policy(),
             self._tgt_language.elides,
+            backend.framing,
         )
         self._model = BatchedModel(backend, settings)
         self.reviser = Reviser(self._model, search_settings, Strategy())
