@@ -135,7 +135,9 @@ class Pretranslation:
                 segments.setdefault(text, Segment.of(text, origin))
         worded = [segment for segment in segments.values() if any(map(str.isalpha, segment.plain))]
         translations = translate(worded) if worded else []
-        translated = {segment.text: text for segment, text in zip(worded, translations, strict=True)}
+        translated = {
+            segment.text: text for segment, text in zip(worded, translations, strict=True)
+        }
 
         total = sum(len(job.languages) for job in self._jobs.values())
         result = Pretranslated(kept=total - len(blanks), files=len(self._jobs))
@@ -199,7 +201,9 @@ def _languages(jobs: dict[File, Job], wanted: Wanted) -> tuple[str, str]:
     fitting = [pair for pair in declared if _fits(pair, (wanted.src, wanted.tgt))]
     found = ", ".join(f"{src or '…'} to {tgt or '…'}" for src, tgt in declared)
     if declared and not fitting:
-        raise InputError(f"the job is {found}, not {wanted.src or '…'} to {wanted.tgt or '…'}", place)
+        raise InputError(
+            f"the job is {found}, not {wanted.src or '…'} to {wanted.tgt or '…'}", place
+        )
     src = wanted.src or next((short_tag(tag) for tag, _ in fitting if tag), USUAL_SOURCE)
     tgt = wanted.tgt or next((short_tag(tag) for _, tag in fitting if tag), None)
     if not tgt:

@@ -1,0 +1,102 @@
+"""What the Backends for fairseq and Hugging Face have in common."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+
+from ..decoding.backend import Backend, Job, Result, Scorer, Tokens
+from ..decoding.decoder import Decoder, Request
+from ..decoding.vocabulary import Vocabulary
+from ..errors import InputError
+from ..records import Sentence
+from .network import Network
+from .scorer import NetworkScorer, Scores, SpecialTokens
+
+_LEAST_LINES_TO_HALVE = 8
+_MOST_LOGITS = 1 << 23  # at once, when given targets are scored
+
+
+class TorchBackend(Backend):
+    """A Backend over a `Network`. A subclass turns text into tokens."""
+
+    scores_opening = False  # a hypothesis's score includes that of its language token
+
+    def __init__(self, network: Network, vocabulary: Vocabulary, special: SpecialTokens) -> None:
+        self.network, self.vocabulary = network, vocabulary
+        self.threads = torch.get_num_threads()
+        self._scores = Scores(special)
+        self._helper = ThreadPoolExecutor(1)
+
+    @abstractmethod
+    def split(self, source: Tokens) -> tuple[Tokens, Tokens]:
+        """The Network's context, and the tokens that open the decoder's input: at least one."""
+
+    def for_decoder(
+        self, lines: Iterable[str | Sentence], decoder: Decoder
+    ) -> Iterable[str | Sentence | Request]:
+        """The user's lines as the Decoder takes them. Most need no change."""
+        return lines
+
+    def scorer(self, sources: Sequence[Tokens]) -> Scorer:
+        contexts, openings = zip(*map(self.split, sources))
+        step = self.network.start(contexts)
+        return NetworkScorer(step, self._scores, np.array(openings), self.scores_opening)
+
+    def score(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[np.ndarray]:
+        lengths = [len(target) for target in targets]
+        lines = max(_MOST_LOGITS // (max(lengths, default=1) * self.vocabulary.size), 1)
+        scores = []
+        for first in range(0, len(targets), lines):
+            scores += self._score(sources[first : first + lines], targets[first : first + lines])
+        return scores
+
+    def _score(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[np.ndarray]:
+        contexts, openings = zip(*map(self.split, sources))
+        whole = [[*opening, *target] for opening, target in zip(openings, targets)]
+        logits = self.network.forced(contexts, [tokens[:-1] for tokens in whole])
+        scores = self._scores.of(logits, np.concatenate([tokens[1:] for tokens in whole]))
+        ends = np.cumsum([len(tokens) - 1 for tokens in whole])
+        return [scores[end - len(target) : end] for end, target in zip(ends, targets)]
+
+    def run(
+        self, work: Callable[[Sequence[Job]], list[Result]], jobs: Sequence[Job]
+    ) -> list[Result]:
+        """On the fast path, the two halves of a batch go side by side on half of the threads each.
+
+        Much of a fast step uses one core. With two steps under way, no core waits for that part.
+        """
+
+        def run_part(part: Sequence[Job], threads: int) -> list[Result]:
+            with torch.inference_mode(), _torch_threads(threads):
+                return work(part)
+
+        if not self.network.is_fast or self.threads < 2 or len(jobs) < _LEAST_LINES_TO_HALVE:
+            return run_part(jobs, self.threads)
+        half = self.threads // 2
+        # The outer block restores the number that new threads start with, which the halves change.
+        with _torch_threads(self.threads):
+            other = self._helper.submit(run_part, jobs[1::2], half)
+            halves = run_part(jobs[0::2], self.threads - half), other.result()
+        return [halves[k % 2][k // 2] for k in range(len(jobs))]
+
+
+def check_length(source: Tokens, positions: int) -> None:
+    """Raise if the source is too long for a model with this many positions."""
+    if len(source) > positions:
+        raise InputError(
+            f"the source has {len(source)} tokens, and the model takes {positions}; split it"
+        )
+
+
+@contextmanager
+def _torch_threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
