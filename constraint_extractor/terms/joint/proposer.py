@@ -13,7 +13,7 @@ from numba import njit
 from ...hashing import mix
 from ...languages.tokens import UNIVERSAL
 from ...simd import inner_kernel
-from ..finds import folds
+from ..spans import folds
 from .tokens import EDGE, NOMINAL, Tokens
 
 MAX_SPAN = 8  # tokens
