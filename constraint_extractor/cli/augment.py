@@ -12,11 +12,13 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
     options.add_output(parser)
     add_sampling(parser)
 
 
 def add_sampling(parser: ArgumentParser) -> None:
+    """The options that `train-mt` shares."""
     parser.add_argument(
         "--model", type=options.Input, help="append its terms too, not only random phrases"
     )
@@ -68,6 +70,7 @@ def augmented(arguments: Namespace) -> "Corpus":
 
 
 def run(arguments: Namespace) -> None:
+    """Write the sources."""
     from ..formats.writing import write_lines
 
     write_lines(arguments.output, (src for src, _ in augmented(arguments).pairs))
