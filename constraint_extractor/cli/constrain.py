@@ -6,6 +6,7 @@ from . import options, sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
     options.add_glossary(parser, required=True)
     sentences.add_arguments(parser, "fairseq", "jsonl", "wat")
     sentences.add_trust(parser)
@@ -15,13 +16,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Write each source line with its terms and bans."""
     from ..matching.constraining import constrain
     from . import inputs
 
-    glossary, lines = inputs.glossary_for(arguments, inputs.open_source(arguments))
+    trust = sentences.trust(arguments)
+    lines, glossary = inputs.source_and_glossary(arguments, trust)
     analyser = inputs.analyser(arguments, "src", glossary.src_lang)
     with options.machine(arguments) as (workers, cache):
-        found = constrain(
-            glossary, lines, analyser, sentences.trust(arguments), workers=workers, cache=cache
-        )
+        found = constrain(glossary, lines, analyser, trust, workers=workers, cache=cache)
         sentences.write(arguments, found, {"src": analyser})

@@ -6,6 +6,7 @@ from . import options, sentences
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
     options.add_glossary(parser, required=True)
     sentences.add_arguments(parser, "jsonl", "conll")
     options.add_corpus(parser)
@@ -14,17 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ..formats.glossary import read_glossary
-    from ..formats.languages import Wanted
+    """Write each pair with its terms."""
     from ..matching.labelling import label
     from . import inputs
 
-    corpus = inputs.open_corpus(arguments)
-    languages = Wanted(corpus.src_lang, corpus.tgt_lang)
-    glossary = read_glossary(
-        arguments.glossary, languages, arguments.glossary_encoding or arguments.encoding
-    )
-    analysers = inputs.analysers(arguments, glossary)
+    corpus, glossary = inputs.corpus_and_glossary(arguments)
+    analysers = inputs.analysers(arguments, corpus)
     with options.machine(arguments) as (workers, cache):
         found = label(glossary, corpus.pairs, analysers, workers=workers, cache=cache)
         sentences.write(arguments, found, dict(zip(("src", "tgt"), analysers)))

@@ -18,13 +18,15 @@ _CONLL_BATCH = 2000  # sentences that are analysed at once
 
 
 def add_arguments(parser: ArgumentParser, *formats: str) -> None:
+    """The output, and the formats to choose from, the first being the default."""
     parser.add_argument(
         "--format", choices=formats, default=formats[0], help="default: %(default)s"
     )
     options.add_output(parser)
 
 
-def add_trust(parser: ArgumentParser) -> None:
+def add_coverage(parser: ArgumentParser) -> None:
+    """The option that says which mined rows are enforced."""
     parser.add_argument(
         "--min-coverage",
         type=options.SHARE,
@@ -32,6 +34,11 @@ def add_trust(parser: ArgumentParser) -> None:
         help="enforce a mined term if the corpus translates it so this often; "
         "0 enforces every entry",
     )
+
+
+def add_trust(parser: ArgumentParser) -> None:
+    """That option, and the one that says how the constraints are written."""
+    add_coverage(parser)
     parser.add_argument(
         "--plain",
         action="store_true",
@@ -40,6 +47,7 @@ def add_trust(parser: ArgumentParser) -> None:
 
 
 def trust(arguments: Namespace) -> "Trust":
+    """What `--min-coverage` asks for."""
     from ..trust import Trust
 
     if arguments.min_coverage == 0:

@@ -17,6 +17,7 @@ _CONJUGATION_TYPE = 4  # its place among Sudachi's levels of a part of speech
 _LONG_FINAL_VOWEL = re.compile(r"(?<=[ァ-ヶー]{2}[ァ-ヶ])ー$")
 _HAS_VARIANTS = re.compile(r"[ァ-ヶ\uff66-\uff9f\u3400-\u9fff]")  # hiragana alone is too ambiguous
 _KATAKANA = re.compile(r"[ァ-ヶー]{7,40}")
+_TWO_KATAKANA = re.compile(r"[ァ-ヶー]{2}")
 _SHORTEST_LOANWORD, _SHORTEST_REST = 4, 3  # of the katakana in a compound
 _FORMS_OF_SURU = ("する", "できる", "いたす")
 _MIDDLE_DOT = "・"
@@ -146,6 +147,10 @@ class JapaneseMorphology(Morphology):
         if not _KATAKANA.fullmatch(compound):
             return iter(())
         return parts_by_length(compound, words, _SHORTEST_LOANWORD, _SHORTEST_REST)
+
+    def runs_on(self, pair: str) -> bool:
+        """Katakana do, as in the ログ of カタログ."""
+        return bool(_TWO_KATAKANA.fullmatch(pair)) or super().runs_on(pair)
 
 
 def _conjugates(word: Any) -> bool:

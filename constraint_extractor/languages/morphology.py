@@ -48,6 +48,10 @@ class Morphology:
         """Which of the `words` the compound is made of. Both are in lower case."""
         return iter(())
 
+    def runs_on(self, pair: str) -> bool:
+        """Whether two characters side by side surely belong to one word."""
+        return len(pair) == 2 and pair.isascii() and pair.isalnum()
+
     def is_common_word(self, word: str) -> bool:
         """Whether the dictionary has the word in just this case."""
         return False

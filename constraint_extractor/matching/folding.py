@@ -9,7 +9,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff\uac00-
 WORD_CHARACTER = rf"[^\W{_UNSPACED}]"  # of a script that is written with spaces
 _NEEDLESS_SPACE = re.compile(rf" (?:(?<!{WORD_CHARACTER} )|(?!{WORD_CHARACTER}))")
 _PUNCTUATION = str.maketrans("‐’‘", "-''")
-_ACCENT_OR_JOINT = re.compile(r"[\u0300-\u036f \-・']|(?<=[ァ-ヶ]{3})ー$")
+_ACCENT_OR_JOINT = re.compile(r"[\u0300-\u036f \-・']|(?<=[ァ-ヶー]{2}[ァ-ヶ])ー$")
 
 _IRREGULAR = dict(
     pair.split(":")

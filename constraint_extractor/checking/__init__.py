@@ -1,0 +1,1 @@
+"""Findings about a translation: its terms and its markup."""

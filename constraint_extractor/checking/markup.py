@@ -1,0 +1,102 @@
+"""Whether a translation has kept its source's tags, placeholders, code and addresses."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..markup import Kind, Protected
+from ..segments import Segment
+
+_TRANSLATED_ATTRIBUTE = re.compile(r"""\b(alt|title|placeholder|aria-label)=("[^"]*"|'[^']*')""")
+_POSITION = re.compile(r"(?<=%)[0-9]+\$")
+_COUNT = re.compile(r"%l{0,2}[diu]")
+_KEY_MARK = re.compile("[&_~]")
+# What a translator may rightly change: an entity, a `<Name>` to be filled in, a bare identifier.
+_TRANSLATABLE = re.compile(r"&.*;|%%|<[^<>]*>|[\w\\]+")
+
+
+class Fault(NamedTuple):
+    """A part that is lost, one that is added, or with both fields a tag in the wrong place."""
+
+    expected: str
+    found: str
+
+
+def markup_faults(src: Segment, tgt: Segment) -> Iterator[Fault]:
+    """A fault for each different part that the two do not have equally often."""
+    if not src.protected and not tgt.protected:
+        return
+    wanted, present = _fixed_parts(src), _fixed_parts(tgt)
+    wanted_counts, present_counts = (Counter(map(_identity, each)) for each in (wanted, present))
+    faults = [
+        Fault(text, "")
+        for text in dict.fromkeys(wanted)
+        if present_counts[_identity(text)] < wanted_counts[_identity(text)]
+        # Whether a part is recognised can depend on what stands beside it.
+        and tgt.text.count(text) < wanted.count(text)
+    ]
+    faults += [
+        Fault("", text)
+        for text in dict.fromkeys(present)
+        if wanted_counts[_identity(text)] < present_counts[_identity(text)]
+        and src.text.count(text) < present.count(text)
+        and _must_not_be_added(text, src)
+    ]
+    yield from faults
+    if not faults and _misplaced_tag(src) is None and (tag := _misplaced_tag(tgt, src)):
+        yield Fault(tag, tag)
+    keys = [part for part in src.protected if part.kind is Kind.ACCESS_KEY]
+    if len(keys) == 1 and not _KEY_MARK.search(tgt.text):
+        yield Fault(src.text[keys[0].start : max(keys[0].end, keys[0].start + 2)], "")
+
+
+def _fixed_parts(segment: Segment) -> list[str]:
+    """The parts that must come through translation as they are."""
+    texts = []
+    for part in segment.protected:
+        text = segment.text[part.start : part.end]
+        is_tag = part.kind in (Kind.TAG, Kind.BREAK)
+        if part.kind in (Kind.ACCESS_KEY, Kind.NUMBER):
+            continue
+        if is_tag or not _TRANSLATABLE.fullmatch(text):
+            texts.append(text)
+    return texts
+
+
+def _identity(text: str) -> str:
+    """The same for `%s` and `%2$s`, for `<br/>` and `<br />`, and whatever an `alt` says."""
+    text = _TRANSLATED_ATTRIBUTE.sub(r"\1", _POSITION.sub("", text))
+    return "".join(text.split()).replace("/>", ">")
+
+
+def _must_not_be_added(text: str, src: Segment) -> bool:
+    """Tags and placeholders. A plural form may need a count where the source says "one"."""
+    if _COUNT.fullmatch(text) and "%" not in src.text:
+        return False
+    return text[0] in "<%{$" and _identity(text) != "<br>"
+
+
+def _misplaced_tag(segment: Segment, src: Segment | None = None) -> str | None:
+    """A tag that closes across another pair, or that has lost the partner that it has in `src`."""
+    unclosed: list[int] = []
+    for index, part in enumerate(segment.protected):
+        if part.partner is None:
+            continue
+        if part.partner > index:
+            unclosed.append(index)
+        elif unclosed.pop() != part.partner:
+            return _text(segment, part)
+    if src is None:
+        return None
+    newly_alone = _lone_tags(segment) - _lone_tags(src)
+    paired = {_text(src, part) for part in src.protected if part.partner is not None}
+    return next((tag for tag in newly_alone if tag in paired and tag.startswith("<")), None)
+
+
+def _lone_tags(segment: Segment) -> Counter[str]:
+    return Counter(_text(segment, part) for part in segment.protected if part.partner is None)
+
+
+def _text(segment: Segment, part: Protected) -> str:
+    return segment.text[part.start : part.end]
