@@ -45,7 +45,9 @@ class PoJob:
             self._fields["Language"] = tgt_lang.replace("-", "_")
         plural_forms = catalogue.field("Plural-Forms")
         if not count_of(plural_forms) and (plural_forms or any(m.has_plural for m in empty)):
-            plural_forms = self._fields["Plural-Forms"] = usual_plural_forms(tgt_lang, catalogue.file)
+            plural_forms = self._fields["Plural-Forms"] = usual_plural_forms(
+                tgt_lang, catalogue.file
+            )
         blanks = []
         for message in empty:
             sources = _sources(message, plural_forms)

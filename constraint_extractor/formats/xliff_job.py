@@ -1,6 +1,5 @@
 """Filling the empty targets of an XLIFF file."""
 
-
 import re
 from copy import deepcopy
 from functools import partial
@@ -100,7 +99,9 @@ def _source_pieces(source: Element | None) -> list[Piece]:
     return [_INDENTATION.sub(" ", piece) if isinstance(piece, str) else piece for piece in pieces]
 
 
-def _fill(segment: XliffSegment, translations: list[list[Piece]], languages: tuple[str, str]) -> bool:
+def _fill(
+    segment: XliffSegment, translations: list[list[Piece]], languages: tuple[str, str]
+) -> bool:
     (pieces,) = translations
     if any(isinstance(piece, str) and _NOT_XML.search(piece) for piece in pieces):
         return False
