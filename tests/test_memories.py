@@ -26,7 +26,9 @@ def message(source, target):
 
 def tmx(*units, source="*all*"):
     body = "".join(
-        "<tu>" + "".join(f'<tuv xml:lang="{k}"><seg>{v}</seg></tuv>' for k, v in unit.items()) + "</tu>"
+        "<tu>"
+        + "".join(f'<tuv xml:lang="{k}"><seg>{v}</seg></tuv>' for k, v in unit.items())
+        + "</tu>"
         for unit in units
     )
     return f'<tmx version="1.4"><header srclang="{source}"/><body>{body}</body></tmx>'
@@ -63,7 +65,10 @@ def read(files, *languages):
     ],
 )
 def test_only_japanese_and_english_are_taken_from_the_text(write, source, target, flags, languages):
-    assert read(write("a.tsv", tsv(source, target)), *flags) == (*languages, list(zip(source, target)))
+    assert read(write("a.tsv", tsv(source, target)), *flags) == (
+        *languages,
+        list(zip(source, target)),
+    )
 
 
 @pytest.mark.parametrize("text", [CHINESE, GERMAN])
@@ -76,11 +81,16 @@ def test_other_languages_are_asked_for_unless_none_is_needed(run, write, text):
 @pytest.mark.parametrize(("text", "tag"), [(JAPANESE, "ja"), (CHINESE, "zh"), (GERMAN, "de")])
 def test_flags_that_contradict_the_text(write, text, tag):
     with pytest.raises(InputError, match="swapped"):
-        read_two_files(write("a", "\n".join(ENGLISH)), write("b", "\n".join(text)), Wanted(tag, "en"))
+        read_two_files(
+            write("a", "\n".join(ENGLISH)), write("b", "\n".join(text)), Wanted(tag, "en")
+        )
 
 
 def test_seed_data_is_turned_only_if_it_runs_the_other_way(write):
-    seed = write("s.jsonl", f'{{"src": "{CHINESE[0]}", "tgt": "{ENGLISH[0]}", "terms": [{{"src": "安全阀", "tgt": "valve"}}]}}')
+    seed = write(
+        "s.jsonl",
+        f'{{"src": "{CHINESE[0]}", "tgt": "{ENGLISH[0]}", "terms": [{{"src": "安全阀", "tgt": "valve"}}]}}',
+    )
     assert read_labelled(seed, Wanted("zh", "en"))[0].terms[0].src == "安全阀"
     assert read_labelled(seed, Wanted("en", "zh"))[0].terms[0].src == "valve"
 
@@ -90,7 +100,9 @@ def test_traditional_chinese_is_not_simplified(write):
     with pytest.raises(InputError, match="zh-TW, not zh-CN"):
         read(file, "en", "zh-CN")
     assert read(file) == ("en", "zh-TW", [("valve", "閥")])
-    both = write("b.tmx", tmx({"en": "a", "zh-TW": "閥", "zh-Hans": "阀"}, {"en": "b", "zh-TW": "門"}))
+    both = write(
+        "b.tmx", tmx({"en": "a", "zh-TW": "閥", "zh-Hans": "阀"}, {"en": "b", "zh-TW": "門"})
+    )
     assert read(both, "en", "zh-CN")[2] == [("a", "阀"), ("b", "")]
     assert read(both, "en", "zh")[2][0] == ("a", "阀")
 
@@ -139,7 +151,11 @@ def test_a_file_with_no_target_language(write, name, content):
 
 def test_msgid_is_the_source(write):
     file = write("a.po", po(message("Open the valve", "Ouvrez la vanne"), ""))
-    assert read(file, "en", "fr") == read(file, None, "fr") == ("en", "fr", [("Open the valve", "Ouvrez la vanne")])
+    assert (
+        read(file, "en", "fr")
+        == read(file, None, "fr")
+        == ("en", "fr", [("Open the valve", "Ouvrez la vanne")])
+    )
     assert read(write("b.po", po(message("弁を開く", "Open it"), "en")))[:2] == ("ja", "en")
     german = write("c.po", po(message("Open the valve", "Ventil öffnen"), "de"))
     assert read(german, "de", "en")[2] == [("Ventil öffnen", "Open the valve")]
@@ -153,7 +169,9 @@ def test_a_catalogue_declares_its_encoding(write, encoding):
 
 def test_a_catalogue_s_strings(write):
     body = message("a\u2029b\x85c", r"\"\\n\303\251\n.") + '#, fuzzy\n#~ msgid "x"\n#~ msgstr "y"\n'
-    body += 'msgctxt "menu"\nmsgid "d"\nmsgstr "e"\n#, c-format, fuzzy\n#| msgid "g"\n' + message("f", "old")
+    body += 'msgctxt "menu"\nmsgid "d"\nmsgstr "e"\n#, c-format, fuzzy\n#| msgid "g"\n' + message(
+        "f", "old"
+    )
     assert read(write("a.po", po(body)))[2] == [("a\u2029b\x85c", '"\\né .'), ("d", "e"), ("f", "")]
 
 
@@ -175,13 +193,25 @@ def test_each_plural_form_gets_its_source(write, formula, sources):
 @pytest.mark.parametrize(
     ("content", "plain", "tagged"),
     [
-        ('<mrk mtype="x-sdl-deleted">tap</mrk><mrk mtype="x-sdl-added">valve</mrk>', "valve", "valve"),
+        (
+            '<mrk mtype="x-sdl-deleted">tap</mrk><mrk mtype="x-sdl-added">valve</mrk>',
+            "valve",
+            "valve",
+        ),
         ('valve<ph type="lb" x="1">&lt;br/&gt;</ph>gauge', "valve gauge", 'valve<br id="1"/>gauge'),
         ('弁<x id="1" ctype="lb"/>計', "弁 計", '弁<br id="1"/>計'),
         ('valve<x id="1"/>gauge<x id="2"/>.', "valve gauge.", 'valve<x id="1"/>gauge<x id="2"/>.'),
-        ('<ph id="1">&lt;b></ph>S<ph id="2">&lt;/b></ph>ave', "Save", '<bx id="1"/>S<ex id="2"/>ave'),
+        (
+            '<ph id="1">&lt;b></ph>S<ph id="2">&lt;/b></ph>ave',
+            "Save",
+            '<bx id="1"/>S<ex id="2"/>ave',
+        ),
         ('<bpt i="7" x="1">{<sub>a</sub></bpt>b<ept i="7">}</ept>c', "bc", '<g id="1">b</g>c'),
-        ('<sc id="1"/>a<pc id="2">b<ec startRef="1"/></pc>', "ab", '<bx id="1"/>a<g id="2">b<ex id="1"/></g>'),
+        (
+            '<sc id="1"/>a<pc id="2">b<ec startRef="1"/></pc>',
+            "ab",
+            '<bx id="1"/>a<g id="2">b<ex id="1"/></g>',
+        ),
         ("a<!-- b -->c<?d e?><![CDATA[<f>]]>", "ac<f>", "ac<f>"),
     ],
 )
@@ -202,7 +232,12 @@ SEGMENTED = """<trans-unit id="u"><source>Open. Close.</source>
     [
         xliff(SEGMENTED.format('<mrk mtype="seg" mid="2"/>', "")),
         xliff(SEGMENTED.format("", "")),
-        xliff(SEGMENTED.format('<mrk mtype="seg" mid="2">Close.</mrk>', '<sdl:seg-defs><sdl:seg id="2" origin="source"/></sdl:seg-defs>')),
+        xliff(
+            SEGMENTED.format(
+                '<mrk mtype="seg" mid="2">Close.</mrk>',
+                '<sdl:seg-defs><sdl:seg id="2" origin="source"/></sdl:seg-defs>',
+            )
+        ),
         xliff2("""<unit id="u"><segment><source>Open.</source><target>Auf.</target></segment><ignorable><source> </source></ignorable>
             <segment state="initial"><source>Close.</source><target>Close.</target></segment></unit>"""),
     ],
@@ -223,12 +258,22 @@ def test_what_is_not_a_pair_is_counted(write):
         <trans-unit><source>OK</source><target state="translated">OK</target></trans-unit>"""
     corpus = read_corpus(write("a.mqxliff", xliff(body)))
     assert list(corpus.pairs) == [("b", "B"), ("c", ""), ("d", ""), ("OK", "OK")]
-    assert str(corpus.tally) == "read 2 pairs from 1 file; skipped 2 untranslated, 1 not to be translated"
+    assert (
+        str(corpus.tally)
+        == "read 2 pairs from 1 file; skipped 2 untranslated, 1 not to be translated"
+    )
 
 
 def test_units_keep_their_codes_and_origins(write):
-    unit = {"en": '<bpt i="1">&lt;b></bpt>a<ept i="1">&lt;/b></ept>', "de": '<bpt i="2">&lt;b></bpt>b<ept i="2">&lt;/b></ept>'}
-    files = [write("a.tmx", tmx(unit)), write("b.tsv", "de\ten\nb %s\ta %s\n"), write("c.po", po(message("a", "b"), "de"))]
+    unit = {
+        "en": '<bpt i="1">&lt;b></bpt>a<ept i="1">&lt;/b></ept>',
+        "de": '<bpt i="2">&lt;b></bpt>b<ept i="2">&lt;/b></ept>',
+    }
+    files = [
+        write("a.tmx", tmx(unit)),
+        write("b.tsv", "de\ten\nb %s\ta %s\n"),
+        write("c.po", po(message("a", "b"), "de")),
+    ]
     units = list(read_corpus(files, Wanted("en", "de")).units)
     assert [(u.src.plain.strip(), u.tgt.plain.strip()) for u in units] == [("a", "b")] * 3
     assert [u.src.origin[:2] for u in units] == list(zip(map(str, files), ["1", "2", "4"]))
@@ -258,7 +303,10 @@ def folder(write, tmp_path):
 def test_a_folder(folder):
     corpus = read_corpus([folder, folder / "de.po"], Wanted("en", "de"))
     assert list(corpus.pairs) == [("the valve", "de"), ("door", "Tür")]
-    assert str(corpus.tally) == "read 2 pairs from 2 files; skipped 1 file of other kinds, 3 files in other languages"
+    assert (
+        str(corpus.tally)
+        == "read 2 pairs from 2 files; skipped 1 file of other kinds, 3 files in other languages"
+    )
     assert read(folder, None, "pt-BR") == ("en", "pt-BR", [("the valve", "pt_BR")])
     assert read(folder, "en", "pt")[2] == [("the valve", "pt")]
 
@@ -276,7 +324,25 @@ def test_files_that_do_not_go_together(folder, tmp_path):
 
 
 def test_repeated_flags_add_up(run, write):
-    corpora = [write(f"{k}.po", po(message(text, "訳"))) for k, text in enumerate(["a valve", "a door", "a pump"])]
-    glossaries = ["--glossary", write("g.tsv", "en\tja\nvalve\t弁\n"), "--glossary", write("h.csv", "扉,door\n")]
-    lines = run("constrain", "--plain", "--corpus", *corpora[:2], "--corpus", corpora[2], *glossaries, "--threads", 1)
+    corpora = [
+        write(f"{k}.po", po(message(text, "訳")))
+        for k, text in enumerate(["a valve", "a door", "a pump"])
+    ]
+    glossaries = [
+        "--glossary",
+        write("g.tsv", "en\tja\nvalve\t弁\n"),
+        "--glossary",
+        write("h.csv", "扉,door\n"),
+    ]
+    lines = run(
+        "constrain",
+        "--plain",
+        "--corpus",
+        *corpora[:2],
+        "--corpus",
+        corpora[2],
+        *glossaries,
+        "--threads",
+        1,
+    )
     assert lines == ["a valve\t弁", "a door\t扉", "a pump"]

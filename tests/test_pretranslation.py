@@ -82,7 +82,10 @@ def test_codes_go_where_the_model_puts_them(fill):
     assert f"<target {MACHINE}>{target}</target>" in fill("a.xlf", xliff(unit), translate)
 
 
-@pytest.mark.parametrize("output", [None, "", "A", '</g>A<g id="1">', '<g id="1">A</g><g id="1">B</g>', '<g id="1">\x01</g>'])
+@pytest.mark.parametrize(
+    "output",
+    [None, "", "A", '</g>A<g id="1">', '<g id="1">A</g><g id="1">B</g>', '<g id="1">\x01</g>'],
+)
 def test_a_unit_that_failed_stays_empty(fill, output):
     text = xliff('<trans-unit id="1"><source><g id="1">a</g></source><target /></trans-unit>')
     assert fill("a.xlf", text, lambda segments: [output], failed=1) == text
@@ -117,7 +120,9 @@ def test_a_catalogue(fill):
     kept = '#, fuzzy\nmsgid "a"\nmsgstr  "b"\n\n#~ msgid "c"\n#~ msgstr ""\n\n'
     message = '#: a.c:1\n{}msgctxt "x"\nmsgid ""\n"Say \\"a\\",\\nthen\\tb.\\n"\n"  Next.\\n"\nmsgstr ""\n'
     translation = '"Ü Say \\"a\\",\\n"\n"then\\tb.\\n"\n"  Ü Next.\\n"\n'
-    expected = HEADER + kept + "# Machine translation\n" + message.format("#, fuzzy\n") + translation
+    expected = (
+        HEADER + kept + "# Machine translation\n" + message.format("#, fuzzy\n") + translation
+    )
     before = (HEADER + kept + message.format("")).replace("\n", "\r\n")
     assert fill("a.po", before) == expected.replace("\n", "\r\n")
 
@@ -138,28 +143,41 @@ def test_a_template_gets_its_language_s_plurals(fill, tmp_path, language, forms)
     assert f"Language: {language}\\n" in text and f"nplurals={len(forms)};" in text
     if not shutil.which("msgfmt"):
         pytest.skip("gettext is not installed")
-    subprocess.run(["msgfmt", "-c", "--use-fuzzy", "-o", "a.mo", "out-a.pot"], cwd=tmp_path, check=True)
+    subprocess.run(
+        ["msgfmt", "-c", "--use-fuzzy", "-o", "a.mo", "out-a.pot"], cwd=tmp_path, check=True
+    )
 
 
 @pytest.mark.parametrize(
     ("flag", "output", "written"),
-    [("c-format", "%d von %s", "%2$d von %1$s"), ("python-format", "%d von %s", ""), ("c-format", "%s %d 5 %", "")],
+    [
+        ("c-format", "%d von %s", "%2$d von %1$s"),
+        ("python-format", "%d von %s", ""),
+        ("c-format", "%s %d 5 %", ""),
+    ],
 )
 def test_printf_gets_its_arguments(fill, flag, output, written):
     text = HEADER + f'#, {flag}\nmsgid "%s has %d"\nmsgstr ""\n'
-    assert fill("a.po", text, lambda _: [output], failed=not written).endswith(f'msgstr "{written}"\n')
+    assert fill("a.po", text, lambda _: [output], failed=not written).endswith(
+        f'msgstr "{written}"\n'
+    )
 
 
 def test_a_catalogue_s_encoding_stays_if_it_can(fill, tmp_path, write):
     text = HEADER.replace("UTF-8", "ISO-8859-1") + 'msgid "é"\nmsgstr ""\n'
     assert fill("a.po", text, encoding="latin-1").endswith('"Ü é"\n')
     pretranslate(lambda _: ["弁"], write("b.po", text, "latin-1"), tmp_path / "c.po")
-    assert [(unit.src.text, unit.tgt.text) for unit in read_corpus(tmp_path / "c.po").units] == [("é", "弁")]
+    assert [(unit.src.text, unit.tgt.text) for unit in read_corpus(tmp_path / "c.po").units] == [
+        ("é", "弁")
+    ]
 
 
 def test_a_folder(write, tmp_path):
     (tmp_path / "job" / "sub").mkdir(parents=True)
-    write("job/de.po", HEADER + 'msgid "a"\nmsgstr ""\n\nmsgid "%d"\nmsgstr ""\n\nmsgid "b"\nmsgstr "c"\n')
+    write(
+        "job/de.po",
+        HEADER + 'msgid "a"\nmsgstr ""\n\nmsgid "%d"\nmsgstr ""\n\nmsgid "b"\nmsgstr "c"\n',
+    )
     write("job/fr.po", HEADER.replace("de", "fr") + 'msgid "a"\nmsgstr ""\n')
     write("job/sub/a.xlf", xliff('<trans-unit id="1"><source>a</source></trans-unit>'))
     job, output, calls = tmp_path / "job", tmp_path / "out", []
@@ -174,8 +192,14 @@ def test_a_folder(write, tmp_path):
     with pytest.raises(InputError, match="not de to en"):
         pretranslate(translate, job, output, Wanted("de", "en"))
     result = pretranslate(translate, job, output, Wanted("en", "de"))
-    assert str(result) == "filled 3 segments in 2 files; left 1 as they were; skipped 1 file in other languages"
-    assert sorted(str(path.relative_to(output)) for path in output.rglob("*.*")) == ["de.po", "sub/a.xlf"]
+    assert (
+        str(result)
+        == "filled 3 segments in 2 files; left 1 as they were; skipped 1 file in other languages"
+    )
+    assert sorted(str(path.relative_to(output)) for path in output.rglob("*.*")) == [
+        "de.po",
+        "sub/a.xlf",
+    ]
     with pytest.raises(InputError, match="exists already"):
         pretranslate(translate, job, output, Wanted("en", "de"))
     assert calls == [["a"]]

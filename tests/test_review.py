@@ -7,41 +7,72 @@ import openpyxl
 import pytest
 from lxml import etree
 
-from constraint_extractor import Entry, Glossary, InputError, Trust, Wanted, read_glossary, write_glossary
+from constraint_extractor import (
+    Entry,
+    Glossary,
+    InputError,
+    Trust,
+    Wanted,
+    read_glossary,
+    write_glossary,
+)
 from constraint_extractor.formats.alternatives import split_alternatives
 from constraint_extractor.terms.review import check_replaceable, with_review
 
 REQUIRED = {"安全弁": ["safety valve"]}
 BANNED = [("安全弁", "relief tap")]
-RELEASED_HEADER = "ja\ten\tfrequency\tconfidence\tshare\tcoverage\tvariants\texample_src\texample_tgt\tstatus\n"
+RELEASED_HEADER = (
+    "ja\ten\tfrequency\tconfidence\tshare\tcoverage\tvariants\texample_src\texample_tgt\tstatus\n"
+)
 MINED = Glossary(
     "ja",
     "en",
     [
-        Entry("幕府", "shogunate", False, 60, 0.9, 0.6, 0.6, ("Shogunate",), "幕府が開く。", "The shogunate opens."),
+        Entry(
+            "幕府",
+            "shogunate",
+            False,
+            60,
+            0.9,
+            0.6,
+            0.6,
+            ("Shogunate",),
+            "幕府が開く。",
+            "The shogunate opens.",
+        ),
         Entry("幕府", "bakufu", False, 30, 0.9, 0.3, 0.3, pos="NOUN"),
         Entry("寺", "temple", False, 20, 0.8, 1.0, 0.9, ("temples",)),
         Entry("事", "thing", False, 9, 0.3, 1.0, 0.1),
         Entry("API", "API", False, 5, 0.9, 1.0, 1.0, untranslated=True),
     ],
 )
-AS_MINED = {"幕府": ["shogunate", "Shogunate", "bakufu"], "寺": ["temple", "temples"], "API": ["API"]}
+AS_MINED = {
+    "幕府": ["shogunate", "Shogunate", "bakufu"],
+    "寺": ["temple", "temples"],
+    "API": ["API"],
+}
 
 
 def meaning(file, *languages):
     """What a glossary requires, and what it bans."""
     entries = read_glossary(file, Wanted(*languages)).entries
     enforced = Trust().by_source(entries).items()
-    required = {src: [text for e in kept for text in (e.tgt, *e.variants)] for src, kept in enforced}
+    required = {
+        src: [text for e in kept for text in (e.tgt, *e.variants)] for src, kept in enforced
+    }
     return required, [entry[:2] for entry in entries if entry.banned]
 
 
 def tbx(*concepts):
-    return f'<martif type="TBX" xml:lang="ja"><text><body>{"".join(concepts)}</body></text></martif>'
+    return (
+        f'<martif type="TBX" xml:lang="ja"><text><body>{"".join(concepts)}</body></text></martif>'
+    )
 
 
 def concept(flags="", **terms):
-    sections = (f'<langSet xml:lang="{tag}"><tig>{term}</tig></langSet>' for tag, term in terms.items())
+    sections = (
+        f'<langSet xml:lang="{tag}"><tig>{term}</tig></langSet>' for tag, term in terms.items()
+    )
     return f'<termEntry weblate-flags="{flags}">{"".join(sections)}</termEntry>'
 
 
@@ -75,7 +106,10 @@ def sheet(tmp_path):
         ("deepl-mixed.csv", "安全弁,safety valve,JA,EN\n安全弁,Ventil,JA,DE\nvalve,弁,EN,JA\n"),
         ("omegat.txt", "# Glossary in tab-separated format\n安全弁\tsafety valve\ta comment\n"),
         ("excel.txt", "ja\ten\r\n安全弁\tsafety valve\r\n".encode("utf-16")),
-        ("a.tmx", '<tmx><body><tu><tuv lang="en"><seg>safety valve</seg></tuv><tuv lang="ja"><seg>安全弁</seg></tuv></tu></body></tmx>'),
+        (
+            "a.tmx",
+            '<tmx><body><tu><tuv lang="en"><seg>safety valve</seg></tuv><tuv lang="ja"><seg>安全弁</seg></tuv></tu></body></tmx>',
+        ),
         ("usage.csv", "ja,en,usage\n安全弁,safety valve,Shown in the banner\n"),
         ("citation.csv", "Source,Term,Translation\nJIS B 8210,安全弁,safety valve\n"),
         ("numbered.csv", "No,id,ja,en,frequency\n1,valve_a,安全弁,safety valve,rare\n"),
@@ -83,8 +117,19 @@ def sheet(tmp_path):
         ("one-language.csv", "ja,Translation,en note\n安全弁,safety valve,old\n"),
         ("not-forbidden.csv", "ja,en,forbidden\n安全弁,safety valve,no\n"),
         ("rejected.csv", "ja,en,status\n安全弁,safety valve,Approved\n安全弁,tap,rejected\n"),
-        ("min.tbx", '<TBX><body><entry><langGroup xml:lang="ja"><termGroup><term>安全弁</term></termGroup></langGroup><langGroup xml:lang="en"><termGroup><term>safety valve</term></termGroup></langGroup></entry></body></TBX>'),
-        ("lacking.tbx", tbx(concept(ja="<term>安全弁</term>", en="<term>safety valve</term>"), concept(en='<term>the</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote>'))),
+        (
+            "min.tbx",
+            '<TBX><body><entry><langGroup xml:lang="ja"><termGroup><term>安全弁</term></termGroup></langGroup><langGroup xml:lang="en"><termGroup><term>safety valve</term></termGroup></langGroup></entry></body></TBX>',
+        ),
+        (
+            "lacking.tbx",
+            tbx(
+                concept(ja="<term>安全弁</term>", en="<term>safety valve</term>"),
+                concept(
+                    en='<term>the</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote>'
+                ),
+            ),
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
@@ -119,8 +164,14 @@ def test_forbidden_in_either_direction(write, name):
 
 
 def test_a_wrong_pair_is_not_required_when_turned(write):
-    file = write("g.csv", "ja,en,status\n寺,temple,\n神社,shrine,\n神社,temple,forbidden\n山,church,forbidden\n")
-    assert meaning(file, "en", "ja") == ({"temple": ["寺"], "shrine": ["神社"]}, [("temple", "神社")])
+    file = write(
+        "g.csv",
+        "ja,en,status\n寺,temple,\n神社,shrine,\n神社,temple,forbidden\n山,church,forbidden\n",
+    )
+    assert meaning(file, "en", "ja") == (
+        {"temple": ["寺"], "shrine": ["神社"]},
+        [("temple", "神社")],
+    )
 
 
 @pytest.mark.parametrize(
@@ -128,7 +179,15 @@ def test_a_wrong_pair_is_not_required_when_turned(write):
     [
         ("g.csv", "ja,en,status\n寺,temple,\n山,hill,NG\n", "line 3: 'NG' in cell C3"),
         ("g.csv", "ja,en,status\n山,hill,not approved\n", "'not approved' in cell C2"),
-        ("g.tbx", tbx(concept(ja="<term>a</term>", en='<term>b</term><descrip type="Status">delete</descrip>')), "'delete'"),
+        (
+            "g.tbx",
+            tbx(
+                concept(
+                    ja="<term>a</term>", en='<term>b</term><descrip type="Status">delete</descrip>'
+                )
+            ),
+            "'delete'",
+        ),
         ("g.csv", "ja,status\n寺,forbidden\n", "'status' holds no translations"),
         ("g.csv", "Term,Comment\n寺,see above\n", "'Comment' holds no translations"),
         ("g.tsv", "安全弁\tあんぜんべん\tsafety valve\n", "3 columns"),
@@ -141,15 +200,22 @@ def test_a_message_and_no_guess(write, name, content, message):
         read_glossary(write(name, content))
 
 
-@pytest.mark.parametrize(("row", "languages"), [("原文\ttranslation", ("ja", "en")), ("it\tes", ("en", "de"))])
+@pytest.mark.parametrize(
+    ("row", "languages"), [("原文\ttranslation", ("ja", "en")), ("it\tes", ("en", "de"))]
+)
 def test_an_entry_is_not_taken_for_a_header(write, row, languages):
     source = row[0]
-    file = write("g.tsv", "".join(f"{source}{letter}\tword\n" for letter in "abcdefgh") + f"{row}\n{source}\tend\n")
+    file = write(
+        "g.tsv",
+        "".join(f"{source}{letter}\tword\n" for letter in "abcdefgh") + f"{row}\n{source}\tend\n",
+    )
     assert len(read_glossary(file, Wanted(*languages)).entries) == 10
 
 
 def test_indonesian_and_a_column_of_ids(write):
-    assert read_glossary(write("g.csv", "en,id\nvalve,katup\n")) == Glossary("en", "id", [Entry("valve", "katup")])
+    assert read_glossary(write("g.csv", "en,id\nvalve,katup\n")) == Glossary(
+        "en", "id", [Entry("valve", "katup")]
+    )
     assert read_glossary(write("g.csv", "id,en,de\nx,valve,Ventil\n")).tgt_lang == "de"
 
 
@@ -160,7 +226,10 @@ def test_the_source_text_shows_the_direction(write):
 
 
 def test_parts_of_speech(write):
-    file = write("g.csv", "en,de,Part of speech\nbook,buchen,Verb\nbook,Buch,n.\nfast,schnell,形容詞\nso,so,?\n")
+    file = write(
+        "g.csv",
+        "en,de,Part of speech\nbook,buchen,Verb\nbook,Buch,n.\nfast,schnell,形容詞\nso,so,?\n",
+    )
     assert [entry.pos for entry in read_glossary(file).entries] == ["VERB", "NOUN", "ADJ", ""]
 
 
@@ -174,7 +243,9 @@ def test_a_line_break_in_a_workbook(tmp_path):
 
 def test_several_terms_in_a_cell(write, caplog):
     rows = '相手方,the other party/other parties\n面,"Omote, mask"\n安全,(national) security\n弁,valve(s)\n寺,temple (Buddhist)\n'
-    glossary = read_glossary(write("g.csv", f"ja,en\n{rows}入力/出力,input/output\n通信,TCP/IP\n時速,km/h\n"))
+    glossary = read_glossary(
+        write("g.csv", f"ja,en\n{rows}入力/出力,input/output\n通信,TCP/IP\n時速,km/h\n")
+    )
     (warning,) = (text for text in caplog.messages if "--split-alternatives" in text)
     assert [k for k in range(10) if f"line {k}" in warning] == [2, 3, 4, 5, 6]
     assert [entry.tgt for entry in split_alternatives(glossary).entries] == [
@@ -190,7 +261,9 @@ def test_the_rows_are_counted(sheet, write, caplog):
 
 
 def without(*headings):
-    return lambda rows: [{k: v for k, v in row.items() if not k.startswith(headings)} for row in rows]
+    return lambda rows: [
+        {k: v for k, v in row.items() if not k.startswith(headings)} for row in rows
+    ]
 
 
 @pytest.mark.parametrize(
@@ -244,9 +317,13 @@ def test_a_sheet_of_the_first_release(write):
 
 def test_a_tbx_of_the_first_release(write):
     notes = "<note>frequency: 3</note><note>coverage: 0.5</note><note>example_tgt: A temple.</note>"
-    ban = concept(en='<term>stuff</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote>')
+    ban = concept(
+        en='<term>stuff</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote>'
+    )
     header = "<martifHeader><fileDesc><sourceDesc><p>constraint-extractor</p></sourceDesc></fileDesc></martifHeader>"
-    text = tbx(concept(ja="<term>寺</term>", en=f"<term>temple</term>{notes}"), ban).replace("<text>", header + "<text>")
+    text = tbx(concept(ja="<term>寺</term>", en=f"<term>temple</term>{notes}"), ban).replace(
+        "<text>", header + "<text>"
+    )
     mined = Entry("寺", "temple", frequency=3, coverage=0.5, example_tgt="A temple.")
     assert read_glossary(write("g.tbx", text)).entries == [mined, Entry("", "stuff", True)]
 
@@ -258,7 +335,9 @@ def reviewed(sheet):
         ("thing", {"status": "rejected"}),
     )
     own = {"ja": "山", "en": "hill", "status": "forbidden"}
-    return edit(sheet, lambda rows: [*changes([row | {"Reviewer": "", "de": ""} for row in rows]), own])
+    return edit(
+        sheet, lambda rows: [*changes([row | {"Reviewer": "", "de": ""} for row in rows]), own]
+    )
 
 
 @pytest.mark.parametrize("name", ["new.xlsx", "new.csv", "new.utx"])
@@ -269,7 +348,9 @@ def test_a_review_carries_over_twice(sheet, tmp_path, name):
     for new_rows in (["river"], []):
         write_glossary(tmp_path / name, with_review(mined, old))
         old = read_glossary(tmp_path / name)
-        assert [(e.tgt, e.frequency, e.variants, e.approved, e.rejected, e.banned) for e in old.entries] == [
+        assert [
+            (e.tgt, e.frequency, e.variants, e.approved, e.rejected, e.banned) for e in old.entries
+        ] == [
             ("military government", None, (), True, False, False),
             ("bakufu", 100, (), False, False, False),
             ("temple", 100, ("fane",), False, False, False),
@@ -291,7 +372,9 @@ def test_candidates_get_their_translations(run, tmp_path):
     edit(tmp_path / "g.tsv", lambda rows: [rows[0] | {"target": "temple"}, rows[1]])
     assert meaning(tmp_path / "g.tsv") == ({"寺": ["temple"]}, [])
     merged = with_review(candidates, read_glossary(tmp_path / "g.tsv", keep_untranslated=True))
-    assert merged == Glossary("ja", "en", [Entry("寺", "temple", approved=True), candidates.entries[1]])
+    assert merged == Glossary(
+        "ja", "en", [Entry("寺", "temple", approved=True), candidates.entries[1]]
+    )
 
 
 @pytest.mark.parametrize(
@@ -347,15 +430,26 @@ def test_converting_keeps_the_meaning(run, sheet, tmp_path, name):
     ],
 )
 def test_exports(run, sheet, tmp_path, tool, name, text):
-    edit(sheet, lambda rows: [*rows, {"ja": "#1", "en": '=a, "b"'}, {"ja": "山", "en": "hill", "status": "forbidden"}])
+    edit(
+        sheet,
+        lambda rows: [
+            *rows,
+            {"ja": "#1", "en": '=a, "b"'},
+            {"ja": "山", "en": "hill", "status": "forbidden"},
+        ],
+    )
     for _ in range(2):
         run("glossary", sheet, "--for", tool, "-o", tmp_path / name)
     assert (tmp_path / name).read_bytes() == text.encode()
-    assert "must end in" in run("glossary", sheet, "--for", tool, "-o", tmp_path / "g.xlsx", fails=True)
+    assert "must end in" in run(
+        "glossary", sheet, "--for", tool, "-o", tmp_path / "g.xlsx", fails=True
+    )
 
 
 def test_synonyms_are_one_concept(tmp_path):
-    synonyms = [Entry(src, tgt, tgt == "luser") for src in ("ユーザ", "利用者") for tgt in ("user", "luser")]
+    synonyms = [
+        Entry(src, tgt, tgt == "luser") for src in ("ユーザ", "利用者") for tgt in ("user", "luser")
+    ]
     write_glossary(tmp_path / "g.tbx", Glossary("ja", "en", MINED.entries[:2] + synonyms))
     concepts = etree.parse(tmp_path / "g.tbx").iter("termEntry")
     assert [[term.text for term in each.iter("term")] for each in concepts] == [
