@@ -85,10 +85,18 @@ def source_and_glossary(
     if is_source_only(arguments) or not (arguments.src or arguments.corpus):
         glossary, lines = glossary_for(arguments, open_source(arguments), trust)
         return lines, glossary
+    corpus, glossary = corpus_and_glossary(arguments, trust)
+    return (src for src, _ in corpus.pairs), glossary
+
+
+def corpus_and_glossary(
+    arguments: Namespace, trust: Trust | None = None
+) -> tuple[Corpus, Glossary]:
+    """The parallel text, and the glossary in its direction. Either may name the languages."""
     corpus = open_corpus(arguments)
-    head, lines = peek((src for src, _ in corpus.pairs), SAMPLED)
-    languages = replace(Wanted.of(corpus.src_lang, corpus.tgt_lang), sample=tuple(head))
-    return lines, open_glossary(arguments, languages, trust)
+    languages = replace(Wanted.of(corpus.src_lang, corpus.tgt_lang), sample=corpus.sample)
+    glossary = open_glossary(arguments, languages, trust)
+    return replace(corpus, src_lang=glossary.src_lang, tgt_lang=glossary.tgt_lang), glossary
 
 
 def analyser(arguments: Namespace, side: str, language: str) -> str:

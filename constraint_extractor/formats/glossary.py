@@ -15,7 +15,7 @@ from .constraints import MAX_TERM
 from .files import EncodingError, File, as_list, suffix
 from .folders import FORMATS
 from .glossary_table import read_tables
-from .languages import UNNAMED, Wanted
+from .languages import Wanted
 from .parallel import counted, read_corpus
 from .seal import BLANK_SEAL, sealed
 from .sheet import FINGERPRINT, STATUS, one_line, table_of
@@ -90,16 +90,17 @@ def _read_format(file: File, wanted: Wanted, encoding: str) -> Listing:
 
 def _runs_backwards(listing: Listing, sample: Sequence[str]) -> bool:
     """Whether the user's source text plainly has the glossary's target terms, not its sources."""
-    if not sample or set(listing.languages) & set(UNNAMED):
+    languages = map(Language.of, listing.languages)
+    if not sample or not all(language.is_named and language.has_spaces for language in languages):
         return False
 
     def stems(text: str) -> set[str]:
         return {word[:_STEM] for word in re.findall(rf"[^\W\d_]{{{_STEM},}}", text.casefold())}
 
     text = stems("\n".join(sample))
-    sources, targets = (stems("\n".join(row.entry[k] for row in listing.rows)) for k in (0, 1))
-    share_script = all(Language.of(tag).has_spaces for tag in listing.languages)
-    return share_script and len(text & targets - sources) > 2 * len(text & sources - targets)
+    sources = stems("\n".join(row.entry.src for row in listing.rows))
+    targets = stems("\n".join(row.entry.tgt for row in listing.rows))
+    return len(text & targets - sources) > 2 * len(text & sources - targets)
 
 
 def _usable(listing: Listing, file: File, keep_untranslated: bool) -> tuple[Listing, int]:

@@ -6,9 +6,19 @@ from dataclasses import dataclass, field, replace
 from ..errors import InputError
 from ..languages.language import Language
 from ..languages.scripts import guess
-from .headings import Heading, Holds, read_heading
+from .headings import Heading, Holds, precedence, read_heading
 from .languages import Wanted, best_match, guess_sides, heading_language, same
-from .sheet import DETAILS, FINGERPRINT, NEW, OWN_HEADINGS, STATISTICS, UNTRANSLATED, one_line
+from .sheet import (
+    DETAILS,
+    FINGERPRINT,
+    NEW,
+    OWN_HEADINGS,
+    STATISTICS,
+    UNTRANSLATED,
+    Fingerprint,
+    checksum,
+    one_line,
+)
 from .statuses import known_status
 from .table import Row, cell_at, column_letters
 from .units import Declared
@@ -70,17 +80,30 @@ def _by_languages(
         return None
     if follows_entries and len(tags) == 2 and not all(map(wanted.is_surely_language, available)):
         return None  # an entry such as `it, es`
-    is_ours = any(heading.own == FINGERPRINT for heading in headings)
-    if is_ours and all(best_match(tag, available[:2]) for tag in wanted.named):
-        available = available[:2]  # any other language was added as a note
     source = next((tags[k] for k in tags if headings[k].holds is Holds.SOURCE), None)
+    if any(heading.own == FINGERPRINT for heading in headings):
+        own = [tags[k] for k in _mined_columns(headings, body, list(tags))]
+        source = own[0]
+        if all(best_match(tag, own) for tag in wanted.named):
+            available = own  # any other language was added as a note
     languages = wanted.choose(available, source)
     sources, targets = (
         [k for k, tag in tags.items() if tag == best_match(language, available)]
         for language in languages
     )
-    turned = headings[targets[0]].holds is Holds.SOURCE if source else targets[0] < sources[0]
+    turned = tags[targets[0]] == source if source else targets[0] < sources[0]
     return Layout(languages, body, {k: [] for k in sources}, {k: [] for k in targets}, turned)
+
+
+def _mined_columns(headings: list[Heading], body: list[Row], columns: list[int]) -> list[int]:
+    """Where a sheet of ours has its sources and targets, even if its columns were moved."""
+    place = [heading.own for heading in headings].index(FINGERPRINT)
+    for _, cells in body[:_SAMPLED_ROWS]:
+        if fingerprint := Fingerprint.parse(cell_at(cells, place)):
+            found = {checksum(cell_at(cells, k)): k for k in reversed(columns)}
+            if fingerprint.src != fingerprint.tgt and {*fingerprint[:2]} <= found.keys():
+                return [found[fingerprint.src], found[fingerprint.tgt]]
+    return columns[:2]
 
 
 def _by_words(
@@ -116,10 +139,8 @@ def _partners(headings: list[Heading], sources: list[int], targets: list[int]) -
         if source in words and target in words:
             return words[source], words[target]
 
-    def likeliest(columns: list[int], side: Holds) -> int:
-        return next((words[word] for word in side.value if word in words), columns[0])
-
-    return likeliest(sources, Holds.SOURCE), likeliest(targets, Holds.TARGET)
+    source = min(sources, key=lambda k: precedence(headings[k]))
+    return source, min(targets, key=lambda k: precedence(headings[k]))
 
 
 def _two_columns(

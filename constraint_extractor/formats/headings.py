@@ -1,7 +1,7 @@
 """What the heading of a glossary's column says that the column holds."""
 
 import re
-from enum import Enum
+from enum import Enum, auto
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -10,54 +10,32 @@ from .sheet import FINGERPRINT, OWN_HEADINGS
 
 
 class Holds(Enum):
-    """What a column holds, with the headings that say so."""
+    """What a column holds."""
 
-    SOURCE = (
-        "source term",
-        "原語",
-        "term",
-        "terms",
-        "用語",
-        "source",
-        "src",
-        "source text",
-        "原文",
-    )
-    TARGET = ("target term", "訳語", "translation", "target", "tgt", "target text", "訳文", "訳")
-    STATUS = (
-        "status",
-        "term status",
-        "usage status",
-        "administrative status",
-        "状態",
-        "ステータス",
-    )
-    USAGE = ("usage", "flags", "term info")  # a status, or any other remark
-    FORBIDDEN = (
-        *("forbidden", "banned", "deprecated", "prohibited", "do not use", "is forbidden"),
-        *("forbidden term", "forbidden terms", "forbidden translation", "forbidden translations"),
-        *("禁止", "禁止語", "禁止訳", "禁止用語", "使用禁止"),
-    )  # yes or no, or the terms themselves
-    POS = ("pos", "part of speech", "partofspeech", "word class", "品詞", "wortart")
-    REMARK = (
-        *("note", "notes", "comment", "comments", "remark", "remarks", "description", "definition"),
-        *(
-            "context",
-            "example",
-            "domain",
-            "reading",
-            "備考",
-            "説明",
-            "定義",
-            "コメント",
-            "読み",
-            "分野",
-        ),
-    )
-    OTHER = ()
+    SOURCE = auto()
+    TARGET = auto()
+    STATUS = auto()
+    USAGE = auto()  # a status, or any other remark
+    FORBIDDEN = auto()  # yes or no, or the forbidden terms themselves
+    POS = auto()
+    REMARK = auto()
+    OTHER = auto()
 
 
-_HOLDS = {word: holds for holds in Holds for word in holds.value}
+# Where a table has several for one side, the earliest here holds the terms.
+_WORDS = {
+    Holds.SOURCE: "source_term 原語 term terms 用語 source src source_text 原文",
+    Holds.TARGET: "target_term 訳語 translation target tgt target_text 訳文 訳",
+    Holds.STATUS: "status term_status usage_status administrative_status 状態 ステータス",
+    Holds.USAGE: "usage flags term_info",
+    Holds.FORBIDDEN: """forbidden banned deprecated prohibited do_not_use is_forbidden
+        forbidden_term forbidden_terms forbidden_translation forbidden_translations
+        禁止 禁止語 禁止訳 禁止用語 使用禁止""",
+    Holds.POS: "pos part_of_speech partofspeech word_class 品詞 wortart",
+    Holds.REMARK: """note notes comment comments remark remarks description definition def context
+        example domain reading 備考 説明 定義 コメント 読み 分野""",
+}
+_HOLDS = {word: holds for holds, words in _WORDS.items() for word in words.split()}
 _ABOUT_A_TERM = (Holds.STATUS, Holds.USAGE, Holds.FORBIDDEN, Holds.POS)
 _SIDES = (Holds.SOURCE, Holds.TARGET)
 _JOINT = re.compile(r"[ _:(\[-]+")
@@ -111,7 +89,17 @@ def read_heading(cell: str) -> Heading:
 
 
 def _holds(text: str) -> Holds | None:
-    return _HOLDS.get(_JOINT.sub(" ", text.lower()))
+    return _HOLDS.get(_word(text))
+
+
+def _word(text: str) -> str:
+    return _JOINT.sub("_", normalize("NFKC", text).lower())
+
+
+def precedence(heading: Heading) -> int:
+    """The lower, the likelier to hold the terms: `Term` comes before `Source`."""
+    words, word = list(_HOLDS), _word(heading.text)
+    return words.index(word) if word in words else -1
 
 
 def _qualified(cell: str, word: str, rest: str) -> Heading | None:

@@ -4,9 +4,8 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -70,6 +69,7 @@ class Corpus:
     pairs: Iterator[Pair]
     units: Iterator[Unit] = field(default_factory=lambda: iter(()))
     tally: Tally = field(default_factory=Tally)
+    sample: tuple[str, ...] = ()  # the first sources, if the file does not name its languages
 
 
 class _Run(NamedTuple):
@@ -78,7 +78,8 @@ class _Run(NamedTuple):
     files: tuple[File, File]  # of its two sides
     languages: tuple[str, str]  # the source's and the target's
     units: Iterator[RawUnit]
-    turned: bool = False  # its second side is the source
+    turned: bool  # its second side is the source
+    sample: tuple[str, ...]
 
 
 def counted(count: int, noun: str) -> str:
@@ -98,14 +99,14 @@ def read_two_files(
     lines = in_step((src, read_lines(src, encoding)), (tgt, read_lines(tgt, encoding)))
     units = (RawUnit(source, target, k) for k, (source, target) in enumerate(lines, 1))
     run = _oriented((src, tgt), Part((None, None), units), wanted or Wanted())
-    return _corpus([run], run.languages, Tally(files=2))
+    return _corpus(iter([run]), Tally(files=2))
 
 
 def read_source_text(file: File, wanted: Wanted | None = None, encoding: str = "utf-8") -> Corpus:
     """A text that has no translation: every target is empty, and so is the target's language."""
     units = (RawUnit(line, "", k) for k, line in enumerate(read_lines(file, encoding), 1))
-    run = _oriented((file, file), Part((None, None), units), Wanted(wanted and wanted.src))
-    return _corpus([run], (run.languages[0], ""), Tally(files=1))
+    run = _oriented((file, file), Part((None, None), units), Wanted(wanted.src if wanted else None))
+    return replace(_corpus(iter([run]), Tally(files=1)), tgt_lang="")
 
 
 def read_corpus(
@@ -124,9 +125,7 @@ def read_corpus(
     read = partial(_read_parts, encoding=encoding, form=form)
     if len(sources) > 1:
         sources, wanted = _survey(sources, wanted, read, tally)
-    runs = _runs(sources, wanted, read, tally)
-    first = next(runs)
-    return _corpus(chain([first], runs), first.languages, tally)
+    return _corpus(_runs(sources, wanted, read, tally), tally)
 
 
 _Reader = Callable[[File, Wanted], Iterable[Part]]
@@ -171,14 +170,15 @@ def _read_parts(file: File, wanted: Wanted, encoding: str, form: str | None) -> 
 def _oriented(files: tuple[File, File], part: Part, wanted: Wanted) -> _Run:
     """Name a part's sides by the file's word, the user's or their text, and find its source."""
     head, units = peek(part.units, 0 if all(part.languages) else SAMPLED)
-    guesses = guess_sides(head)
+    guesses = guess_sides((unit.src, unit.tgt) for unit in head)
     if part.languages == (None, None) and not part.by_role and wanted.are_swapped(guesses):
         pair = f"{wanted.src or '…'}-{wanted.tgt or '…'}"
         raise InputError(f"the text is not {pair}: its two sides seem to be swapped")
     sides = wanted.name_sides(part.languages, guesses, part.by_role)
     languages = wanted.choose(sides)
     turned = best_match(languages[0], sides) != sides[0]
-    return _Run(files, languages, units, turned)
+    sample = tuple(unit.tgt if turned else unit.src for unit in head)
+    return _Run(files, languages, units, turned, sample)
 
 
 def _survey(
@@ -244,8 +244,8 @@ def _runs_of_file(file: File, wanted: Wanted, read: _Reader, tally: Tally) -> It
     tally.skipped += Counter({OTHER_LANGUAGES: skipped})
 
 
-def _corpus(runs: Iterable[_Run], languages: tuple[str, str], tally: Tally) -> Corpus:
-    runs = iter(runs)
+def _corpus(runs: Iterator[_Run], tally: Tally) -> Corpus:
+    (leading,), runs = peek(runs, 1)
 
     def pairs() -> Iterator[Pair]:
         for run in runs:
@@ -264,7 +264,7 @@ def _corpus(runs: Iterable[_Run], languages: tuple[str, str], tally: Tally) -> C
                 ]
                 yield Unit(*reversed(segments)) if run.turned else Unit(*segments)
 
-    return Corpus(*languages, pairs(), units(), tally)
+    return Corpus(*leading.languages, pairs(), units(), tally, leading.sample)
 
 
 def _tallied(run: _Run, tally: Tally) -> Iterator[RawUnit]:

@@ -39,7 +39,7 @@ class Fingerprint(NamedTuple):
         """That of an entry as it is now."""
         texts = (entry.src, entry.tgt, VARIANT_SEPARATOR.join(entry.variants))
         numbers = (getattr(entry, name) for name in STATISTICS)
-        return cls(*map(_checksum, texts), *("" if n is None else str(n) for n in numbers))
+        return cls(*map(checksum, texts), *("" if n is None else str(n) for n in numbers))
 
     @classmethod
     def parse(cls, cell: str) -> "Fingerprint | None":
@@ -51,7 +51,8 @@ class Fingerprint(NamedTuple):
         return "m" + "_".join(self)  # a spreadsheet takes nothing that starts so for a number
 
 
-def _checksum(text: str) -> str:
+def checksum(text: str) -> str:
+    """What a fingerprint keeps of a cell."""
     return f"{zlib.crc32(one_line(text).encode(errors='replace')):x}"
 
 
@@ -98,10 +99,10 @@ def read_mined(
         untranslated=bool(read_flag(cells.get(UNTRANSLATED, ""))),
     )
     if fingerprint:
-        has_new_target = fingerprint.tgt != _checksum(tgt)
-        if not has_new_target and fingerprint.src == _checksum(src):
+        has_new_target = fingerprint.tgt != checksum(tgt)
+        if not has_new_target and fingerprint.src == checksum(src):
             return entry
-        has_old_variants = fingerprint.variants == _checksum(VARIANT_SEPARATOR.join(entry.variants))
+        has_old_variants = fingerprint.variants == checksum(VARIANT_SEPARATOR.join(entry.variants))
         variants = () if has_new_target and has_old_variants else entry.variants
         return Entry(src, tgt, variants=variants, approved=bool(tgt))
     return Entry(src, tgt, approved=True) if entry.is_mined and _seems_corrected(entry) else entry

@@ -109,7 +109,7 @@ def _read_concept(element: Element) -> _Concept | None:
             map(_read_term, section.iter(*_GROUPS))
         )
     flags = [flag.strip() for flag in element.get("weblate-flags", "").split(",")]
-    notes = {}
+    notes: dict[str, str] = {}
     for each in element.iter("{*}descrip", "{*}note", "{*}subjectField"):
         heading = each.get("type") or name(each)
         text = "".join(each.itertext()).strip()
@@ -201,14 +201,17 @@ def _synonyms(glossary: Glossary) -> Iterator[tuple[list[str], list[Entry]]]:
     A term's translations are one concept, and so are terms that differ in nothing else.
     """
     by_source: dict[tuple[str, str], list[Entry]] = {}
-    for number, entry in enumerate(glossary.entries):
-        by_source.setdefault((entry.src, entry.pos if entry.src else str(number)), []).append(entry)
+    first_pos = {entry.src: entry.pos for entry in reversed(glossary.entries) if entry.pos}
+    for entry in glossary.entries:
+        # A ban with no source term is a concept of its own.
+        sense = (entry.pos or first_pos.get(entry.src, "")) if entry.src else entry.tgt
+        by_source.setdefault((entry.src, sense), []).append(entry)
     concepts: dict[object, tuple[list[str], list[Entry]]] = {}
-    for (src, pos), entries in by_source.items():
+    for (src, sense), entries in by_source.items():
         rest = tuple((entry._replace(src=""), glossary.annotation(entry)) for entry in entries)
         has_own_data = any(entry.is_mined or not entry.tgt for entry in entries)
         only_refuses = all(entry.banned or entry.rejected for entry in entries)
-        alike = (src, pos) if has_own_data or only_refuses else rest
+        alike = (src, sense) if has_own_data or only_refuses else rest
         concepts.setdefault(alike, ([], entries))[0].append(src)
     yield from concepts.values()
 

@@ -74,8 +74,8 @@ class XliffSegment(NamedTuple):
         return marks | {"final"} if locks & _TRUE else marks
 
 
-def child(element: Element, local_name: str) -> Element | None:
-    """The element's first child of this name."""
+def child(element: Element, local_name: str) -> Element:
+    """The element's first child of this name, or None."""
     return next(element.iterchildren("{*}" + local_name), None)
 
 

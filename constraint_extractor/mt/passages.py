@@ -52,7 +52,8 @@ def _trimmed(passage: list[Piece]) -> Iterator[list[Piece]]:
     if inner and isinstance(last := inner[-1], str):
         inner[-1] = last.rstrip()
         end = last.removeprefix(last.rstrip())
-    yield from (pieces for pieces in ([start], inner, [end]) if any(pieces))
+    parts: list[list[Piece]] = [[start], inner, [end]]
+    yield from filter(any, parts)
 
 
 def joined(passages: list[list[Piece]], translated: Mapping[str, str | None]) -> list[Piece] | None:
