@@ -29,4 +29,4 @@ def naming(file: str | os.PathLike[str] | None = None, line: int | None = None) 
     try:
         yield
     except InputError as error:
-        raise InputError(error.message, error.file or file, error.line or line) from None
+        raise type(error)(error.message, error.file or file, error.line or line) from None

@@ -127,7 +127,7 @@ def test_a_model_says_when_its_dictionary_is_another_version(model, tmp_path, ca
     assert "19990101" in caplog.text
 
 
-@pytest.mark.parametrize("name", ["g.tsv", "g.tbx"])
+@pytest.mark.parametrize("name", ["g.xlsx", "g.tsv", "g.tbx"])
 def test_a_full_disk_is_one_line_that_names_the_file(model, write, tmp_path, name):
     script = (
         "import resource, sys, constraint_extractor.cli as cli\n"

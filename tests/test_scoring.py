@@ -49,8 +49,8 @@ def test_wat_s_scores():
     assert ours["final_score"] == pytest.approx(
         sacrebleu.corpus_bleu([OUTPUTS[0], "", OUTPUTS[2]], [REFERENCES]).score
     )
-    # temple: old | stands green, of which the output has two; hill: stands green | today, likewise
-    assert ours["window_overlap"] == pytest.approx(200 / 3)
+    # temple keeps all of "the old | stands on", hill two of "a green | today"; monk is missing
+    assert ours["window_overlap"] == pytest.approx(100 * ((1 + 2 / 3) / 2 + 0) / 2)
 
 
 def test_a_term_is_text_and_not_a_pattern():

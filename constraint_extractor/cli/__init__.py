@@ -17,7 +17,7 @@ from .outputs import guarding_outputs
 
 COMMANDS = (
     *("train", "extract", "glossary", "constrain", "label", "augment", "align", "translate"),
-    *("train-mt", "score", "missing-words", "report", "demo", "plugin-path"),
+    *("check", "train-mt", "score", "missing-words", "report", "demo", "plugin-path"),
 )
 
 

@@ -1,21 +1,31 @@
 """Run the whole chain, on a small built-in sample or on your own corpus and fairseq model."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..formats.constraints import format_line
-from ..formats.writing import write_lines
+from ..formats.writing import contents, write_folder, write_lines
 from ..records import Sentence
 from . import options
 from .outputs import OutputFolder
 
+if TYPE_CHECKING:
+    from ..corpus.cache import Cache
+    from ..workers import Workers
+
 _HELD_OUT = 200  # pairs of a user's corpus to translate, at most
+_FEWEST_PAIRS = 10  # and one in so many is held out
+_SAMPLE_SEED = 150  # sentences of the sample whose labels are used
+_SAMPLE_MODEL, _OWN_MODEL = (600, 300), (4000, 1500)  # pieces and updates
+_PLAIN, _CONSTRAINED = "no constraints", "mined glossary"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,16 +49,70 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ..formats.glossary import write_glossary
-    from ..formats.labelled import oriented, read_labelled
-    from ..formats.languages import primary
-    from ..formats.parallel import Corpus
-    from ..missing.analysis import missing_words
     from ..mt.launch import require_fairseq
-    from ..mt.training import Recipe, train_translation_model
+
+    require_fairseq()
+    numbered = (f"demo-output-{k}" if k > 1 else "demo-output" for k in count(1))
+    name = arguments.output or next(name for name in numbered if not os.path.lexists(name))
+    with write_folder(name) as folder:
+        if contents(folder):
+            raise InputError("it is not an empty folder; name a new one", folder)
+        text = _own_text(arguments) if _has_own_text(arguments) else _sample_text()
+        with options.machine(arguments) as (workers, cache):
+            _demonstrate(text, folder, arguments, workers, cache)
+    _say(f"The constraints came from the source alone. The report is {folder / 'report.html'}")
+
+
+@dataclass(frozen=True)
+class _Text:
+    """A corpus whose last pairs are held out."""
+
+    languages: tuple[str, str]
+    pairs: list[tuple[str, str]]
+    seed: list[Sentence] | None
+    labelled: list[Sentence] | None = None  # all the pairs with their true terms, if they are known
+
+    @property
+    def cut(self) -> int:
+        """The number of pairs to train on."""
+        return len(self.pairs) - min(_HELD_OUT, len(self.pairs) // _FEWEST_PAIRS)
+
+
+def _has_own_text(arguments: Namespace) -> bool:
+    return bool(arguments.src or arguments.tgt or arguments.corpus)
+
+
+def _sample_text() -> _Text:
+    from ..sample import make_sample
+
+    sample = make_sample()
+    pairs = [(sentence.src or "", sentence.tgt or "") for sentence in sample]
+    return _Text(("ja", "en"), pairs, sample[:_SAMPLE_SEED], sample)
+
+
+def _own_text(arguments: Namespace) -> _Text:
+    from ..formats.labelled import read_labelled
+    from ..formats.languages import Wanted
+    from . import inputs
+
+    corpus = inputs.open_corpus(arguments)
+    languages, seed = (corpus.src_lang, corpus.tgt_lang), None
+    pairs = [pair for pair in corpus.pairs if all(side.strip() for side in pair)]
+    if len(pairs) < _FEWEST_PAIRS:
+        raise InputError(f"the corpus is too small: the demo needs at least {_FEWEST_PAIRS} pairs")
+    if arguments.seed_data:
+        seed = read_labelled(arguments.seed_data, Wanted.of(*languages), arguments.encoding)
+    return _Text(languages, pairs, seed)
+
+
+def _demonstrate(
+    text: _Text, folder: Path, arguments: Namespace, workers: "Workers", cache: "Cache"
+) -> None:
+    from ..formats.glossary import write_glossary
+    from ..missing.analysis import missing_words
+    from ..mt.training import Recipe, language_codes, train_translation_model
     from ..mt.translation import run_interactive
     from ..report.page import write_report
-    from ..sample import make_sample
     from ..scoring.translations import TestSet
     from ..terms.extraction import extract, extract_from_source, mine_glossary
     from ..terms.settings import Settings
@@ -56,93 +120,59 @@ def run(arguments: Namespace) -> None:
     from . import inputs
     from .score import describe_scores
 
-    require_fairseq()
-    own = arguments.src or arguments.tgt or arguments.corpus
-    if own:
-        corpus = inputs.open_corpus(arguments)
-        seed = arguments.seed_data and read_labelled(arguments.seed_data, None, arguments.encoding)
-        seed = seed and oriented(seed, primary(corpus.src_lang) == "ja")
-    else:
-        sample = make_sample()
-        corpus = Corpus("ja", "en", ((s.src or "", s.tgt or "") for s in sample))
-        seed = sample[:150]
-    pairs = list(corpus.pairs)
-    held_out = min(_HELD_OUT, len(pairs) // 10)
-    if not held_out:
-        raise InputError("the corpus is too small: the demo needs at least 10 pairs")
-    pairs, test = pairs[:-held_out], pairs[-held_out:]
+    pairs, test = text.pairs[: text.cut], text.pairs[text.cut :]
     sources, references = [src for src, _ in test], [tgt for _, tgt in test]
-    folder = _new_folder(arguments.output)
-    settings = Settings(corpus.src_lang, corpus.tgt_lang, *inputs.analysers(arguments, corpus))
+    src_lang, tgt_lang = text.languages
+    analysers = (
+        inputs.analyser(arguments, "src", src_lang),
+        inputs.analyser(arguments, "tgt", tgt_lang),
+    )
+    machine: dict[str, Any] = {"workers": workers, "cache": cache}
+    mt_dir = Path(arguments.mt_dir or folder / "mt")
 
-    with options.machine(arguments) as (workers, cache), ThreadPoolExecutor(1) as background:
-        mt_dir = Path(arguments.mt_dir or folder / "mt")
-        _say(
-            f"Training a term model on {len(pairs):,} pairs"
-            + ("" if arguments.mt_dir else ", and a tiny fairseq model")
-        )
-        recipe = Recipe(
-            primary(corpus.src_lang),
-            primary(corpus.tgt_lang),
-            "tiny",
-            4000 if own else 600,
-            1500 if own else 300,
-        )
-        mt = (
-            None
-            if arguments.mt_dir
-            else background.submit(train_translation_model, pairs, mt_dir, recipe)
-        )
-        model = train(pairs, seed, None, settings, workers=workers, cache=cache)
+    _say(f"Training a term model on {len(pairs):,} pairs")
+    with ThreadPoolExecutor(1) as background:
+        mt = None
+        if not arguments.mt_dir:
+            _say("Training a tiny fairseq model meanwhile")
+            pieces, updates = _OWN_MODEL if _has_own_text(arguments) else _SAMPLE_MODEL
+            recipe = Recipe(*language_codes(src_lang, tgt_lang), "tiny", pieces, updates)
+            mt = background.submit(train_translation_model, pairs, mt_dir, recipe)
+        model = train(pairs, text.seed, None, Settings(*text.languages, *analysers), **machine)
         model.save(folder / "terms")
         write_glossary(folder / "glossary.tsv", mine_glossary(model))
         terms = (
-            list(extract(model, test, workers=workers, cache=cache)) if own else sample[-held_out:]
+            text.labelled[text.cut :] if text.labelled else list(extract(model, test, **machine))
         )
-        constrained = list(extract_from_source(model, sources, workers=workers, cache=cache))
+        constrained = list(extract_from_source(model, sources, **machine))
+        write_lines(folder / "constraints.tsv", map(format_line, constrained))
         if mt:
             mt.result()
-        _say(
-            f"Translating {len(test)} other sentences with fairseq-interactive, "
-            "without and with constraints"
-        )
-        bare = [Sentence(source, None) for source in sources]
-        lines = run_interactive(
-            mt_dir, bare + constrained, ["--buffer-size", "1000", "--batch-size", "32"]
-        )
-        systems = {"no constraints": lines[: len(test)], "mined glossary": lines[len(test) :]}
-        missing, _ = missing_words(
-            pairs,
-            settings.analysers,
-            corpus.tgt_lang,
-            test=test,
-            systems=systems,
-            workers=workers,
-            cache=cache,
-        )
 
-    test_set = TestSet(
-        systems, [references], corpus.tgt_lang, sources, terms, tokenized=arguments.tokenized
+    _say(
+        f"Translating {len(test)} other sentences with fairseq-interactive, "
+        "without and with constraints"
     )
-    write_lines(folder / "constraints.tsv", map(format_line, constrained))
+    bare = [Sentence(source, None) for source in sources]
+    flags = ["--buffer-size", "1000", "--batch-size", "32"]
+    lines = run_interactive(mt_dir, bare + constrained, flags)
+    systems = {_PLAIN: lines[: len(test)], _CONSTRAINED: lines[len(test) :]}
+    missing, _ = missing_words(pairs, analysers, tgt_lang, test=test, systems=systems, **machine)
+    scored = TestSet(systems, [references], tgt_lang, sources, terms, tokenized=arguments.tokenized)
     write_report(
-        folder / "report.html", "Demo", model=model, test=test_set, missing=asdict(missing)
+        folder / "report.html",
+        "Demo",
+        model=model,
+        test=scored,
+        given={_CONSTRAINED: constrained},
+        missing=asdict(missing),
+        examples=not _has_own_text(arguments),
     )
-    write_lines(None, [*_example(sources, *systems.values()), *describe_scores(test_set.score())])
-    _say(f"The constraints came from the source alone. The report is {folder / 'report.html'}")
+    write_lines(None, [*_example(sources, *systems.values()), *describe_scores(scored.score())])
 
 
 def _say(message: str) -> None:
     print(message, file=sys.stderr)
-
-
-def _new_folder(name: str | None) -> Path:
-    numbered = (Path("demo-output" + f"-{k}" * (k > 1)) for k in count(1))
-    folder = Path(name) if name else next(path for path in numbered if not path.exists())
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise InputError("it is not an empty folder; name a new one", folder)
-    folder.mkdir(exist_ok=True)
-    return folder
 
 
 def _example(sources: Sequence[str], plain: Sequence[str], constrained: Sequence[str]) -> list[str]:

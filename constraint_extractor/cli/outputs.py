@@ -10,7 +10,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.files import STANDARD_STREAM, File
+from ..formats.files import STANDARD_STREAM, File, suffix
+from ..formats.folders import FORMATS
 from ..formats.writing import blaming, check_not_input, check_writable, is_stream
 from ..scratch import remove_leftovers, reserved
 from .options import Input, Output
@@ -82,7 +83,7 @@ def _everything_read(inputs: list[Input], arguments: Namespace) -> Iterator[File
         if not os.path.isdir(path):
             continue
         if path in corpora:
-            yield from filter(Path.is_file, Path(path).rglob("*"))
+            yield from (file for file in Path(path).rglob("*") if suffix(file) in FORMATS)
         else:  # a model
             yield from filter(Path.is_file, Path(path).iterdir())
             yield from Path(path).glob("arrays-*/*")

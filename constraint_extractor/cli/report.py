@@ -1,9 +1,14 @@
-"""Write one self-contained HTML page of scores, terms and missing words. Every part is optional."""
+"""Write one self-contained HTML page of findings, scores and terms. Every part is optional."""
 
 import json
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
 from . import options, score
+
+if TYPE_CHECKING:
+    from ..records import Sentence
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,50 +22,67 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--missing-words", type=options.Input, metavar="FILE", help="from `missing-words --json`"
     )
+    parser.add_argument(
+        "--examples",
+        action="store_true",
+        help="include sentences of the training corpus: an example for each term, and alignments",
+    )
+    parser.add_argument(
+        "--given",
+        type=options.named_file,
+        action="append",
+        default=[],
+        metavar="NAME=FILE",
+        help="the terms that the system NAME was given, to show beside its output",
+    )
     score.add_test_set(parser, required=False)
     options.add_encoding(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from ..errors import InputError
-    from ..formats.files import open_bytes
     from ..formats.labelled import read_constraints
     from ..report.page import write_report
-    from ..terms.model import TermModel
     from . import inputs
     from .test_set import read_test_set
 
-    test, glossary, sentences, missing = None, None, None, None
-    if arguments.hyp or arguments.ref or arguments.corpus:
-        test, glossary = read_test_set(arguments)
-    elif arguments.terms:
-        sentences = read_constraints(arguments.terms, arguments.encoding)
-    if arguments.glossary and not glossary:
-        glossary, _ = inputs.glossary_for(arguments, iter(()))
+    parts: dict[str, Any] = {}
+    if arguments.hyp or arguments.ref or arguments.corpus or arguments.src:
+        parts["test"] = read_test_set(arguments)
+    else:
+        if arguments.terms:
+            parts["sentences"] = read_constraints(arguments.terms, arguments.encoding)
+        if arguments.glossary:
+            parts["glossary"] = inputs.open_glossary(arguments)
     if arguments.missing_words:
-        try:
-            with open_bytes(arguments.missing_words) as stream:
-                missing = json.load(stream)
-            missing = {
-                key: missing[key] for key in ("candidates", "systems", "alignments", "attention")
-            }
-        except (ValueError, KeyError, TypeError):
-            raise InputError(
-                "not the output of `missing-words --json`", arguments.missing_words
-            ) from None
-    model = arguments.model and TermModel.load(arguments.model)
-    if not (test or glossary or sentences or missing or model):
+        parts["missing"] = _read_missing_words(arguments.missing_words)
+    if arguments.model:
+        from ..terms.model import TermModel
+
+        parts["model"] = TermModel.load(arguments.model)
+    if not any(parts.values()):
         raise InputError(
             "there is nothing to report; give a model, a glossary, a test set or missing words"
         )
-    resamples = 1000 if arguments.bootstrap is None else arguments.bootstrap
+    if arguments.bootstrap is not None:
+        parts["resamples"] = arguments.bootstrap
+    given = _read_given(arguments)
     write_report(
-        arguments.output,
-        arguments.title,
-        model=model,
-        glossary=glossary,
-        test=test,
-        sentences=sentences,
-        missing=missing,
-        resamples=resamples,
+        arguments.output, arguments.title, given=given, examples=arguments.examples, **parts
     )
+
+
+def _read_given(arguments: Namespace) -> dict[str, list["Sentence"]]:
+    from ..formats.labelled import read_constraints
+
+    return {name: read_constraints(file, arguments.encoding) for name, file in arguments.given}
+
+
+def _read_missing_words(file: str) -> dict[str, Any]:
+    from ..formats.files import open_bytes
+
+    try:
+        with open_bytes(file) as stream:
+            found = json.load(stream)
+        return {key: found[key] for key in ("candidates", "systems", "alignments", "attention")}
+    except (ValueError, KeyError, TypeError):
+        raise InputError("not the output of `missing-words --json`", file) from None

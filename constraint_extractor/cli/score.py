@@ -2,15 +2,17 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
 from ..formats.writing import write_lines
 from . import options
 from .tables import table
 
 if TYPE_CHECKING:
-    from ..scoring.translations import Score
+    from ..scoring.translations import Score, Scores, TestSet
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,6 +33,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     translations.add_argument(
         "--metrics", nargs="+", metavar="NAME", help="default: all that the input allows"
     )
+    translations.add_argument(
+        "--spans",
+        type=options.Output,
+        metavar="FILE",
+        help="also write where each output has each term, as JSON lines",
+    )
     for each, score in ((terms, _terms), (links, _alignments), (translations, _translations)):
         each.add_argument("--json", action="store_true")
         options.add_output(each)
@@ -39,8 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_test_set(parser: ArgumentParser, required: bool) -> None:
+    """The options that `test_set.read_test_set` reads. `required` is whether --hyp is."""
     options.add_systems(
-        parser, "plain text or fairseq's output; the first is the baseline", required
+        parser, "text, fairseq's output, XLIFF or PO; the first is the baseline", required
     )
     parser.add_argument(
         "--ref",
@@ -51,9 +60,7 @@ def add_test_set(parser: ArgumentParser, required: bool) -> None:
         help="one or more references",
     )
     parser.add_argument("--src", type=options.Input, metavar="FILE", help="the source text")
-    parser.add_argument(
-        "--corpus", type=options.Input, metavar="FILE", help="source and reference in one file"
-    )
+    options.add_corpus_paths(parser, "the source and a reference, in files or folders")
     parser.add_argument(
         "--terms",
         type=options.Input,
@@ -114,23 +121,30 @@ def _alignments(arguments: Namespace) -> tuple[Any, list[str]]:
 
 
 def _translations(arguments: Namespace) -> tuple[Any, list[str]]:
-    from ..errors import InputError
-    from ..scoring.translations import METRICS, OPTIONAL_METRICS
+    from ..scoring.bootstrap import RESAMPLES
+    from ..scoring.translations import chosen_metrics
     from .test_set import read_test_set
 
-    if unknown := set(arguments.metrics or ()) - {*METRICS, *OPTIONAL_METRICS}:
+    metrics = chosen_metrics(arguments.metrics)
+    test = read_test_set(arguments)
+    for metric in metrics if arguments.metrics else ():
+        if lacking := metric.lacks(test):
+            raise InputError(f"{metric.name} needs {lacking}")
+    if all(metric.lacks(test) for metric in metrics):
         raise InputError(
-            f"unknown metric {unknown.pop()}; choose from {', '.join(METRICS + OPTIONAL_METRICS)}"
+            "give references with --ref or --corpus, or terms with --glossary or --terms"
         )
-    resamples = (
-        1000 * (len(arguments.hyp) > 1) if arguments.bootstrap is None else arguments.bootstrap
-    )
-    scores = read_test_set(arguments)[0].score(
-        metrics=arguments.metrics or METRICS, resamples=resamples
-    )
+    resamples = arguments.bootstrap
+    if resamples is None:
+        resamples = RESAMPLES if len(test.systems) > 1 else 0
+    scores = test.score(metrics=arguments.metrics, resamples=resamples)
+    if not any(scores.values()) and not arguments.metrics:
+        raise InputError("there is nothing to score: no reference, and no term in any sentence")
+    if arguments.spans:
+        write_lines(arguments.spans, _span_records(test))
     result = {
         system: {
-            name: {k: v for k, v in asdict(score).items() if v not in (None, "")}
+            name: {key: value for key, value in asdict(score).items() if value not in (None, "")}
             for name, score in each.items()
         }
         for system, each in scores.items()
@@ -138,17 +152,37 @@ def _translations(arguments: Namespace) -> tuple[Any, list[str]]:
     return result, describe_scores(scores)
 
 
-def describe_scores(scores: dict[str, dict[str, "Score"]]) -> list[str]:
-    def cell(score: "Score | None") -> str:
+def _span_records(test: "TestSet") -> Iterator[str]:
+    """A JSON line for each system and sentence."""
+    for system, outputs in test.systems.items():
+        rows = zip(test.constraints or (), outputs, test.term_uses(outputs))
+        for line, (sentence, output, use) in enumerate(rows, 1):
+            terms = [
+                {"src": term.src, "src_span": term.src_span, "tgt": term.tgt, "span": span}
+                for term, span in zip(sentence.terms, use.spans)
+                if term.tgt
+            ]
+            record = {"system": system, "line": line, "output": output, "terms": terms}
+            places = {"repeats": use.repeats, "forbidden": use.forbidden}
+            yield json.dumps(record | places, ensure_ascii=False)
+
+
+def describe_scores(scores: "Scores") -> list[str]:
+    """A table with a column for each system, and then the signatures."""
+    from ..scoring.translations import METRICS
+
+    def cell(name: str, score: "Score | None") -> str:
         if score is None:
             return "-"
-        interval = " [{:.1f}, {:.1f}]".format(*score.interval) if score.interval else ""
-        return f"{score.score:.2f}{interval}" + (f" p={score.p_value:.3f}" if score.p_value else "")
+        parts = [f"{score.score:.0f}" if METRICS[name].is_count else f"{score.score:.2f}"]
+        if score.interval:
+            parts.append("[{:.1f}, {:.1f}]".format(*score.interval))
+        if score.p_value:
+            parts.append(f"p={score.p_value:.3f}")
+        return " ".join(parts)
 
     signatures = {name: score.signature for each in scores.values() for name, score in each.items()}
-    rows = ([name, *(cell(each.get(name)) for each in scores.values())] for name in signatures)
-    return [
-        *table(["", *scores], rows),
-        "",
-        *(f"{name}: {text}" for name, text in signatures.items() if text),
-    ]
+    names = [name for name in METRICS if name in signatures]
+    rows = ([name, *(cell(name, each.get(name)) for each in scores.values())] for name in names)
+    notes = [f"{name}: {signatures[name]}" for name in names if signatures[name]]
+    return [*table(["", *scores], rows), "", *notes]

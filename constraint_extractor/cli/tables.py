@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> list[str]:
+    """The lines of a table. A float gets one decimal."""
     cells = [
         [f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row]
         for row in (header, *rows)

@@ -41,9 +41,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ..formats.languages import primary
     from ..mt.launch import require_fairseq
-    from ..mt.training import Recipe, train_translation_model
+    from ..mt.training import Recipe, language_codes, train_translation_model
     from . import inputs
 
     require_fairseq()
@@ -52,7 +51,7 @@ def run(arguments: Namespace) -> None:
     pairs = corpus.pairs
     if arguments.right_to_left:
         pairs = ((src, " ".join(tgt.split(" ")[::-1])) for src, tgt in pairs)
-    languages = primary(corpus.src_lang), primary(corpus.tgt_lang)
+    languages = language_codes(corpus.src_lang, corpus.tgt_lang)
     separator = arguments.separator if aware else None
     recipe = Recipe(
         *languages,

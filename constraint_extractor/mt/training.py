@@ -14,6 +14,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..formats.files import File
 from ..formats.writing import contents, write_folder, write_lines
+from ..languages.language import Language
 from ..scratch import scratch_folder
 from .folder import SETTINGS_FILE
 from .launch import require_fairseq, run_logged
@@ -62,6 +63,12 @@ class Recipe:
     updates: int | None = None  # by default, as many as the corpus can use
     term_separator: str | None = None  # set if the sources have terms appended
     fairseq_flags: Sequence[str] = ()
+
+
+def language_codes(src_lang: str, tgt_lang: str) -> tuple[str, str]:
+    """What a model's files are named by: `ja` for `ja-JP`, unless both sides would be alike."""
+    src, tgt = Language.of(src_lang).code, Language.of(tgt_lang).code
+    return (src_lang, tgt_lang) if src == tgt else (src, tgt)
 
 
 def train_translation_model(pairs: Iterable[tuple[str, str]], folder: File, recipe: Recipe) -> None:

@@ -1,121 +1,110 @@
-"""One self-contained page. The data goes in as JSON, and the script shows it only as text."""
+"""One self-contained page. The data goes in as JSON, and the scripts show it only as text."""
 
 import html
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..formats.files import File
-from ..formats.lookup import with_spans
 from ..formats.writing import write_lines
-from ..records import Glossary, Sentence, Span, Term
-from ..scoring.terminology import is_present
-from ..scoring.translations import TestSet
-from ..terms.extraction import extract, mine_glossary
-from ..terms.model import TermModel
+from ..records import Glossary, Sentence
+from ..scoring.bootstrap import RESAMPLES
+from ..scoring.translations import METRICS, TestSet
+from .glossary import glossary_data
+from .sentences import labelled_data, sentences_data
+
+if TYPE_CHECKING:
+    from ..terms.model import TermModel
+
+_SCRIPTS = ("elements", "lists", "scores", "findings", "sentences", "glossary", "plots", "missing")
 
 
 def write_report(
     file: File | None,
     title: str = "Terminology report",
     *,
-    model: TermModel | None = None,
+    model: "TermModel | None" = None,
     glossary: Glossary | None = None,
     test: TestSet | None = None,
     sentences: Sequence[Sentence] | None = None,
+    given: Mapping[str, Sequence[Sentence]] | None = None,
     missing: dict[str, Any] | None = None,
-    resamples: int = 1000,
+    examples: bool = False,
+    resamples: int = RESAMPLES,
 ) -> None:
-    """`missing` is what `missing-words --json` prints. A part with no input is left out."""
-    glossary = glossary or (mine_glossary(model) if model else None)
-    if test and test.sources and test.terms is None and model:
-        test = replace(test, terms=list(extract(model, zip(test.sources, test.references[0]))))
-    scores = test.score(resamples=resamples) if test and test.systems else {}
-    if test:
-        given = test.terms or [Sentence(None, None)] * len(test.references[0])
-        rows = zip(given, test.sources or [""] * len(given), test.references[0])
-        sentences = [_placed(sentence, src, tgt) for sentence, src, tgt in rows]
-    systems = test.systems if test else {}
+    """Write the page. A part with no input is left out.
+
+    `given` has the terms that some of the test set's systems were given, and `missing` is what
+    `missing-words --json` prints. Only with `examples` does the page hold training sentences.
+    """
+    glossary = glossary or (test.glossary if test else None)
+    if test and test.glossary is None and glossary and test.sources is not None:
+        test = replace(test, glossary=glossary)
+    if model:
+        from ..terms.extraction import mine_glossary
+
+        glossary = glossary or mine_glossary(model)
+        test = test and _with_terms_of(model, test)
     data = {
-        "scores": [
-            [system, {name: asdict(s) for name, s in each.items()}]
-            for system, each in scores.items()
-        ],
+        "languages": [glossary and glossary.src_lang, _target_language(test, glossary)],
+        "scores": _scores_data(test, resamples) if test and test.systems else None,
+        "systems": list(test.systems) if test else [],
+        "sentences": sentences_data(test, given or {}) if test else labelled_data(sentences or ()),
+        "glossary": glossary and glossary_data(glossary, examples),
         "history": model and model.history,
-        "glossary": glossary and _glossary(glossary),
-        "systems": list(systems),
-        "sentences": [
-            _sentence(s, [lines[k] for lines in systems.values()])
-            for k, s in enumerate(sentences or ())
-        ],
-        "missing": missing,
+        "missing": missing and _missing_data(missing, examples),
     }
+    write_lines(file, [_page(title, data)])
+
+
+def _page(title: str, data: dict[str, Any]) -> str:
+    def source(name: str) -> str:
+        return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
     parts = {
-        name: Path(__file__).with_name(f"page.{name}").read_text(encoding="utf-8")
-        for name in ("html", "css", "js")
-    }
-    parts |= {
         "title": html.escape(title),
+        "css": source("page.css"),
+        "js": "\n".join(source(f"{name}.js") for name in (*_SCRIPTS, "page")),
         "data": json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     }
-    write_lines(file, [re.sub(r"\$(\w+)", lambda match: parts[match[1]], parts["html"])])
+    return re.sub(r"\$(\w+)", lambda match: parts[match[1]], source("page.html"))
 
 
-def _glossary(glossary: Glossary) -> dict[str, Any]:
-    rows = [
-        [
-            e.src,
-            " | ".join((e.tgt, *e.variants)),
-            e.frequency,
-            e.confidence,
-            e.share,
-            e.example_src,
-            e.example_tgt,
-            e.banned,
-        ]
-        for e in glossary.entries
+def _target_language(test: TestSet | None, glossary: Glossary | None) -> str | None:
+    if test:
+        return test.language
+    return glossary.tgt_lang if glossary else None
+
+
+def _with_terms_of(model: "TermModel", test: TestSet) -> TestSet:
+    """A test set that has no terms gets those that the model finds in its first reference."""
+    from ..terms.extraction import extract
+
+    if test.terms is not None or test.glossary or not (test.sources and test.references):
+        return test
+    return replace(test, terms=list(extract(model, zip(test.sources, test.references[0]))))
+
+
+def _scores_data(test: TestSet, resamples: int) -> list[dict[str, Any]]:
+    """For each metric that any system has: what it is, and each system's score."""
+    by_system = test.score(resamples=resamples).values()
+    return [
+        {
+            "title": metric.title,
+            "meaning": metric.meaning,
+            "lowerIsBetter": metric.lower_is_better,
+            "digits": 0 if metric.is_count else 1,
+            "scores": [asdict(scores[name]) if name in scores else None for scores in by_system],
+        }
+        for name, metric in METRICS.items()
+        if any(name in scores for scores in by_system)
     ]
-    return {"languages": [glossary.src_lang, glossary.tgt_lang], "rows": rows}
 
 
-def _placed(sentence: Sentence, src: str, tgt: str) -> Sentence:
-    """The sentence's terms, located in these texts."""
-    terms = (
-        replace(
-            t,
-            src_span=t.src_span if sentence.src == src else None,
-            tgt_span=t.tgt_span if sentence.tgt == tgt else None,
-        )
-        for t in sentence.terms
-    )
-    return with_spans(Sentence(src, tgt, tuple(terms)))[0]
-
-
-def _sentence(sentence: Sentence, outputs: list[str]) -> dict[str, Any]:
-    def output(text: str) -> dict[str, Any]:
-        spelled = (
-            next((s for s in (t.tgt, *t.alternatives) if s and s.lower() in text.lower()), None)
-            for t in sentence.terms
-        )
-        placed = with_spans(Sentence(None, text, tuple(Term(None, s) for s in spelled)))[0]
-        missed = [term.tgt for term in sentence.terms if term.tgt and not is_present(term, text)]
-        return {"text": _pieces(text, [term.tgt_span for term in placed.terms]), "missed": missed}
-
-    return {
-        "src": _pieces(sentence.src or "", [term.src_span for term in sentence.terms]),
-        "tgt": _pieces(sentence.tgt or "", [term.tgt_span for term in sentence.terms]),
-        "outputs": list(map(output, outputs)),
-    }
-
-
-def _pieces(text: str, spans: list[Span | None]) -> list[tuple[str, int]]:
-    """The text cut at its terms: (piece, the term's number or -1)."""
-    pieces, position = [], 0
-    for (start, end), number in sorted((span, k) for k, span in enumerate(spans) if span):
-        if start >= position:
-            pieces += [(text[position:start], -1), (text[start:end], number)]
-            position = end
-    return [*pieces, (text[position:], -1)]
+def _missing_data(missing: dict[str, Any], examples: bool) -> dict[str, Any]:
+    """The alignments are of the training corpus, unless the analysis had a test set."""
+    had_test_set = missing["systems"] or missing["attention"]
+    return missing if examples or had_test_set else missing | {"alignments": []}

@@ -1,6 +1,7 @@
 """TER's edit script (Snover et al. 2006), with the limits and tie-breaks of tercom 0.10.0.
 
 sacrebleu prunes its search differently, and so counts other totals on a few long sentences.
+Words are numbers in the kernels, and -1 is no word.
 """
 
 from dataclasses import dataclass
@@ -14,10 +15,13 @@ Edit = tuple[str | None, str | None]  # the output's word and the reference's; N
 MAX_WORDS = 1000
 _BEAM, _LONGEST_SHIFT, _FARTHEST_SHIFT = 20, 10, 50
 _UNREACHED = 1 << 20
+_NO_WORD = -1
 
 
 @dataclass(frozen=True)
 class Script:
+    """The number of phrases to move, and the words to change after that."""
+
     shifts: int
     edits: list[Edit]
 
@@ -30,12 +34,46 @@ def edit_script(output: list[str], reference: list[str]) -> Script:
     if max(len(output), len(reference)) > MAX_WORDS:
         raise InputError(f"TER takes sentences of up to {MAX_WORDS:,} words; split the longer ones")
     words = list(dict.fromkeys([*output, *reference]))
-    ids = {word: k for k, word in enumerate(words)}
-    shifts, path = _search(
-        *(np.array([ids[w] for w in side], np.int32) for side in (output, reference))
-    )
+    numbers = {word: k for k, word in enumerate(words)}
+    ours, theirs = (np.array([numbers[w] for w in side], np.int32) for side in (output, reference))
+    costs = np.empty((len(ours) + 1, len(theirs) + 1), np.int32)
+    path = np.empty((len(ours) + len(theirs), 2), np.int32)
+    shifts, first_step = _search(ours, theirs, costs, path)
     named = [*words, None]
-    return Script(shifts, [(named[a], named[b]) for a, b in path.tolist() if a != b])
+    return Script(shifts, [(named[a], named[b]) for a, b in path[first_step:].tolist() if a != b])
+
+
+@njit(cache=True, nogil=True)
+def _search(
+    output: np.ndarray, reference: np.ndarray, costs: np.ndarray, path: np.ndarray
+) -> tuple[int, int]:
+    """Make the best shift for as long as one pays for itself.
+
+    Returns the number of shifts, and the row of `path` at which the final alignment starts.
+    """
+    wrong_in_output = np.empty(len(output), np.int32)
+    wrong_in_reference = np.empty(len(reference), np.int32)
+    opposite = np.empty(len(reference), np.int32)
+    shifts = 0
+    while True:
+        distance = _distance(output, reference, costs)
+        first_step = _trace(output, reference, costs, path)
+        j = i = 0
+        for step in range(first_step, len(path)):
+            is_wrong = path[step, 0] != path[step, 1]
+            if path[step, 0] != _NO_WORD:
+                wrong_in_output[j] = is_wrong
+                j += 1
+            if path[step, 1] != _NO_WORD:
+                wrong_in_reference[i] = is_wrong
+                opposite[i] = j - 1
+                i += 1
+        alignment = wrong_in_output, wrong_in_reference, opposite
+        start, size, after = _best_shift(output, reference, alignment, distance, costs)
+        if size == 0:
+            return shifts, first_step
+        output = _shifted(output, start, size, after)
+        shifts += 1
 
 
 @njit(cache=True, nogil=True)
@@ -45,7 +83,7 @@ def _distance(output: np.ndarray, reference: np.ndarray, costs: np.ndarray) -> i
     A cell that is too far behind its row's best diagonal step is struck out.
     """
     last, limit = len(output), _UNREACHED - 1
-    costs[:] = _UNREACHED
+    costs.fill(_UNREACHED)
     costs[0, 0] = 0
     for j in range(last + 1):
         best = _UNREACHED - 1 - _BEAM
@@ -66,81 +104,129 @@ def _distance(output: np.ndarray, reference: np.ndarray, costs: np.ndarray) -> i
 
 
 @njit(cache=True, nogil=True)
-def _path(output: np.ndarray, reference: np.ndarray, costs: np.ndarray) -> np.ndarray:
-    """The aligned (output word, reference word) pairs behind `costs`, with -1 for no word."""
-    j, i = len(output), len(reference)
-    path, free = np.full((i + j, 2), -1, np.int32), i + j
+def _trace(output: np.ndarray, reference: np.ndarray, costs: np.ndarray, path: np.ndarray) -> int:
+    """Fill the end of `path` with the (output word, reference word) pairs behind `costs`.
+
+    Returns the first row that was filled.
+    """
+    j, i, step = len(output), len(reference), len(path)
     while i or j:
-        diagonal = (
-            i > 0
-            and j > 0
-            and costs[j, i] == costs[j - 1, i - 1] + (output[j - 1] != reference[i - 1])
-        )
-        extra_word = not diagonal and j > 0 and costs[j, i] == costs[j - 1, i] + 1
-        free -= 1
-        if diagonal or extra_word:
+        is_diagonal = False
+        if i > 0 and j > 0:
+            is_diagonal = costs[j, i] == costs[j - 1, i - 1] + (output[j - 1] != reference[i - 1])
+        is_extra_word = not is_diagonal and j > 0 and costs[j, i] == costs[j - 1, i] + 1
+        step -= 1
+        path[step, 0] = path[step, 1] = _NO_WORD
+        if is_diagonal or is_extra_word:
             j -= 1
-            path[free, 0] = output[j]
-        if not extra_word:
+            path[step, 0] = output[j]
+        if not is_extra_word:
             i -= 1
-            path[free, 1] = reference[i]
-    return path[free:]
+            path[step, 1] = reference[i]
+    return step
 
 
 @njit(cache=True, nogil=True)
-def _shifts(
-    output: np.ndarray, reference: np.ndarray, path: np.ndarray
-) -> list[tuple[int, int, int]]:
-    """(-length, start, the position to follow) of the shifts worth trying, the longest first.
+def _best_shift(
+    output: np.ndarray,
+    reference: np.ndarray,
+    alignment: tuple[np.ndarray, np.ndarray, np.ndarray],
+    distance: int,
+    costs: np.ndarray,
+) -> tuple[int, int, int]:
+    """(start, size, the position to follow) of the shift that saves most; size 0 if none does.
 
     A phrase moves only to where the reference has it, and only if it is wrong in both places.
+    `alignment` says which words of each side are wrong, and which output word each of the
+    reference's stands opposite or after. Longer phrases are tried first.
     """
-    wrong = path[:, 0] != path[:, 1]
-    ours, theirs = wrong[path[:, 0] >= 0], wrong[path[:, 1] >= 0]
-    opposite = (np.cumsum(path[:, 0] >= 0) - 1)[path[:, 1] >= 0]
-    found = []
-    for start in range(len(output)):
-        places = np.flatnonzero(reference == output[start])
-        for size in range(1, min(_LONGEST_SHIFT, len(output) - start) + 1):
-            places = places[places + size <= len(reference)]
-            places = places[reference[places + size - 1] == output[start + size - 1]]
-            distances = opposite[places] - start
-            usable = places[
-                ((distances < 0) | (distances >= size)) & (np.abs(distances) <= _FARTHEST_SHIFT)
-            ]
-            if not len(places):
-                break
-            if not ours[start : start + size].any():
+    wrong_in_output, wrong_in_reference, opposite = alignment
+    longest = _longest_movable(output, reference, wrong_in_output, opposite)
+    best, best_gain = (0, 0, 0), -1
+    for size in range(_LONGEST_SHIFT, 0, -1):
+        for start in range(len(output)):
+            if size > longest[start] or not _any(wrong_in_output, start, size):
                 continue
-            if not len(usable):
-                break
-            for place in usable:
-                for offset in range(-1, size if theirs[place : place + size].any() else -1):
-                    after = opposite[place + offset] if place + offset >= 0 else -1
-                    if place + offset < 0 or (
-                        after != start and (offset == 0 or after != opposite[place])
-                    ):
-                        found.append((-size, start, after))
-    return [found[k] for k in np.argsort(np.array([shift[0] for shift in found]), kind="mergesort")]
+            for place in range(len(reference) - size + 1):
+                if not _can_move(output, reference, opposite, start, size, place):
+                    continue
+                if not _any(wrong_in_reference, place, size):
+                    continue
+                for offset in range(-1, size):
+                    after = -1
+                    if place + offset >= 0:
+                        after = opposite[place + offset]
+                        if after == start or (offset != 0 and after == opposite[place]):
+                            continue
+                    if best_gain >= 2 * size:  # no shift of this size can save more
+                        return best
+                    shifted = _shifted(output, start, size, after)
+                    gain = distance - _distance(shifted, reference, costs) - 1
+                    if gain > best_gain:
+                        best, best_gain = (start, size, after), gain
+    return best
 
 
 @njit(cache=True, nogil=True)
-def _search(output: np.ndarray, reference: np.ndarray) -> tuple[int, np.ndarray]:
-    """Make the best shift for as long as one pays for itself; return their number and the path."""
-    costs, made = np.empty((len(output) + 1, len(reference) + 1), np.int32), 0
-    while True:
-        distance = _distance(output, reference, costs)
-        path, best, best_gain = _path(output, reference, costs), output, -1
-        for minus_size, start, after in _shifts(output, reference, path):
-            size = -minus_size
-            if best_gain >= 2 * size:
+def _longest_movable(
+    output: np.ndarray, reference: np.ndarray, wrong: np.ndarray, opposite: np.ndarray
+) -> np.ndarray:
+    """For each start, the size at which tercom stops growing the phrase."""
+    longest = np.empty(len(output), np.int32)
+    for start in range(len(output)):
+        longest[start] = 0
+        for size in range(1, min(_LONGEST_SHIFT, len(output) - start) + 1):
+            goes_on = not _any(wrong, start, size)
+            for place in range(len(reference) - size + 1):
+                goes_on = goes_on or _can_move(output, reference, opposite, start, size, place)
+            if not goes_on:
                 break
-            rest = np.concatenate((output[:start], output[start + size :]))
-            at = after + 1 if after < start else after if after < start + size else after + 1 - size
-            shifted = np.concatenate((rest[:at], output[start : start + size], rest[at:]))
-            gain = distance - _distance(shifted, reference, costs) - 1
-            if gain > best_gain:
-                best, best_gain = shifted, gain
-        if best_gain < 0:
-            return made, path
-        output, made = best, made + 1
+            longest[start] = size
+    return longest
+
+
+@njit(cache=True, nogil=True)
+def _can_move(
+    output: np.ndarray,
+    reference: np.ndarray,
+    opposite: np.ndarray,
+    start: int,
+    size: int,
+    place: int,
+) -> bool:
+    """Whether the reference has the output's phrase at `place`, elsewhere and near enough."""
+    if output[start] != reference[place]:
+        return False
+    way = opposite[place] - start
+    if 0 <= way < size or abs(way) > _FARTHEST_SHIFT:
+        return False
+    same = 1
+    while same < size and output[start + same] == reference[place + same]:
+        same += 1
+    return same == size
+
+
+@njit(cache=True, nogil=True)
+def _any(flags: np.ndarray, start: int, size: int) -> bool:
+    total = 0
+    for k in range(start, start + size):
+        total += flags[k]
+    return total > 0
+
+
+@njit(cache=True, nogil=True)
+def _shifted(words: np.ndarray, start: int, size: int, after: int) -> np.ndarray:
+    """The words, with the phrase at `start` moved behind the position `after`."""
+    new_start = after + 1
+    if after >= start + size:
+        new_start -= size
+    elif after >= start:  # inside the phrase itself: tercom moves it right by so many words
+        new_start = min(after, len(words) - size)
+    shifted = np.empty(len(words), np.int32)
+    for k in range(len(words)):
+        if new_start <= k < new_start + size:
+            shifted[k] = words[start + k - new_start]
+        else:
+            among_the_rest = k if k < new_start else k - size
+            shifted[k] = words[among_the_rest if among_the_rest < start else among_the_rest + size]
+    return shifted

@@ -1,104 +1,158 @@
-"""How a translation treats its terms: whether they are there, where, and how steadily."""
+"""How a translation treats its terms, by the Matcher: whether they are there, and how steadily."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property, reduce
 from math import comb
+from operator import or_
+from typing import TYPE_CHECKING
 
-from ..corpus.analysed import Analysed
-from ..formats.languages import has_spaces, primary
+import numpy as np
+
+from ..languages.language import Language
 from ..matching.folding import fold
-from ..matching.holding import holds
-from ..matching.spotting import Spotter
-from ..records import Glossary, Sentence, Term
+from ..matching.matcher import Matcher
+from .metric import Metric
+from .term_use import Phrase, Place, Wording, find_places, wording
 
-WINDOW = 2  # content words on each side of a term
+if TYPE_CHECKING:
+    from .translations import TestSet
+
+_FORBIDDEN = ""  # stands for any forbidden translation; a listed one is never empty
 
 
-def is_present(term: Term, translation: str) -> bool:
-    """WAT's test: a substring, in any case."""
-    return any(
-        text.lower() in translation.lower() for text in (term.tgt, *term.alternatives) if text
+class TermAccuracy(Metric):
+    """Each occurrence of a term needs a span of its own."""
+
+    name, title = "term_accuracy", "Term accuracy"
+    meaning = (
+        "The share of the terms that the output has, each occurrence in a place of its own. "
+        "A glossary's term may be inflected."
     )
 
+    @classmethod
+    def lacks(cls, test: "TestSet") -> str:
+        return "--terms, or --glossary and --src" if test.constraints is None else ""
 
-def recalled(sentence: Sentence, translation: str) -> tuple[int, int]:
-    """How many of the sentence's target terms are present, and how many it has."""
-    terms = [term for term in sentence.terms if term.tgt]
-    return sum(is_present(term, translation) for term in terms), len(terms)
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """The terms that have a span, and all terms."""
+        rows = []
+        for sentence, use in zip(self.test.constraints or (), self.test.term_uses(outputs)):
+            terms = sum(bool(term.tgt) for term in sentence.terms)
+            rows.append((sum(span is not None for span in use.spans), terms))
+        return np.array(rows)
+
+    @property
+    def signature(self) -> str:
+        return f"lang:{self.language.tag}"
 
 
-def window_overlap(
-    terms: list[list[str]], output: list[str], reference: list[str], stop: set[str]
-) -> tuple[float, int]:
-    """WMT21's measure (Alam et al. 2021): the summed overlap, and the number of terms in it.
+class ForbiddenTerms(TermAccuracy):
+    """A forbidden phrase does not count inside a longer term that the sentence needs."""
 
-    For each term that both texts have, the share of the content words around it in the reference
-    that are around it in the output too. Of several occurrences, the best pairs are taken.
+    name, title = "forbidden_terms", "Forbidden terms used"
+    meaning = "How many times the output uses a translation that is forbidden for its sentence."
+    lower_is_better = is_count = True
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """The uses of banned phrases, and the bans."""
+        pairs = zip(self.test.constraints or (), self.test.term_uses(outputs))
+        return np.array([(len(use.forbidden), len(sentence.banned)) for sentence, use in pairs])
+
+
+class OverusedTerms(TermAccuracy):
+    """With no reference, a term may be written as often as the source has it."""
+
+    name, title = "overused_terms", "Overused terms"
+    meaning = (
+        "How many more times the output writes its terms than the reference does or, with no "
+        "reference, than the source has them."
+    )
+    lower_is_better = is_count = True
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """The surplus, and the number of terms."""
+        pairs = zip(self.test.term_uses(outputs), allowed_counts(self.test))
+        return np.array([((use.counts - most).total(), len(use.spans)) for use, most in pairs])
+
+    @property
+    def signature(self) -> str:
+        return f"{super().signature}|against:{'reference' if self.test.references else 'source'}"
+
+
+def allowed_counts(test: "TestSet") -> list[Counter[Wording]]:
+    """For each sentence, how often each term may be written before it is overused."""
+    if test.references:
+        by_sentence = zip(*map(test.term_uses, test.references))
+        return [reduce(or_, (use.counts for use in uses)) for uses in by_sentence]
+    if test.constraints is None:
+        return [Counter() for _ in range(len(test))]
+    return [Counter(map(wording, sentence.terms)) for sentence in test.constraints]
+
+
+class GlossaryConsistency(Metric):
+    """A sentence's translation of a term is the longest of the glossary's that it holds.
+
+    A forbidden one agrees with nothing. Two sentences that both hold none are not compared.
     """
-    total, count = 0.0, 0
-    for term in map(list, dict.fromkeys(map(tuple, terms))):
-        ours = _windows(term, output, stop)
-        theirs = [w for w in _windows(term, reference, stop) if w]
-        pairs = [
-            ((a & b).total() / b.total(), i, j)
-            for i, a in enumerate(ours)
-            for j, b in enumerate(theirs)
-        ]
-        while pairs:
-            overlap, i, j = max(pairs)
-            total, count = total + overlap, count + 1
-            pairs = [pair for pair in pairs if pair[1] != i and pair[2] != j]
-    return total, count
+
+    name, title = "glossary_consistency", "Glossary consistency"
+    meaning = (
+        "Of the pairs of sentences in one document that share a source term, the share that use "
+        "the same one of its listed translations."
+    )
+
+    @classmethod
+    def lacks(cls, test: "TestSet") -> str:
+        return "" if test.glossary and test.sources is not None else "--glossary and --src"
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """For each term that recurs in a document: the pairs that agree, and all pairs."""
+        wanted: list[set[Phrase]] = [set() for _ in outputs]
+        for term, lines in self._recurring:
+            for line in lines:
+                wanted[line].update(self._translations[term])
+        places = find_places(wanted, outputs, self.language, self.test.analysers[1])
+        longest_first = [_by_length(own) for own in places]
+        rows = []
+        for term, lines in self._recurring:
+            listed = self._translations[term]
+            used = Counter(
+                next((listed[phrase] for phrase in longest_first[line] if phrase in listed), None)
+                for line in lines
+            )
+            pairs = comb(len(lines), 2) - comb(used.pop(None, 0), 2)
+            used.pop(_FORBIDDEN, 0)
+            rows.append((sum(comb(count, 2) for count in used.values()), pairs))
+        return np.array(rows or [(0, 0)])
+
+    @cached_property
+    def _translations(self) -> dict[str, dict[Phrase, str]]:
+        """For each source term, the translation that each spelling stands for."""
+        assert self.test.glossary
+        translations: defaultdict[str, dict[Phrase, str]] = defaultdict(dict)
+        entries = (e for e in self.test.glossary.entries if e.src and e.tgt and not e.rejected)
+        for entry in sorted(entries, key=lambda entry: entry.banned):  # a ban has the last word
+            for text in (entry.tgt, *entry.variants):
+                meaning = _FORBIDDEN if entry.banned else fold(entry.tgt) or entry.tgt
+                translations[entry.src][Phrase(text, dictionary_form=True)] = meaning
+        return translations
+
+    @cached_property
+    def _recurring(self) -> list[tuple[str, set[int]]]:
+        """Each source term with its lines in one document, where it has several."""
+        test = self.test
+        assert test.glossary and test.sources is not None
+        language = Language.of(test.glossary.src_lang)
+        matcher = Matcher(self._translations, language)
+        lines: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+        for line, _, _, number in matcher.find(test.analysed_sources).rows():
+            document = test.documents[line] if test.documents else ""
+            lines[document, matcher.terms[number]].add(line)
+        return [(term, own) for (_, term), own in lines.items() if len(own) > 1]
 
 
-def _windows(term: list[str], words: list[str], stop: set[str]) -> list[Counter[str]]:
-    def content(part: list[str]) -> list[str]:
-        return [word for word in part if word not in stop and any(map(str.isalnum, word))]
-
-    starts = (k for k in range(len(words)) if term and words[k : k + len(term)] == term)
-    return [
-        Counter(content(words[:k])[-WINDOW:] + content(words[k + len(term) :])[:WINDOW])
-        for k in starts
-    ]
-
-
-class GlossaryUse:
-    """Where a glossary's source terms recur within each document of a test set."""
-
-    def __init__(
-        self, glossary: Glossary, analyser: str, sources: list[str], documents: Sequence[str] | None
-    ) -> None:
-        self._spaced = has_spaces(glossary.tgt_lang)
-        self._translations: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
-        for entry in glossary.entries:
-            if entry.src:
-                self._translations[entry.src] += [
-                    (fold(t), fold(entry.tgt)) for t in (entry.tgt, *entry.variants)
-                ]
-        spotter = Spotter(self._translations, primary(glossary.src_lang) == "en")
-        self._lines: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
-        for line, _, _, number in spotter.spot(Analysed.of(analyser, sources)).rows():
-            self._lines[documents[line] if documents else "", spotter.terms[number]].add(line)
-
-    def agreement(self, translations: Sequence[str]) -> list[tuple[int, int]]:
-        """For each recurring term: its pairs of sentences that translate it alike, and all pairs.
-
-        A sentence's translation is the longest listed one that it holds. Two sentences that both
-        hold none are not compared.
-        """
-        folded, counts = list(map(fold, translations)), []
-        for (_, term), lines in self._lines.items():
-            if len(lines) > 1:
-                listed = sorted(self._translations[term], key=lambda pair: -len(pair[0]))
-                used = Counter(
-                    next(
-                        (name for text, name in listed if holds(folded[k], text, self._spaced)),
-                        None,
-                    )
-                    for k in lines
-                )
-                unknown = used.pop(None, 0)
-                counts.append(
-                    (sum(comb(n, 2) for n in used.values()), comb(len(lines), 2) - comb(unknown, 2))
-                )
-        return counts
+def _by_length(places: list[Place]) -> list[Phrase]:
+    """The different phrases at these places, the longest first."""
+    phrases = dict.fromkeys(phrase for place in places for phrase in place.nearest)
+    return sorted(phrases, key=lambda phrase: -len(phrase.text))

@@ -1,43 +1,42 @@
-"""Scores of translations. A metric is statistics for each sentence and a function of their sum."""
+"""Scoring systems' translations of a test set, with intervals and a paired test."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import chain
-from typing import Any
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
-from sacrebleu.metrics import BLEU, CHRF, TER
 
+from ..corpus.analysed import Analysed
 from ..errors import InputError
 from ..formats.files import in_step
-from ..formats.languages import has_spaces, primary
-from ..languages.function_words import stop_words
-from ..records import Sentence
+from ..languages.analysers import default_analyser
+from ..languages.language import Language
+from ..matching.constraining import Constrainer
+from ..records import Glossary, Sentence
 from ..workers import Workers
-from .edits import edit_script
-from .ribes import ribes
-from .terminology import WINDOW, GlossaryUse, recalled, window_overlap
+from .bootstrap import interval, p_value, resampled_sums
+from .metric import Metric
+from .standard import Bleu, Chrf, ChrfPlusPlus, Ribes, SacrebleuTer, Ter
+from .term_use import TermUse, term_uses
+from .terminology import ForbiddenTerms, GlossaryConsistency, OverusedTerms, TermAccuracy
+from .wat import Consistency, FinalScore, TermRecall
+from .windows import WindowOverlap
 
-METRICS = (
-    "bleu",
-    "chrf",
-    "ter",
-    "ribes",
-    "term_recall",
-    "consistency",
-    "final_score",
-    "window_overlap",
-    "glossary_consistency",
+_IN_ORDER: tuple[type[Metric], ...] = (
+    *(Bleu, Chrf, ChrfPlusPlus, Ter, SacrebleuTer, Ribes),
+    *(TermAccuracy, ForbiddenTerms, OverusedTerms, GlossaryConsistency),
+    *(TermRecall, Consistency, FinalScore, WindowOverlap),
 )
-OPTIONAL_METRICS = ("ter_sacrebleu",)  # slow, and on a few long sentences other than tercom's
-_NEED_TERMS = METRICS[4:8]
-_MANY_PARTS = 50  # from here on, processes are worth starting
-_PART = 400  # sentences for one worker at a time
+METRICS = {metric.name: metric for metric in _IN_ORDER}
+_PART = 500  # sentences for one worker at a time
+_WORTH_PROCESSES = 20_000  # translations
 
 
 @dataclass(frozen=True)
 class Score:
+    """One system's score on one metric."""
+
     score: float
     signature: str = ""
     interval: tuple[float, float] | None = None  # 95%, by the bootstrap
@@ -45,201 +44,181 @@ class Score:
     p_value: float | None = None  # two-sided, of that difference
 
 
+Scores = dict[str, dict[str, Score]]  # by system, then by metric
+_Tables = dict[tuple[str, str], np.ndarray]  # by system and metric
+
+
 @dataclass(frozen=True)
 class TestSet:
-    """Systems' translations, with all that they are scored against."""
+    """Systems' translations, with all that they are scored against. The first is the baseline."""
 
     systems: Mapping[str, Sequence[str]]
-    references: Sequence[Sequence[str]]
-    language: str = "en"
+    references: Sequence[Sequence[str]] = ()  # each has a line for every sentence
+    language: str = "en"  # of the translations
     sources: Sequence[str] | None = None
     terms: Sequence[Sentence] | None = None
-    glossary_use: GlossaryUse | None = None
+    glossary: Glossary | None = None  # is looked up in `sources`
     tokenized: bool = False
+    documents: Sequence[str] | None = None  # each sentence's
+    analysers: tuple[str, str] = ("", "")  # by default, the languages' own
+    first_line: int = field(default=1, repr=False)  # for messages about a part of a test set
 
-    def score(self, **settings: Any) -> dict[str, dict[str, Score]]:
-        given = self.systems, self.references, self.language, self.terms, self.glossary_use
-        return score_translations(*given, tokenized=self.tokenized, **settings)
+    def __post_init__(self) -> None:
+        columns = [(f"reference {k}", lines) for k, lines in enumerate(self.references, 1)]
+        others = {
+            "the source": self.sources,
+            "the terms": self.terms,
+            "--documents": self.documents,
+        }
+        named = [*columns, *self.systems.items(), *others.items()]
+        deque(in_step(*((name, lines) for name, lines in named if lines is not None)), 0)
+
+    def __len__(self) -> int:
+        columns = [*self.references, *self.systems.values(), self.sources, self.terms]
+        return max(len(lines or ()) for lines in columns)
+
+    @cached_property
+    def analysed_sources(self) -> Analysed:
+        """The sources, cut into tokens for the glossary's sake."""
+        assert self.glossary and self.sources is not None
+        analyser = self.analysers[0] or default_analyser(self.glossary.src_lang, self.tokenized)
+        return Analysed.of(analyser, list(self.sources))
+
+    @cached_property
+    def constraints(self) -> Sequence[Sentence] | None:
+        """Each sentence's terms, which are `terms` or else the glossary's, and the bans of both."""
+        if self.glossary is None or self.sources is None:
+            return self.terms
+        looked_up = list(Constrainer(self.glossary).sentences(self.analysed_sources))
+        if self.terms is None:
+            return looked_up
+        return [
+            replace(
+                given,
+                banned=given.banned + listed.banned,
+                banned_forms=given.banned_forms + listed.banned_forms,
+            )
+            for given, listed in zip(self.terms, looked_up)
+        ]
+
+    def term_uses(self, translations: Sequence[str]) -> list[TermUse]:
+        """Where a system's outputs, or a reference, have the sentences' terms and bans."""
+        key = tuple(translations)
+        if key not in self._term_uses:
+            sentences = self.constraints or [Sentence(None, None)] * len(key)
+            language = Language.of(self.language)
+            self._term_uses[key] = term_uses(sentences, key, language, self.analysers[1])
+        return self._term_uses[key]
+
+    @cached_property
+    def _term_uses(self) -> dict[tuple[str, ...], list[TermUse]]:
+        return {}
+
+    def score(
+        self,
+        *,
+        metrics: Collection[str] | None = None,
+        resamples: int = 0,
+        workers: Workers | None = None,
+    ) -> Scores:
+        """Each system's scores on those of `metrics` that the test set has the input for."""
+        if not len(self):
+            raise InputError("there are no sentences to score")
+        chosen = {kind.name: kind(self) for kind in chosen_metrics(metrics) if not kind.lacks(self)}
+        tables = self._statistics(list(chosen.values()), workers or Workers())
+        draws = _resample(tables, resamples)
+        scores: Scores = {system: {} for system in self.systems}
+        for name, metric in chosen.items():
+            baseline = None
+            for system in self.systems:
+                sums = tables[system, name].sum(axis=0)
+                if not metric.is_defined(sums):
+                    continue
+                score = Score(metric.aggregate(sums), metric.signature)
+                if resamples:
+                    samples = np.array(list(map(metric.aggregate, draws[system, name])))
+                    score = _with_spread(score, samples, baseline)
+                    if system == next(iter(self.systems)):
+                        baseline = samples
+                scores[system][name] = score
+        return scores
+
+    def _statistics(self, metrics: list[Metric], workers: Workers) -> _Tables:
+        shared = [type(metric) for metric in metrics if metric.in_parts]
+        if SacrebleuTer not in shared and len(self) * len(self.systems) < _WORTH_PROCESSES:
+            workers = replace(workers, count=1)
+        task = partial(_statistics_of_part, shared)
+        parts = (
+            list(workers.map(task, self._parts(), "scoring", needs_gil=True)) if shared else [{}]
+        )
+        tables = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+        return tables | _tables(self, [metric for metric in metrics if not metric.in_parts])
+
+    def _parts(self) -> Iterator["TestSet"]:
+        for start in range(0, len(self), _PART):
+            part = slice(start, start + _PART)
+            systems = {name: lines[part] for name, lines in self.systems.items()}
+            references = [lines[part] for lines in self.references]
+            yield TestSet(
+                systems, references, self.language, tokenized=self.tokenized, first_line=start + 1
+            )
 
 
 def score_translations(
     systems: Mapping[str, Sequence[str]],
-    references: Sequence[Sequence[str]],
+    references: Sequence[Sequence[str]] = (),
     language: str = "en",
     terms: Sequence[Sentence] | None = None,
-    glossary_use: GlossaryUse | None = None,
     *,
-    metrics: Collection[str] = METRICS,
+    glossary: Glossary | None = None,
+    sources: Sequence[str] | None = None,
+    metrics: Collection[str] | None = None,
     tokenized: bool = False,
     resamples: int = 0,
     workers: Workers | None = None,
-) -> dict[str, dict[str, Score]]:
-    """Each system's scores.
-
-    `references` is a list of reference sets; the first system is the baseline.
-    """
-    named = [
-        *((f"reference {k}", lines) for k, lines in enumerate(references, 1)),
-        *systems.items(),
-    ]
-    if not sum(1 for _ in in_step(*named, *([("the terms", terms)] if terms is not None else []))):
-        raise InputError("there are no sentences to score")
-    absent = [
-        *(_NEED_TERMS if terms is None else ()),
-        *(() if glossary_use else ("glossary_consistency",)),
-    ]
-    names = [
-        name for name in (*METRICS, *OPTIONAL_METRICS) if name in metrics and name not in absent
-    ]
-    meter = _Meter(language, tokenized, len(references))
-    rows = list(zip(zip(*references), terms or [Sentence(None, None)] * len(references[0])))
-    parts = [
-        list(zip(lines[k : k + _PART], rows[k : k + _PART]))
-        for lines in systems.values()
-        for k in range(0, len(rows), _PART)
-    ]
-    task = partial(
-        _statistics, language, tokenized, [name for name in names if name != "glossary_consistency"]
-    )
-    measured = chain.from_iterable(
-        (workers or Workers()).map(
-            task, parts, "scoring", needs_gil="ter_sacrebleu" in names or len(parts) > _MANY_PARTS
-        )
-    )
-    results: dict[str, dict[str, Score]] = {}
-    baseline: dict[str, np.ndarray] = {}
-    for system, lines in systems.items():
-        sentences, results[system] = [next(measured) for _ in rows], {}
-        for name in names:
-            by_term = name == "glossary_consistency" and glossary_use
-            table = np.array(
-                by_term.agreement(lines) or [(0, 0)] if by_term else [s[name] for s in sentences],
-                float,
-            )
-            aggregate, signature = meter.aggregate(name)
-            if not table[:, -1].any() and name in (
-                "term_recall",
-                "window_overlap",
-                "glossary_consistency",
-            ):
-                continue  # a share of nothing
-            samples = _resample(table, aggregate, resamples)
-            results[system][name] = _score(
-                aggregate(table.sum(axis=0)), signature, samples, baseline.setdefault(name, samples)
-            )
-    return results
+) -> Scores:
+    """Each system's scores. `references` is a list of reference sets; see `TestSet` for more."""
+    test = TestSet(systems, references, language, sources, terms, glossary, tokenized)
+    return test.score(metrics=metrics, resamples=resamples, workers=workers)
 
 
-def _resample(
-    table: np.ndarray, aggregate: Callable[[np.ndarray], float], count: int
-) -> np.ndarray:
-    """The bootstrap (Koehn 2004). The fixed seed gives every system the same samples."""
-    random, size = np.random.default_rng(0), len(table)
-    return np.array(
-        [
-            aggregate(np.bincount(random.integers(size, size=size), minlength=size) @ table)
-            for _ in range(count)
-        ]
-    )
+def chosen_metrics(names: Collection[str] | None) -> list[type[Metric]]:
+    """The metrics of these names, or the default ones."""
+    if names is None:
+        return [metric for metric in METRICS.values() if metric.is_default]
+    if unknown := sorted(set(names) - set(METRICS)):
+        raise InputError(f"unknown metric {unknown[0]}; choose from {', '.join(METRICS)}")
+    return [metric for metric in METRICS.values() if metric.name in names]
 
 
-def _score(value: float, signature: str, samples: np.ndarray, baseline: np.ndarray) -> Score:
-    def interval(values: np.ndarray) -> tuple[float, float]:
-        return float(np.percentile(values, 2.5)), float(np.percentile(values, 97.5))
+def _statistics_of_part(kinds: list[type[Metric]], part: TestSet) -> _Tables:
+    return _tables(part, [kind(part) for kind in kinds])
 
-    if not len(samples):
-        return Score(value, signature)
-    if samples is baseline:
-        return Score(value, signature, interval(samples))
+
+def _tables(test: TestSet, metrics: list[Metric]) -> _Tables:
+    return {
+        (system, metric.name): metric.statistics(outputs).astype(float)
+        for metric in metrics
+        for system, outputs in test.systems.items()
+    }
+
+
+def _resample(tables: _Tables, resamples: int) -> _Tables:
+    """Each table's resampled sums. Tables of one length are drawn from together, to save time."""
+    by_length: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
+    for key, table in tables.items():
+        by_length[len(table)].append(key)
+    draws: _Tables = {}
+    for keys in by_length.values():
+        sums = resampled_sums(np.hstack([tables[key] for key in keys]), resamples)
+        ends = np.cumsum([tables[key].shape[1] for key in keys])
+        draws.update(zip(keys, np.hsplit(sums, ends[:-1])))
+    return draws
+
+
+def _with_spread(score: Score, samples: np.ndarray, baseline: np.ndarray | None) -> Score:
+    score = replace(score, interval=interval(samples))
+    if baseline is None:
+        return score
     gains = samples - baseline
-    p_value = min(
-        1.0, 2 * (int(min(np.sum(gains <= 0), np.sum(gains >= 0))) + 1) / (len(gains) + 1)
-    )
-    return Score(value, signature, interval(samples), interval(gains), p_value)
-
-
-class _Meter:
-    def __init__(self, language: str, tokenized: bool, references: int) -> None:
-        self._stop = stop_words(language)
-        by_language = {"ja": "ja-mecab", "zh": "zh"}.get(
-            primary(language), "13a" if has_spaces(language) else "char"
-        )
-        self._bleu = BLEU(tokenize="none" if tokenized else by_language, force=True)
-        self._chrf = CHRF()
-        self._ter = TER()
-        self._splits_for_ter = not (
-            tokenized or has_spaces(language)
-        )  # TER itself knows only spaces
-        for metric in (self._bleu, self._chrf, self._ter):
-            metric.num_refs = references
-
-    def words(self, text: str) -> list[str]:
-        return self._bleu.tokenizer(text).lower().split()
-
-    def measure(
-        self, name: str, output: str, references: Sequence[str], sentence: Sentence
-    ) -> Sequence[float]:
-        present, terms = recalled(sentence, output)
-        if name == "term_recall":
-            return present, terms
-        if name == "consistency":
-            return present == terms, 1
-        if name == "ribes":
-            return max(ribes(self.words(output), self.words(text)) for text in references), 1
-        if name == "window_overlap":
-            listed = [
-                self.words(text)
-                for term in sentence.terms
-                for text in (term.tgt, *term.alternatives)
-                if text
-            ]
-            return max(
-                window_overlap(listed, self.words(output), self.words(text), self._stop)
-                for text in references
-            )
-        if name == "final_score" and present < terms:
-            output = ""
-        if name.startswith("ter") and self._splits_for_ter:
-            output, *references = map(self._bleu.tokenizer, (output, *references))
-        if name == "ter":
-            ours, *theirs = (
-                self._ter._preprocess_segment(text).split() for text in (output, *references)
-            )
-            return min(len(edit_script(ours, words)) for words in theirs), sum(
-                map(len, theirs)
-            ) / len(theirs)
-        return self._sacrebleu(name)._extract_corpus_statistics(
-            [output], [[text] for text in references]
-        )[0]
-
-    def aggregate(self, name: str) -> tuple[Callable[[np.ndarray], float], str]:
-        """The function of the summed statistics, and the metric's signature."""
-        tokens = f"tok:{self._bleu.tokenizer_signature}"
-        if name not in ("bleu", "chrf", "ter", "ter_sacrebleu", "final_score"):
-            signature = {
-                "ribes": f"case:lc|{tokens}|alpha:0.25|beta:0.10",
-                "window_overlap": f"case:lc|{tokens}|window:{WINDOW}",
-            }
-            return lambda sums: float(100 * sums[0] / max(sums[1], 1)), signature.get(name, "")
-        metric = self._sacrebleu(name)
-        split = f"|pre-{tokens}" * (name.startswith("ter") and self._splits_for_ter)
-        split += "|search:tercom" * (name == "ter")
-        return (
-            lambda sums: metric._compute_score_from_stats(sums.tolist()).score,
-            f"{metric.get_signature()}{split}",
-        )
-
-    def _sacrebleu(self, name: str) -> Any:
-        return {"chrf": self._chrf, "ter": self._ter, "ter_sacrebleu": self._ter}.get(
-            name, self._bleu
-        )
-
-
-def _statistics(
-    language: str,
-    tokenized: bool,
-    names: list[str],
-    part: list[tuple[str, tuple[tuple[str, ...], Sentence]]],
-) -> list[dict[str, Sequence[float]]]:
-    meter = _Meter(language, tokenized, len(part[0][1][0]))
-    return [{name: meter.measure(name, output, *row) for name in names} for output, row in part]
+    return replace(score, difference=interval(gains), p_value=p_value(gains))

@@ -1,0 +1,91 @@
+// The glossary, to search, filter and sort.
+const STATUSES = {
+  enforced: "Translations must use it, or another enforced translation of its term.",
+  suggested: "Mined, but too uncertain to enforce until someone approves it.",
+  forbidden: "Translations must not use it.",
+  rejected: "Neither enforced nor banned.",
+};
+const STATISTICS = [
+  { key: "frequency", title: "Frequency", short: "freq.", digits: 0, meaning: "How often the pair was found in the corpus." },
+  { key: "confidence", title: "Confidence", short: "conf.", digits: 2, meaning: "How sure the model was of those finds, from 0 to 1." },
+  { key: "share", title: "Share", short: "share", digits: 2, meaning: "Of the finds of the source term, the part with this translation." },
+  { key: "coverage", title: "Coverage", short: "cover.", digits: 2, meaning: "Of all uses of the source term, the part found with this translation." },
+];
+const [EXACT, PREFIX, INSIDE, NO_MATCH] = [0, 1, 2, 3];
+
+function closeness(texts, query) {
+  if (texts.includes(query)) return EXACT;
+  if (texts.some(text => text.startsWith(query))) return PREFIX;
+  return texts.some(text => text.includes(query)) ? INSIDE : NO_MATCH;
+}
+
+// Every translation of each term that matches on either side, the closest terms first.
+function searchGlossary(entries, query) {
+  if (!query) return entries;
+  const terms = new Map();
+  for (const entry of entries) {
+    const term = entry.src || entry; // a ban with no source term stands alone
+    if (!terms.has(term)) terms.set(term, { rank: NO_MATCH, entries: [] });
+    const found = terms.get(term);
+    found.rank = Math.min(found.rank, closeness(entry.keys, query));
+    found.entries.push(entry);
+  }
+  const matching = [...terms.values()].filter(term => term.rank < NO_MATCH);
+  return matching.sort((a, b) => a.rank - b.rank).flatMap(term => term.entries);
+}
+
+function glossaryRow(entry, statistics, hasExamples) {
+  const translations = [entry.tgt, ...entry.variants].join(" | ");
+  const example = entry.example.length > 0 && el("details", { open: "" },
+    el("summary", {}, "Example"),
+    entry.example.map((text, side) => el("small", written(side, text), text)));
+  if (example && matchMedia("(max-width: 700px)").matches) example.open = false;
+  return el("tr", {},
+    el("td", written(SOURCE, entry.src), entry.src || el("small", {}, "any sentence")),
+    el("td", written(TARGET, translations), translations),
+    statistics.map(({ key, short, digits }) => el("td", { class: "number", "data-short": short }, entry[key]?.toFixed(digits))),
+    el("td", { class: "status" }, badge(entry.status, entry.status)),
+    hasExamples && el("td", { class: "example" }, example));
+}
+
+function showGlossary(rows) {
+  const entries = rows.map(([src, tgt, variants, status, frequency, confidence, share, coverage, ...example]) => (
+    { src, tgt, variants, status, frequency, confidence, share, coverage, example, keys: [src, tgt, ...variants].map(fold) }));
+  const statistics = STATISTICS.filter(({ key }) => entries.some(entry => entry[key] !== null));
+  const statuses = Object.keys(STATUSES).filter(status => entries.some(entry => entry.status === status));
+  const hasExamples = entries.some(entry => entry.example.length > 0);
+  const columns = [
+    { key: "src", title: data.languages[SOURCE], compare: new Intl.Collator(languageOf(SOURCE)).compare },
+    { key: "tgt", title: data.languages[TARGET] || "Translation", compare: new Intl.Collator(languageOf(TARGET)).compare },
+    ...statistics.map(column => ({ ...column, compare: (a, b) => a - b, largestFirst: true })),
+  ];
+
+  // The header is never drawn again, so that the keyboard's focus stays on its button.
+  const headings = columns.map((column, index) => el("th", {}, el("button", { onclick: () => sort(index) }, column.title)));
+  function sort(index) {
+    const { key, compare, largestFirst } = columns[index];
+    const before = headings[index].getAttribute("aria-sort");
+    const descending = before ? before === "ascending" : largestFirst;
+    for (const heading of headings) heading.removeAttribute("aria-sort");
+    headings[index].setAttribute("aria-sort", descending ? "descending" : "ascending");
+    entries.sort((a, b) => descending ? compare(b[key], a[key]) : compare(a[key], b[key]));
+    list.refresh();
+  }
+
+  const body = el("tbody");
+  const choices = statuses.map(status => [`Only ${status}`, entry => entry.status === status]);
+  const list = pagedList({
+    name: "glossary",
+    size: 20,
+    filters: [counted(entries, [["All rows", () => true], ...choices])],
+    select: (query, passes) => searchGlossary(entries, query).filter(passes),
+    draw: shown => body.replaceChildren(...shown.map(entry => glossaryRow(entry, statistics, hasExamples))),
+  });
+  const plain = ["Status", ...(hasExamples ? ["Example"] : [])].map(title => el("th", { class: "plain" }, title));
+  section("glossary", "Glossary",
+    legend(
+      ...statistics.map(({ title, meaning }) => [title, meaning]),
+      ...statuses.map(status => [badge(status, status), STATUSES[status]])),
+    list.controls,
+    el("table", {}, el("thead", {}, el("tr", {}, headings, plain)), body));
+}

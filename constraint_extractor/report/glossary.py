@@ -1,0 +1,31 @@
+"""A glossary, as the page's script reads it."""
+
+from typing import Any
+
+from ..records import Entry, Glossary
+from ..trust import Trust
+
+_DIGITS = 3
+
+
+def glossary_data(glossary: Glossary, examples: bool) -> list[list[Any]]:
+    """Rows of source, target, variants, status, four statistics and, if asked, an example."""
+    by_source = Trust().by_source(glossary.entries)
+    enforced = {(src, entry.tgt) for src, entries in by_source.items() for entry in entries}
+    rows = []
+    for entry in glossary.entries:
+        shares = (entry.confidence, entry.share, entry.coverage)
+        row = [entry.src, entry.tgt, entry.variants, _status(entry, enforced), entry.frequency]
+        row += [share and round(share, _DIGITS) for share in shares]
+        if examples and (entry.example_src or entry.example_tgt):
+            row += [entry.example_src, entry.example_tgt]
+        rows.append(row)
+    return rows
+
+
+def _status(entry: Entry, enforced: set[tuple[str, str]]) -> str:
+    if entry.banned:
+        return "forbidden"
+    if entry.rejected:
+        return "rejected"
+    return "enforced" if (entry.src, entry.tgt) in enforced else "suggested"

@@ -1,0 +1,63 @@
+// A long list that is searched, filtered and drawn one page at a time.
+//
+// `name` tells the lists apart, `select(query, passes)` gives the items to show, and `draw(items)`
+// shows a page of them. A filter is a list of [label, test of an item] pairs.
+function pagedList({ name, size, filters, select, draw }) {
+  let items = [];
+  let page = 0;
+  // The browser must not fill in the controls by itself after Back: the list would not follow.
+  const control = label => ({ "aria-label": `${label} the ${name}`, autocomplete: "off" });
+  const search = el("input", { type: "search", placeholder: "Search", oninput: refresh, ...control("Search") });
+  const menus = filters.map(choices => {
+    const options = choices.map(([label], index) => el("option", { value: index }, label));
+    return el("select", { onchange: refresh, ...control("Filter") }, options);
+  });
+  const count = el("span", { class: "count", role: "status" });
+  const buttons = [["Previous", -1], ["Next", 1]].map(
+    ([label, step]) => el("button", { onclick: () => turn(page + step) }, label));
+
+  function turn(to) {
+    const last = Math.max(0, Math.ceil(items.length / size) - 1);
+    page = Math.max(0, Math.min(to, last));
+    const first = page * size;
+    const shown = items.slice(first, first + size);
+    count.textContent = shown.length ? `${first + 1}–${first + shown.length} of ${items.length}` : "none";
+    buttons[0].setAttribute("aria-disabled", page === 0); // a disabled button would drop the focus
+    buttons[1].setAttribute("aria-disabled", page === last);
+    draw(shown);
+  }
+
+  function refresh() {
+    const tests = filters.map((choices, index) => choices[menus[index].value][1]);
+    items = select(fold(search.value), item => tests.every(test => test(item)));
+    turn(0);
+  }
+
+  const fields = [search, ...menus];
+  const saved = keepAcrossBack(name, () => ({ values: fields.map(field => field.value), page }));
+  fields.forEach((field, index) => {
+    const value = saved?.values[index];
+    if (value !== undefined && (field === search || value < field.length)) field.value = value;
+  });
+  refresh();
+  if (saved) turn(saved.page);
+  return { refresh, controls: el("div", { class: "controls" }, fields, el("span", { class: "pages" }, buttons, count)) };
+}
+
+// Saves `state()` as the reader leaves. Returns what was saved, if they have just come back.
+function keepAcrossBack(name, state) {
+  const key = `${location.pathname} ${name}`;
+  try {
+    const storage = sessionStorage;
+    addEventListener("pagehide", () => storage.setItem(key, JSON.stringify(state())));
+    const [navigation] = performance.getEntriesByType("navigation");
+    return navigation?.type === "back_forward" ? JSON.parse(storage.getItem(key)) : null;
+  } catch {
+    return null; // a sandboxed page has no storage
+  }
+}
+
+// A filter's choices with the number of items that each one keeps.
+function counted(items, choices) {
+  return choices.map(([label, test]) => [`${label} (${items.filter(test).length})`, test]);
+}

@@ -1,0 +1,180 @@
+"""BLEU, chrF and TER, with sacrebleu's tokens, formulas and signatures; and RIBES."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sacrebleu.metrics import BLEU, CHRF, TER
+
+from ..errors import naming
+from .metric import Metric
+from .ngrams import SharedNgrams, shared_characters, shared_words
+from .ribes import ALPHA, BETA, ribes
+
+
+class _Sacrebleu(Metric):
+    """A metric whose statistics are laid out as sacrebleu's are, so that its formula applies."""
+
+    in_parts = True
+
+    @abstractmethod
+    def _make(self) -> Any:
+        """sacrebleu's object for it."""
+
+    @cached_property
+    def _sacrebleu(self) -> Any:
+        metric = self._make()
+        metric.num_refs = len(self.test.references)
+        return metric
+
+    def aggregate(self, sums: np.ndarray) -> float:
+        return self._sacrebleu._compute_score_from_stats(sums.tolist()).score
+
+    def is_defined(self, sums: np.ndarray) -> bool:
+        return True
+
+    @property
+    def signature(self) -> str:
+        return str(self._sacrebleu.get_signature())
+
+
+class Bleu(_Sacrebleu):
+    """Papineni et al. 2002."""
+
+    name, title = "bleu", "BLEU"
+    meaning = "Runs of one to four words that the output shares with the reference."
+
+    def _make(self) -> Any:
+        return BLEU(tokenize=self.tokenizer_name, force=True)
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """The output's length, the nearest reference's, the shared n-grams, and all n-grams."""
+        tokenize = self.tokenizer
+        texts = [
+            [tokenize(line.rstrip()).split() for line in text]
+            for text in (outputs, *self.test.references)
+        ]
+        ngrams = shared_words(texts, self._sacrebleu.max_ngram_order)
+        length = ngrams.totals[0, :, 0]
+        lengths = np.sort(ngrams.totals[1:, :, 0], axis=0)  # of two as near, the shorter counts
+        nearest = lengths[np.abs(lengths - length).argmin(axis=0), np.arange(len(outputs))]
+        return np.column_stack([length, nearest, ngrams.with_any, ngrams.totals[0]])
+
+
+class Chrf(_Sacrebleu):
+    """Popović 2015."""
+
+    name, title = "chrf", "chrF"
+    meaning = "Runs of one to six characters that the output shares with the reference."
+    word_order = 0
+
+    def _make(self) -> Any:
+        return CHRF(word_order=self.word_order)
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """For each order, the output's n-grams, the best reference's, and the shared ones."""
+        chrf, texts = self._sacrebleu, (outputs, *self.test.references)
+        letters = [["".join(line.split()) for line in text] for text in texts]
+        tables = _chrf_columns(shared_characters(letters, chrf.char_order))
+        if self.word_order:
+            words = [list(map(chrf._remove_punctuation, text)) for text in texts]
+            word_tables = _chrf_columns(shared_words(words, self.word_order))
+            tables = np.concatenate([tables, word_tables], axis=2)
+        if len(tables) == 1:
+            return tables[0]
+        best = np.argmax([list(map(self.aggregate, table)) for table in tables], axis=0)
+        return tables[best, np.arange(len(outputs))]
+
+
+class ChrfPlusPlus(Chrf):
+    """Popović 2017."""
+
+    name, title = "chrf++", "chrF++"
+    meaning = "chrF, with words and pairs of words counted too."
+    word_order = 2
+
+
+def _chrf_columns(ngrams: SharedNgrams) -> np.ndarray:
+    """(references, sentences, 3 × orders). An order that a reference lacks is not counted."""
+    theirs = ngrams.totals[1:]
+    ours = np.where(theirs > 0, ngrams.totals[0], 0)
+    return np.stack([ours, theirs, ngrams.with_each], axis=3).reshape(*theirs.shape[:2], -1)
+
+
+class SacrebleuTer(_Sacrebleu):
+    """Snover et al. 2006, with sacrebleu's search: slow, and on a few sentences not tercom's."""
+
+    name, title = "ter_sacrebleu", "TER, by sacrebleu's search"
+    meaning = "TER, with a search that differs on a few long sentences."
+    lower_is_better = True
+    is_default = False
+
+    def _make(self) -> Any:
+        return TER()
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """The fewest edits to any reference, and the references' mean length."""
+        ours, *theirs = map(self._with_spaces, (outputs, *self.test.references))
+        return np.array(self._sacrebleu._extract_corpus_statistics(ours, theirs))
+
+    @property
+    def signature(self) -> str:
+        cutting = f"|pre-tok:{self.tokenizer.signature()}" if self._needs_spaces else ""
+        return super().signature + cutting
+
+    @property
+    def _needs_spaces(self) -> bool:
+        return not (self.test.tokenized or self.language.has_spaces)
+
+    def _with_spaces(self, lines: Sequence[str]) -> Sequence[str]:
+        return list(map(self.tokenizer, lines)) if self._needs_spaces else lines
+
+
+class Ter(SacrebleuTer):
+    """The same with the search of tercom 0.10.0."""
+
+    name, title = "ter", "TER"
+    meaning = (
+        "Words to insert, delete, replace or move to turn the output into the reference, "
+        "for every 100 words of the reference."
+    )
+    is_default = True
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """The fewest edits to any reference, and the references' mean length."""
+        from .edits import edit_script  # loads numba
+
+        rows = []
+        texts = map(self._with_spaces, (outputs, *self.test.references))
+        for number, lines in enumerate(zip(*texts), self.test.first_line):
+            ours, *theirs = (self._sacrebleu._preprocess_segment(line).split() for line in lines)
+            with naming(line=number):
+                edits = min(len(edit_script(ours, words)) for words in theirs)
+            rows.append((edits, sum(map(len, theirs)) / len(theirs)))
+        return np.array(rows)
+
+    @property
+    def signature(self) -> str:
+        return super().signature + "|search:tercom"
+
+
+class Ribes(Metric):
+    """Isozaki et al. 2010."""
+
+    name, title = "ribes", "RIBES"
+    meaning = "How far the output has its words in the reference's order."
+    in_parts = True
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """The score against the best reference, and 1."""
+        rows = []
+        for lines in zip(outputs, *self.test.references):
+            ours, *theirs = map(self.lower_case_words, lines)
+            rows.append((max(ribes(ours, words) for words in theirs), 1))
+        return np.array(rows)
+
+    @property
+    def signature(self) -> str:
+        return f"case:lc|tok:{self.tokenizer.signature()}|alpha:{ALPHA:.2f}|beta:{BETA:.2f}"
