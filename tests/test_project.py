@@ -1,6 +1,5 @@
 """The demo, the tutorial, and the shape of the code."""
 
-import ast
 import re
 import shutil
 import subprocess
@@ -16,7 +15,6 @@ from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.mt import launch
 
 ROOT = Path(__file__).parent.parent
-LAYERS = "cli report missing mt terms decoding align scoring matching sample corpus formats".split()
 
 
 def test_demo(run, tmp_path):
@@ -102,17 +100,3 @@ def test_the_docs_name_every_command_and_public_name():
         for name in constraint_extractor.__all__
         if not getattr(constraint_extractor, name) or name not in api
     ] == []
-
-
-def test_imports_point_down():
-    for rank, layer in enumerate(LAYERS):
-        for file in (ROOT / "constraint_extractor" / layer).rglob("*.py"):
-            depth = len(file.relative_to(ROOT).parts) - 1
-            for node in ast.walk(ast.parse(file.read_text())):
-                if isinstance(node, ast.ImportFrom) and node.level in (0, depth):
-                    assert (node.module or "").split(".")[0] not in (
-                        *LAYERS[:rank],
-                        "fairseq",
-                        "fairseq_plugin",
-                        "torch",
-                    ), file

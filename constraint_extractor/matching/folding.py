@@ -9,7 +9,8 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff\uac00-
 WORD_CHARACTER = rf"[^\W{_UNSPACED}]"  # of a script that is written with spaces
 _NEEDLESS_SPACE = re.compile(rf" (?:(?<!{WORD_CHARACTER} )|(?!{WORD_CHARACTER}))")
 _PUNCTUATION = str.maketrans("‐’‘", "-''")
-_ACCENT_OR_JOINT = re.compile(r"[\u0300-\u036f \-・']|(?<=[ァ-ヶー]{2}[ァ-ヶ])ー$")
+_ACCENT_OR_JOINT = re.compile(r"[\u0300-\u036f \-・']")
+_LONG_FINAL_VOWEL = re.compile(r"(?<=[ァ-ヶー]{2}[ァ-ヶ])ー$")
 
 _IRREGULAR = dict(
     pair.split(":")
@@ -61,7 +62,8 @@ def base_forms(word: str, verb: bool = False) -> tuple[str, ...]:
 
 def spelling_key(text: str) -> str:
     """The same for spellings that differ in case, width, accents, hyphens or spaces."""
-    return _ACCENT_OR_JOINT.sub("", unicodedata.normalize("NFD", fold(text)))
+    shortened = _LONG_FINAL_VOWEL.sub("", fold(text))
+    return _ACCENT_OR_JOINT.sub("", unicodedata.normalize("NFD", shortened))
 
 
 def singulars(text: str) -> list[str]:
