@@ -36,7 +36,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the terms that the system NAME was given, to show beside its output",
     )
     score.add_test_set(parser, required=False)
+    parser.add_argument(
+        "--tgt", type=options.Input, metavar="FILE", help="a translation to check, as `check` does"
+    )
     options.add_encoding(parser)
+    parser.set_defaults(corpus_format=None)
 
 
 def run(arguments: Namespace) -> None:
@@ -46,7 +50,18 @@ def run(arguments: Namespace) -> None:
     from .test_set import read_test_set
 
     parts: dict[str, Any] = {}
-    if arguments.hyp or arguments.ref or arguments.corpus or arguments.src:
+    is_comparison = arguments.hyp or arguments.ref or arguments.terms
+    if arguments.tgt and (is_comparison or not arguments.glossary):
+        raise InputError(
+            "--tgt is for checking against --glossary alone; give it as --hyp or --ref"
+        )
+    if arguments.glossary and (arguments.corpus or arguments.tgt) and not is_comparison:
+        from ..checking.audit import check
+
+        corpus, parts["glossary"] = inputs.corpus_and_glossary(arguments)
+        analysers = inputs.analysers(arguments, corpus)
+        parts["findings"] = check(parts["glossary"], corpus.units, analysers)
+    elif arguments.hyp or arguments.ref or arguments.corpus or arguments.src:
         parts["test"] = read_test_set(arguments)
     else:
         if arguments.terms:

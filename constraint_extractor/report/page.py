@@ -8,11 +8,13 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..checking.findings import Finding
 from ..formats.files import File
 from ..formats.writing import write_lines
 from ..records import Glossary, Sentence
 from ..scoring.bootstrap import RESAMPLES
 from ..scoring.translations import METRICS, TestSet
+from .findings import findings_data, findings_of
 from .glossary import glossary_data
 from .sentences import labelled_data, sentences_data
 
@@ -31,18 +33,22 @@ def write_report(
     test: TestSet | None = None,
     sentences: Sequence[Sentence] | None = None,
     given: Mapping[str, Sequence[Sentence]] | None = None,
+    findings: Sequence[Finding] | None = None,
     missing: dict[str, Any] | None = None,
     examples: bool = False,
     resamples: int = RESAMPLES,
 ) -> None:
     """Write the page. A part with no input is left out.
 
-    `given` has the terms that some of the test set's systems were given, and `missing` is what
+    `given` has the terms that some of the test set's systems were given. `findings` are those of
+    `check`; by default the test set is checked against the glossary. `missing` is what
     `missing-words --json` prints. Only with `examples` does the page hold training sentences.
     """
     glossary = glossary or (test.glossary if test else None)
     if test and test.glossary is None and glossary and test.sources is not None:
         test = replace(test, glossary=glossary)
+    if test and findings is None:
+        findings = findings_of(test)
     if model:
         from ..terms.extraction import mine_glossary
 
@@ -51,6 +57,7 @@ def write_report(
     data = {
         "languages": [glossary and glossary.src_lang, _target_language(test, glossary)],
         "scores": _scores_data(test, resamples) if test and test.systems else None,
+        "findings": None if findings is None else findings_data(findings),
         "systems": list(test.systems) if test else [],
         "sentences": sentences_data(test, given or {}) if test else labelled_data(sentences or ()),
         "glossary": glossary and glossary_data(glossary, examples),
