@@ -2,66 +2,64 @@
 
 import time
 from dataclasses import dataclass
+from typing import Any
 
-import sentencepiece
 import torch
 from fairseq import search
-from fairseq.data.data_utils import collate_tokens
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.token_generation_constraints import pack_constraints
 
+from constraint_extractor.mt.network import padded
+from constraint_extractor.mt.translator import Translator
 from constraint_extractor.records import Sentence
-from fairseq_plugin import Translator
-from fairseq_plugin.intake import batches
 
 
 @dataclass(frozen=True)
 class Run:
     lines: list[str]
-    seconds: float  # of the search alone, as fairseq's "translation time" is
+    seconds: float
 
 
-def stock(translator: Translator, sentences: list[Sentence], batch: int = 32) -> Run:
-    """With the translator's models and settings, on the same batches as `ours`."""
-    task, options = translator.task, translator.cfg.generation
-    pieces = sentencepiece.SentencePieceProcessor(task.cfg.target_sentencepiece_model)
+def stock(translator: Translator, sentences: list[Sentence]) -> Run:
+    """With the translator's models, settings and batches. Only the search is timed."""
+    backend: Any = translator.backend
+    settings, dictionary = translator.decoder.settings, backend.target.subwords.dictionary
     constrained = any(sentence.terms for sentence in sentences)
-    strategy = (
-        search.LexicallyConstrainedBeamSearch(task.tgt_dict, "unordered") if constrained else None
-    )
-    lengths = {"min_len": options.min_len, "max_len_b": options.max_len_b}
+    strategy = search.LexicallyConstrainedBeamSearch(dictionary, "unordered")
     generator = SequenceGenerator(
-        translator.models, task.tgt_dict, options.beam, search_strategy=strategy, **lengths
+        backend.models,
+        dictionary,
+        settings.beam,
+        min_len=settings.min_length,
+        max_len_b=settings.max_length_margin,
+        search_strategy=strategy if constrained else None,
     )
-    generator.vocab_size = generator.search.vocab_size = task.intake.target.vocabulary.size
 
-    def encode(term: str) -> torch.Tensor:
-        return task.tgt_dict.encode_line(
-            " ".join(pieces.encode(term, out_type=str)), append_eos=False, add_if_not_exist=False
-        )
+    def encode(term: str | None) -> torch.Tensor:
+        pieces = backend.target.subwords.cut(term)
+        return dictionary.encode_line(pieces, append_eos=False, add_if_not_exist=False)
 
-    lines, seconds = [""] * len(sentences), 0.0
-    for group in batches([task.intake.request(k, s) for k, s in enumerate(sentences)], batch, None):
-        sources = [request.source for request in group]
-        inputs = {
-            "src_tokens": collate_tokens(sources, task.src_dict.pad(), left_pad=True),
-            "src_lengths": torch.tensor(list(map(len, sources))),
-        }
-        terms = pack_constraints(
-            [[encode(t.tgt) for t in sentences[r.number].terms] for r in group]
-        )
+    sources = [backend.encode(sentence.src) for sentence in sentences]
+    order = sorted(range(len(sources)), key=lambda k: -len(sources[k]))
+    lines, seconds, size = [""] * len(sentences), 0.0, settings.batch_size or len(order)
+    torch.set_num_threads(backend.threads)
+    for batch in (order[first : first + size] for first in range(0, len(order), size)):
+        batched = [sources[k] for k in batch]
+        tokens, mask = padded(batched, dictionary.pad(), torch.device("cpu"), left=True)
+        sample = {"net_input": {"src_tokens": tokens, "src_lengths": mask.sum(1)}}
+        terms = pack_constraints([[encode(t.tgt) for t in sentences[k].terms] for k in batch])
         start = time.perf_counter()
         found = generator.generate(
-            translator.models, {"net_input": inputs}, constraints=terms if constrained else None
+            backend.models, sample, constraints=terms if constrained else None
         )
         seconds += time.perf_counter() - start
-        for request, hypotheses in zip(group, found):
-            lines[request.number] = task.intake.target.text(hypotheses[0]["tokens"].tolist())
+        for k, hypotheses in zip(batch, found):
+            lines[k] = backend.text(hypotheses[0]["tokens"].tolist())
     return Run(lines, seconds)
 
 
-def ours(translator: Translator, sentences: list[Sentence], batch: int = 32) -> Run:
-    """The plugin, timed from the strings to the strings."""
-    translator.translate_all(sentences[:1])  # loads the kernels
-    translator.cfg.dataset.batch_size, start = batch, time.perf_counter()
+def ours(translator: Translator, sentences: list[Sentence]) -> Run:
+    """Timed from the strings to the strings."""
+    translator.translate("warm up", ["the kernels"])
+    start = time.perf_counter()
     return Run(translator.translate_all(sentences), time.perf_counter() - start)

@@ -1,7 +1,8 @@
 """Constrained beam search for fairseq. Give this folder to `--user-dir`, or use `Translator`."""
 
-from . import patches, task  # noqa: F401  (importing the task registers it)
-from .translator import Translator
+from constraint_extractor.mt.translator import Translator
+
+from . import patches, task  # noqa: F401  (importing the tasks registers them)
 
 patches.apply()
 

@@ -5,37 +5,46 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import torch
 
-from constraint_extractor.errors import InputError
+from constraint_extractor.decoding.backend import Tokens
+from constraint_extractor.errors import InputError, naming
+from constraint_extractor.mt.options import Options
 
+from .backend import FairseqBackend
 from .forcing import attention
-from .task import reporting
-from .translator import Translator
+from .opening import open_folder
+from .patches import reporting
 
 
 def main(folder: str, pairs: str, output: str) -> None:
-    translator = Translator(folder, "--print-alignment", "hard", "--no-fast-path")
-    intake, limits = translator.task.intake, translator.task.generator.limits
-    vocabulary, eos, maps = intake.target.vocabulary, intake.target.vocabulary.eos, []
+    """Write a map for each pair of word lists."""
+    options = Options(no_fast_path=True, fairseq_flags=["--print-alignment", "hard"])
+    backend, _ = open_folder(Path(folder), options)
+    maps = []
     for line, (src, tgt) in enumerate(json.loads(Path(pairs).read_text()), 1):
-        sides = (
-            [intake.encode(word)[:-1].tolist() for word in src],
-            list(map(vocabulary.tokens_of, tgt)),
-        )
-        source, target = (
-            torch.tensor([*(token for word in side for token in word), eos]) for side in sides
-        )
-        if len(source) > limits[0] or len(target) > limits[1]:
-            raise InputError("the pair is too long for the model", line=line)
-        target[target >= vocabulary.size] = vocabulary.unk
-        # A word takes the sum of its pieces' columns, and the mean of their rows.
-        columns, rows = (
-            np.repeat(np.eye(len(side) + 1), [*map(len, side), 1], axis=0) for side in sides
-        )
-        weights = rows.T @ attention(translator.models, source, target).numpy() @ columns
-        maps.append((weights / weights.sum(axis=1, keepdims=True))[:-1])
+        with naming(line=line):
+            maps.append(_between_words(backend, src, tgt))
     np.savez(output, *maps)
+
+
+def _between_words(backend: FairseqBackend, src: list[str], tgt: list[str]) -> np.ndarray:
+    """(target words, source words + 1). The last column is for the tokens around the source."""
+    framed, vocabulary = backend.framed, backend.vocabulary
+    src_words, tgt_words = list(map(backend.symbols, src)), list(map(vocabulary.tokens_of, tgt))
+    source = [*framed.before_source, *_joined(src_words), *framed.after_source]
+    target = [*_joined(tgt_words), vocabulary.eos]
+    if len(target) - 1 > backend.room(source):
+        raise InputError("the pair is too long for the model")
+    # A word takes the sum of its pieces' columns, and the mean of their rows.
+    rows = np.eye(len(tgt) + 1).repeat([*map(len, tgt_words), 1], axis=0)
+    sizes = [*map(len, src_words), len(source) - len(_joined(src_words))]
+    columns = np.roll(np.eye(len(src) + 1).repeat(sizes, axis=0), len(framed.before_source), axis=0)
+    weights = rows.T @ attention(backend, source, target).numpy() @ columns
+    return (weights / weights.sum(axis=1, keepdims=True))[:-1]
+
+
+def _joined(words: list[Tokens]) -> Tokens:
+    return [token for word in words for token in word]
 
 
 if __name__ == "__main__":

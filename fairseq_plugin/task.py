@@ -1,32 +1,28 @@
-"""The fairseq task through which `fairseq-interactive` and `fairseq-generate` run our search."""
+"""fairseq's three tasks for translation, with our search in place of theirs."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from copy import copy
-from dataclasses import dataclass, field, replace
+from argparse import ArgumentParser
+from dataclasses import dataclass, field
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Optional
 
-import torch
-from fairseq import utils
-from fairseq.data import encoders
-from fairseq.data.data_utils import collate_tokens
+from fairseq.data import Dictionary
+from fairseq.data.multilingual.multilingual_utils import get_lang_tok
+from fairseq.dataclass import FairseqDataclass
+from fairseq.dataclass.utils import gen_parser_from_dataclass
 from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationConfig, TranslationTask
-from fairseq.token_generation_constraints import pack_constraints
+from fairseq.tasks.translation_from_pretrained_bart import TranslationFromPretrainedBARTTask
+from fairseq.tasks.translation_multi_simple_epoch import TranslationMultiSimpleEpochTask
 from omegaconf import II
 
-from constraint_extractor.decoding.allocation import TERM_AWARE, Policy
 from constraint_extractor.errors import InputError
-from constraint_extractor.formats.labelled import read_constraints
-from constraint_extractor.formats.languages import Wanted
-from constraint_extractor.records import Sentence
+from constraint_extractor.mt.folder import MBART_TASK, MULTILINGUAL_TASK, TASKS, dictionary_file
 
-from . import patches
-from .generator import Generator, Request
-from .intake import Intake, batches
-from .text import Subwords, Target, style_of
+from .backend import Framing, Generation
+from .program import Program
+
+_DATA_SOURCE_TAGS = ("<MINED_DATA>", "<MMT_BT_DATA>", "<SMT_BT_DATA>")  # NLLB's last symbols
 
 
 def _flag(description: str, default: Any = None) -> Any:
@@ -34,7 +30,9 @@ def _flag(description: str, default: Any = None) -> Any:
 
 
 @dataclass
-class ConstrainedConfig(TranslationConfig):
+class PluginFlags(FairseqDataclass):
+    """What the plugin adds to a task's flags."""
+
     # fairseq builds its parser from these annotations, and does not know `str | None`.
     target_sentencepiece_model: Optional[str] = _flag("the target's model, if it has its own")
     target_bpe_codes: Optional[str] = _flag("the target's BPE codes, if it has its own")
@@ -44,215 +42,156 @@ class ConstrainedConfig(TranslationConfig):
     terms: Optional[str] = _flag("for fairseq-generate: a file with each sentence's terms")
     term_separator: Optional[str] = _flag("append the terms to the source after this, such as ‖")
     append_only: bool = _flag("append the terms but do not enforce them", False)
+    fast: bool = _flag("int8 on the CPU: faster, and slightly worse", False)
     no_fast_path: bool = _flag("run a transformer through fairseq's own forward", False)
+
+
+@dataclass
+class ConstrainedConfig(PluginFlags, TranslationConfig):
+    """The flags of the plain task."""
+
     post_process: Optional[str] = II("common_eval.post_process")
+    batch_size: Optional[int] = II("dataset.batch_size")
+    max_tokens: Optional[int] = II("dataset.max_tokens")
 
 
-@contextmanager
-def reporting() -> Iterator[None]:
-    """End the program with one line for a user's mistake."""
-    try:
-        yield
-    except InputError as error:
-        sys.exit(f"error: {error}")
-    except FileNotFoundError as error:
-        sys.exit(f"error: {error.filename}: {error.strerror}")
+class Constrained:
+    """What the three have in common. It comes before fairseq's task among a class's bases.
 
-
-@register_task(patches.TASK, dataclass=ConstrainedConfig)
-class ConstrainedTask(TranslationTask):
-    """fairseq's programs call `build_generator`, `build_tokenizer` and `build_bpe`, in that order.
-
-    The search needs what the last two are given, so it is completed in the last.
+    fairseq's programs call `build_generator`, `build_tokenizer` and `build_bpe`, in that order.
+    The search needs what all three are given, so it is set up in the last.
     """
 
+    @property
+    def flags(self) -> Any:
+        """The task's settings, under the name that its kind of task has for them."""
+        return vars(self).get("args") or vars(self)["cfg"]
+
+    @classmethod
+    def load_dictionary(cls, filename: str) -> Dictionary:
+        """A dictionary that knows its `file`."""
+        path = dictionary_file(Path(filename))
+        if not path.is_file():
+            raise InputError("no such dictionary", path)
+        try:
+            dictionary = Dictionary.load(str(path))
+        except Exception as error:  # fairseq raises a bare Exception for a wrong encoding
+            raise InputError("it is damaged, or is not a fairseq dictionary", path) from error
+        dictionary.file = path
+        return dictionary
+
     def build_generator(self, models: list[Any], args: Any, **_: Any) -> Any:
-        self._models, self._options = models, args
-        return SimpleNamespace(eos=self.tgt_dict.eos())
+        """fairseq's programs only ask it which symbols not to print."""
+        self._models, self._generation = models, args
+        framing = self.framing()  # type: ignore[attr-defined]
+        unprinted = {*framing.after_source, *framing.opening, *framing.languages}
+        return SimpleNamespace(symbols_to_strip_from_output=unprinted)
 
     def build_tokenizer(self, args: Any) -> None:
-        self._tokenizer = encoders.build_tokenizer(args)
+        """The Backend tokenises."""
+        self._tokenizer = args
 
     def build_bpe(self, args: Any) -> Any:
-        with reporting():
-            self.prepare(self._models, self._options, self._tokenizer, args)
-            self._lines_read = 0
-            self._requests: dict[int, Request] = {}
-            self._check_program(patches.take_over_input(self._make_batches, reporting))
-        target, joins = self.intake.target, self._bpe and self.cfg.post_process in (None, "none")
-        return SimpleNamespace(
-            decode=lambda text: target.finish(target.subwords.join(text) if joins else text)
+        """Something whose `decode` gives the text of a `D-` line."""
+        self._program = Program(
+            self, self._models, Generation(self._generation, self._tokenizer, args)
         )
+        return self._program
 
-    def prepare(self, models: list[Any], options: Any, tokenizer: Any, bpe_options: Any) -> None:
-        cfg = self.cfg
-        self._bpe = encoders.build_bpe(bpe_options)
-        name = (
-            self._bpe and getattr(bpe_options, "_name", None) or getattr(bpe_options, "bpe", None)
-        )
-        joint = getattr(bpe_options, "bpe_separator", "@@")
-        self._source, target_subwords = (
-            Subwords(d, style_of(d, name, cfg.post_process, joint), joint)
-            for d in (self.src_dict, self.tgt_dict)
-        )
-        target = Target(
-            target_subwords,
-            cfg.target_lang,
-            self._target_cutter(name, bpe_options),
-            tokenizer,
-            not self._bpe,
-        )
-        limits = utils.resolve_max_positions(
-            self.max_positions(), *(m.max_positions() for m in models)
-        )
-        policy = TERM_AWARE if cfg.term_separator else Policy()
-        self.generator = Generator(models, target, options, limits, not cfg.no_fast_path, policy)
-
-        def encode(text: str) -> str:
-            text = tokenizer.encode(text) if tokenizer else text
-            return self._bpe.encode(text) if self._bpe else text
-
-        ordered = options.constraints == "ordered"
-        if ordered and cfg.glossary:
-            raise InputError(
-                "--constraints ordered cannot go with --glossary, "
-                "whose terms come in the source's order"
-            )
-        if cfg.append_only and not cfg.term_separator:
-            raise InputError("--append-only needs --term-separator")
-        self.intake = Intake(
-            self.src_dict,
-            encode,
-            target,
-            ordered,
-            cfg.term_separator,
-            not cfg.append_only,
-            self._spotter(),
-        )
-        if cfg.term_separator:
-            if not self._bpe and self._source.style != "words":
-                raise InputError("--term-separator needs --bpe, to cut the terms for the source")
-            if self.src_dict.unk() in self.intake.encode(cfg.term_separator):
-                raise InputError(
-                    f"the model does not know '{cfg.term_separator}': "
-                    "it was not trained with appended terms"
-                )
-
-    def _target_cutter(self, name: str | None, bpe_options: Any) -> Callable[[str], str] | None:
-        """The target's own subword model; or the source's, if the two share their vocabulary."""
-        own = {
-            "sentencepiece": ("sentencepiece_model", self.cfg.target_sentencepiece_model),
-            "subword_nmt": ("bpe_codes", self.cfg.target_bpe_codes),
-        }
-        for kind, (key, path) in own.items():
-            if path and kind != name:
-                raise InputError(f"--target-{key.replace('_', '-')} needs --bpe {kind}")
-            if path:
-                options = copy(bpe_options)
-                setattr(options, key, path)
-                return encoders.build_bpe(options).encode
-        return self._bpe.encode if self._bpe and self.src_dict == self.tgt_dict else None
-
-    def _spotter(self) -> Callable[[str], Sentence] | None:
-        if not self.cfg.glossary:
-            return None
-        from constraint_extractor.corpus.analysed import Analysed
-        from constraint_extractor.formats.glossary import read_glossary
-        from constraint_extractor.languages.analysers import default_analyser
-        from constraint_extractor.matching.constraining import Constrainer
-
-        cfg, joins = self.cfg, not self._bpe and self._source.style != "words"
-        glossary = read_glossary(
-            cfg.glossary, Wanted(cfg.source_lang, cfg.target_lang), cfg.glossary_encoding
-        )
-        constrainer = Constrainer(glossary)
-        analyser = cfg.source_analyser or default_analyser(cfg.source_lang)
-
-        def spot(text: str) -> Sentence:
-            line = (self._source.join(text) if joins else text).replace("\0", " ")
-            return next(constrainer.sentences(Analysed.of(analyser, [line])))
-
-        return spot
-
-    def _check_program(self, interactive: bool) -> None:
-        cfg, options = self.cfg, self._options
-        self._terms = read_constraints(cfg.terms) if cfg.terms else None
-        if interactive and not self.datasets:
-            if cfg.terms:
-                raise InputError(
-                    "--terms is for fairseq-generate; here, put the terms after tabs on each line"
-                )
-            if options.print_alignment == "soft":
-                raise InputError("fairseq-interactive cannot print soft alignments")
-        elif self._terms is not None:
-            for name, dataset in self.datasets.items():
-                if len(dataset) != len(self._terms):
-                    raise InputError(
-                        f"it has {len(self._terms):,} sentences, "
-                        f"and the {name} set {len(dataset):,}",
-                        cfg.terms,
-                    )
-        elif options.constraints and not cfg.glossary:
-            raise InputError("--constraints needs the terms: give --terms FILE or --glossary FILE")
+    def inference_step(self, generator: Any, models: Any, sample: Any, **_: Any) -> list[Any]:
+        """Each line's hypotheses."""
+        return self._program.generate(sample)
 
     def get_batch_iterator(self, *arguments: Any, **settings: Any) -> Any:
         """fairseq-fixed would drop a last batch whose size is not a multiple of 8."""
         settings["required_batch_size_multiple"] = 1
-        return super().get_batch_iterator(*arguments, **settings)
+        return super().get_batch_iterator(*arguments, **settings)  # type: ignore[misc]
 
     def filter_indices_by_size(self, indices: Any, *_: Any, **__: Any) -> Any:
         """A line that is too long keeps its place, and gets a message and an empty translation."""
         return indices
 
-    def _make_batches(self, lines: list[str], cfg: Any) -> Iterator[tuple[Any, ...]]:
-        first, target = self._lines_read, self.intake.target
-        self._lines_read += len(lines)
-        self._requests = {k: self.intake.request(k, line) for k, line in enumerate(lines, first)}
-        for batch in batches(
-            list(self._requests.values()), cfg.dataset.batch_size, cfg.dataset.max_tokens
-        ):
-            numbers = torch.tensor([request.number for request in batch])
-            sources = collate_tokens(
-                [request.source for request in batch], self.src_dict.pad(), left_pad=True
-            )
-            printed = [
-                [
-                    torch.tensor(target.dictionary_ids(target.vocabulary.tokens_of(term[0])))
-                    for term in r.demands.terms
-                ]
-                for r in batch
-            ]
-            # The C- lines are printed from this tensor. A last column, which fairseq ignores,
-            # takes the line numbers to inference_step.
-            constraints = torch.cat((pack_constraints(printed), numbers[:, None]), 1)
-            yield (
-                numbers - first,
-                sources,
-                torch.tensor([len(r.source) for r in batch]),
-                constraints,
-            )
 
-    def inference_step(
-        self,
-        generator: Any,
-        models: Any,
-        sample: Any,
-        prefix_tokens: Any = None,
-        constraints: Any = None,
-    ) -> list[list[dict[str, Any]]]:
-        if "id" in sample:
-            sources = (
-                utils.strip_pad(row, self.src_dict.pad())
-                for row in sample["net_input"]["src_tokens"].cpu()
-            )
-            requests = list(map(self._stored_request, sample["id"].tolist(), sources))
-        else:
-            requests = [self._requests[number] for number in constraints[:, -1].tolist()]
-        with reporting():
-            return self.generator.generate(requests)
+@register_task(TASKS["translation"], dataclass=ConstrainedConfig)
+class ConstrainedTask(Constrained, TranslationTask):
+    """One pair of languages."""
 
-    def _stored_request(self, number: int, source: torch.Tensor) -> Request:
-        text = self.src_dict.string(source)
-        text = self._source.decode_bytes(self._source.join(text)) if self._bpe else text
-        sentence = self._terms[number] if self._terms else Sentence(None, None)
-        return self.intake.request(number, replace(sentence, src=text), source)
+    def framing(self) -> Framing:
+        """Only the end of the sentence, which also starts the decoder."""
+        return Framing((), [self.src_dict.eos()], [self.tgt_dict.eos()])
+
+
+@register_task(TASKS[MBART_TASK])
+class ConstrainedMbartTask(Constrained, TranslationFromPretrainedBARTTask):
+    """mBART-25, tuned for a pair of languages."""
+
+    @staticmethod
+    def add_args(parser: ArgumentParser) -> None:
+        """The task's flags and the plugin's."""
+        TranslationFromPretrainedBARTTask.add_args(parser)
+        gen_parser_from_dataclass(parser, PluginFlags())
+
+    def __init__(self, args: Any, src_dict: Dictionary, tgt_dict: Dictionary) -> None:
+        if not {args.source_lang, args.target_lang} <= set((args.langs or "").split(",")):
+            raise InputError("--langs must list the model's languages, with those of -s and -t")
+        super().__init__(args, src_dict, tgt_dict)
+        self.args = args  # fairseq's `load_dataset` reads them under this name
+
+    def framing(self) -> Framing:
+        """A language token follows the end of each sentence. The decoder starts from its own."""
+        source, target, args = self.src_dict, self.tgt_dict, self.args
+        target_token = target.index(f"[{args.target_lang}]")
+        return Framing(
+            before_source=[source.bos()] if args.prepend_bos else [],
+            after_source=[source.eos(), source.index(f"[{args.source_lang}]")],
+            opening=[target_token],
+            closing=[target_token],
+            languages=_indices(target, [*(f"[{code}]" for code in self.langs), "<mask>"]),
+        )
+
+
+@register_task(TASKS[MULTILINGUAL_TASK])
+class ConstrainedMultilingualTask(Constrained, TranslationMultiSimpleEpochTask):
+    """M2M-100, NLLB and mBART-50."""
+
+    @staticmethod
+    def add_args(parser: ArgumentParser) -> None:
+        """The task's flags, the plugin's, and the one that NLLB's branch of fairseq needs."""
+        TranslationMultiSimpleEpochTask.add_args(parser)
+        gen_parser_from_dataclass(parser, PluginFlags())
+        parser.add_argument(
+            "--add-data-source-prefix-tags", action="store_true", help="the model is NLLB"
+        )
+
+    @classmethod
+    def setup_task(cls, args: Any, **settings: Any) -> "ConstrainedMultilingualTask":
+        """With the dictionaries, and the tokens that are added to them."""
+        try:
+            task = super().setup_task(args, **settings)
+        except (ValueError, AssertionError) as error:  # of the languages or the dictionaries
+            raise InputError(str(error).partition("; langs:")[0]) from error
+        for tag in _DATA_SOURCE_TAGS if args.add_data_source_prefix_tags else ():
+            task.source_dictionary.add_symbol(tag)
+            task.target_dictionary.add_symbol(tag)
+        return task
+
+    def framing(self) -> Framing:
+        """Language tokens come first on either side, or in place of the end of the sentence."""
+        args, manager, eos = self.args, self.data_manager, self.target_dictionary.eos()
+        source_kind, target_kind = args.langtoks["main"]
+        source = manager.get_encoder_langtok(args.source_lang, args.target_lang, source_kind)
+        target = manager.get_decoder_langtok(args.target_lang, target_kind)
+        names = [
+            get_lang_tok(code, args.lang_tok_style, kind)
+            for code in self.langs
+            for kind in args.langtoks_specs
+        ]
+        languages = _indices(self.target_dictionary, [*names, *_DATA_SOURCE_TAGS, "<mask>"])
+        if args.lang_tok_replacing_bos_eos:
+            return Framing((), [source or eos], [target or eos], languages=languages)
+        before = [source] if source else []
+        return Framing(before, [eos], [eos, target] if target else [eos], languages=languages)
+
+
+def _indices(dictionary: Dictionary, symbols: list[str]) -> list[int]:
+    return [dictionary.index(symbol) for symbol in symbols if symbol in dictionary]

@@ -16,6 +16,8 @@ import sentencepiece
 import torch
 from fairseq import options, tasks
 from fairseq.sequence_generator import SequenceGenerator
+from fairseq_plugin.attend import attend
+from fairseq_plugin.scorer import _Fast, _top
 from subword_nmt.learn_bpe import learn_bpe
 
 from constraint_extractor import InputError
@@ -23,8 +25,6 @@ from constraint_extractor.formats.outputs import parse_fairseq
 from constraint_extractor.matching.holding import holds
 from constraint_extractor.mt.launch import PLUGIN
 from fairseq_plugin import Translator
-from fairseq_plugin.attend import attend
-from fairseq_plugin.scorer import _Fast, _top
 
 ODD = [
     "Avataṃsaka",

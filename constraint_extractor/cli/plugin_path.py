@@ -10,4 +10,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Print it."""
     print(PLUGIN)

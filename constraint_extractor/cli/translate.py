@@ -1,66 +1,151 @@
-"""Translate with a fairseq model, enforcing terms. Prints one plain translation for each line.
+"""Translate with a fairseq or Hugging Face model, enforcing terms.
 
-A line may have terms after tabs. Flags that are not listed go to fairseq, such as --beam 10.
+Prints one plain translation for each line, which may have terms after tabs. With --corpus and -o,
+XLIFF and PO files are written again with their empty targets filled. Flags that are not listed go
+to fairseq. The status is 3 if some lines could not be translated.
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from ..errors import STATUS_INCOMPLETE, InputError
+from ..mt.options import Options, add_model_arguments
 from . import options
+from .outputs import OutputFolder
+
+if TYPE_CHECKING:
+    from ..formats.languages import Wanted
+    from ..mt.translator import Translator
+    from ..segments import Segment
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The model, the text, and the flags that `Translator` takes too."""
     parser.add_argument(
-        "folder",
+        "model",
         type=options.Input,
-        metavar="MT_DIR",
-        help="with the checkpoint, the dictionaries and the subword models",
+        metavar="MODEL",
+        help="a fairseq folder, a Hugging Face folder, or a name on the Hugging Face hub",
     )
-    options.add_glossary(parser)
-    options.add_output(parser)
     parser.add_argument(
         "--src", "--input", type=options.Input, metavar="FILE", help="default: standard input"
     )
+    options.add_corpus_paths(parser, "translate the source side of these files or folders")
     parser.add_argument(
-        "--corpus",
-        type=options.Input,
-        metavar="FILE",
-        help="translate the source side of this file",
+        "-o", "--output", type=OutputFolder, metavar="PATH", help="default: standard output"
     )
+    options.add_glossary(parser)
     options.add_encoding(parser)
+    add_model_arguments(parser)
     parser.set_defaults(fairseq_flags=[], tgt=None, corpus_format=None)
 
 
-def run(arguments: Namespace) -> None:
-    import sys
-    from pathlib import Path
-
-    from ..formats.files import read_lines
-    from ..formats.languages import Wanted
+def run(arguments: Namespace) -> int:
+    """Translate a job's files, or else lines."""
     from ..formats.parallel import holds_both_sides
-    from ..formats.writing import write_lines
-    from ..mt.folder import read_settings
-    from ..mt.launch import require_fairseq
-    from ..mt.translation import translate
+    from ..mt.pretranslation import is_job
+
+    if arguments.src and arguments.corpus:
+        raise InputError("give the text as --src or as --corpus, not both")
+    if arguments.src and holds_both_sides(arguments.src):
+        arguments.src, arguments.corpus = None, [arguments.src]
+    if arguments.corpus and is_job(arguments.corpus, arguments.output):
+        return _fill_job(arguments)
+    return _write_lines(arguments)
+
+
+def _write_lines(arguments: Namespace) -> int:
+    from ..formats.files import STANDARD_STREAM, read_lines
+    from ..formats.writing import write_bytes
+    from ..mt.translation import ANY_LENGTH, BUFFER, translated
+    from ..mt.translator import Tally
     from ..records import Sentence
     from . import inputs
 
-    require_fairseq()
-    flags, file = arguments.fairseq_flags, arguments.src or "-"
-    if arguments.glossary:
-        flags += [
-            "--glossary",
-            arguments.glossary,
-            "--glossary-encoding",
-            arguments.glossary_encoding or arguments.encoding,
-        ]
-    lines: Iterable[str | Sentence] | None = None
-    if arguments.corpus or holds_both_sides(file):
-        settings = read_settings(Path(arguments.folder), flags)
-        sources = inputs.open_source(arguments, Wanted(settings["src_lang"], settings["tgt_lang"]))
-        lines = (Sentence(source, None) for source in sources)
-    elif file != "-" or arguments.encoding != "utf-8":
-        lines = read_lines(file, arguments.encoding, limit=sys.maxsize - 3)
-    write_lines(
-        arguments.output, translate(arguments.folder, lines, flags), flush=not arguments.output
+    file, tally = arguments.src or STANDARD_STREAM, Tally()
+    with write_bytes(arguments.output) as stream:
+        translator = _open_model(arguments, is_job=False)
+        lines: Iterable[str | Sentence] = read_lines(file, arguments.encoding, limit=ANY_LENGTH)
+        if arguments.corpus:
+            sources = inputs.open_source(arguments, _languages(translator))
+            lines = (Sentence(source, None) for source in sources)
+        is_typed = not arguments.corpus and file == STANDARD_STREAM and sys.stdin.isatty()
+        buffer_size = translator.options.buffer_size or (1 if is_typed else BUFFER)
+        for text in translated(translator, lines, buffer_size, tally):
+            stream.write(f"{text}\n".encode())
+            if not arguments.output:
+                stream.flush()
+    if not tally.incomplete:
+        return 0
+    print(tally, file=sys.stderr)
+    return STATUS_INCOMPLETE
+
+
+def _fill_job(arguments: Namespace) -> int:
+    from ..decoding.decoder import Outcome
+    from ..mt.pretranslation import pretranslate
+    from ..records import Sentence
+
+    translator = _open_model(arguments, is_job=True)
+
+    def translate(segments: list["Segment"]) -> list[str | None]:
+        texts: list[str | None] = []
+        translations = translator.translations(Sentence(each.text, None) for each in segments)
+        for segment, translation in zip(segments, translations):
+            if translation.outcome is Outcome.TRANSLATED:
+                texts.append(translation.texts[0])
+                continue
+            texts.append(None)  # bare terms are no use to a translator
+            place = f"{segment.origin.file} ({segment.origin.unit}): " if segment.origin else ""
+            print(place + translation.problem, file=sys.stderr)
+        return texts
+
+    languages = _languages(translator)
+    result = pretranslate(
+        translate, arguments.corpus, arguments.output, languages, arguments.encoding
     )
+    print(result, file=sys.stderr)
+    return STATUS_INCOMPLETE if result.failed else 0
+
+
+def _open_model(arguments: Namespace, is_job: bool) -> "Translator":
+    """In the languages of the flags, or the model's own, or else those that the files name."""
+    from ..mt.language_codes import LanguagesNeededError
+    from ..mt.translator import Translator
+
+    encoding = arguments.glossary_encoding or arguments.encoding
+    given = Options.of(arguments, glossary_encoding=encoding)
+    try:
+        return Translator(arguments.model, options=given)
+    except LanguagesNeededError:
+        if not (named := _languages_of_files(arguments, is_job)):
+            raise
+    return Translator(arguments.model, options=replace(given, src_lang=named[0], tgt_lang=named[1]))
+
+
+def _languages_of_files(arguments: Namespace, is_job: bool) -> list[str] | None:
+    from ..formats.languages import Wanted
+    from ..mt.pretranslation import Pretranslation
+    from . import inputs
+
+    if is_job:
+        job = Pretranslation(
+            arguments.corpus, arguments.output, inputs.wanted(arguments), arguments.encoding
+        )
+        languages = job.languages
+    elif arguments.corpus:
+        corpus = inputs.open_corpus(arguments)
+        languages = corpus.src_lang, corpus.tgt_lang
+    else:
+        return None
+    named = Wanted.of(*languages).named
+    return named if len(named) == len(languages) else None
+
+
+def _languages(translator: "Translator") -> "Wanted":
+    from ..formats.languages import Wanted
+
+    return Wanted.of(translator.options.src_lang, translator.options.tgt_lang)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import torch
+from typing_extensions import override
 
 from ..decoding.backend import Backend, Job, Result, Scorer, Tokens
 from ..decoding.decoder import Decoder, Request
@@ -41,11 +42,13 @@ class TorchBackend(Backend):
         """The user's lines as the Decoder takes them. Most need no change."""
         return lines
 
+    @override
     def scorer(self, sources: Sequence[Tokens]) -> Scorer:
         contexts, openings = zip(*map(self.split, sources))
         step = self.network.start(contexts)
         return NetworkScorer(step, self._scores, np.array(openings), self.scores_opening)
 
+    @override
     def score(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[np.ndarray]:
         lengths = [len(target) for target in targets]
         lines = max(_MOST_LOGITS // (max(lengths, default=1) * self.vocabulary.size), 1)

@@ -9,6 +9,10 @@ from ..languages.scripts import guess
 _CODES_SHOWN = 12
 
 
+class LanguagesNeededError(InputError):
+    """The model must be told its languages, and was not."""
+
+
 def find_code(tag: str, codes: Iterable[str]) -> str | None:
     """The code for the same language. The tag's own spelling wins, then its usual script."""
     wanted, spelling = Language.of(tag), tag.lower().replace("-", "_")
@@ -30,7 +34,9 @@ def require_code(tag: str, codes: Sequence[str], flag: str) -> str:
     if len(codes) > _CODES_SHOWN:
         listed += f" and {len(codes) - _CODES_SHOWN} more"
     if not tag:
-        raise InputError(f"the model has several languages ({listed}); choose with {flag}")
+        raise LanguagesNeededError(
+            f"the model has several languages ({listed}); choose with {flag}"
+        )
     raise InputError(f"{flag} {tag}: the model has no such language there, only {listed}")
 
 

@@ -106,6 +106,7 @@ class FlagParser(argparse.ArgumentParser):
         super().__init__(add_help=False, allow_abbrev=False)
 
     def error(self, message: str) -> NoReturn:
+        """In place of printing the usage and ending the program."""
         raise InputError(message)
 
 
@@ -144,6 +145,12 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-len-a", type=float, metavar="A", help="at most A * source tokens + B tokens")
     add("--max-len-b", type=int, metavar="B")
     add("--no-repeat-ngram-size", type=int, metavar="N", help="no N tokens in a row occur twice")
-    add("--batch-size", type=int, metavar="N", help=f"lines (default: {_LINES_IN_A_BATCH})")
+    add(
+        "--batch-size",
+        "--max-sentences",
+        type=int,
+        metavar="N",
+        help=f"lines (default: {_LINES_IN_A_BATCH})",
+    )
     add("--max-tokens", type=int, metavar="N", help="source tokens in a batch")
     add("--buffer-size", type=int, metavar="N", help="lines that are read before any is written")

@@ -82,6 +82,7 @@ class NetworkScorer:
         self._begun = False
 
     def __call__(self, query: Query) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """One step of the search."""
         prefixes = np.concatenate((self._openings[query.lines], query.prefixes[:, 1:]), 1)
         if self._begun:
             return self._scores.answer(self._step(query.parents, prefixes), query)

@@ -1,63 +1,57 @@
-"""Translating with a fairseq model through the plugin."""
+"""Translating a stream of lines: in this process, or through the real `fairseq-interactive`."""
 
 import subprocess
 import sys
-import tempfile
-import threading
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import STATUS_INCOMPLETE, InputError
 from ..formats.constraints import format_line
 from ..formats.files import File
 from ..formats.outputs import parse_fairseq
-from ..formats.writing import write_lines
 from ..records import Sentence
 from .folder import fairseq_arguments
-from .launch import PLUGIN, command, require_fairseq
+from .launch import PLUGIN, command
+from .options import Options
+from .translator import Tally, Translator
+
+ANY_LENGTH = sys.maxsize - 3  # for `read_lines`: a line that is too long fails alone, later
+BUFFER = 2000  # lines that are sorted by length together
 
 
 def translate(
-    folder: File, lines: Iterable[str | Sentence] | None, flags: Sequence[str] = ()
+    folder: File, lines: Iterable[str | Sentence], flags: Sequence[object] = ()
 ) -> Iterator[str]:
-    """A translation for each line of the `fairseq` format; with no `lines`, of standard input."""
-    require_fairseq()
-    fairseq_arguments(folder, list(flags))  # a wrong folder is told before torch starts
-    return _run(command("fairseq_plugin.translate", [folder, *flags]), lines)
+    """A translation for each line of the `fairseq` format, with a model that `Translator` takes."""
+    translator = Translator(folder, *flags)
+    return translated(translator, lines, translator.options.buffer_size or BUFFER, Tally())
+
+
+def translated(
+    translator: Translator, lines: Iterable[str | Sentence], buffer_size: int, tally: Tally
+) -> Iterator[str]:
+    """Each line's translations, between tabs. `tally` is told what became of them."""
+    lines = iter(lines)
+    while buffer := list(islice(lines, buffer_size)):
+        translations = translator.translations(buffer)
+        tally.add(translations)
+        yield from ("\t".join(translation.texts) for translation in translations)
 
 
 def run_interactive(
     folder: File, lines: Iterable[str | Sentence], flags: Sequence[str] = ()
 ) -> list[str]:
-    """The same through the real `fairseq-interactive`."""
-    arguments = [*fairseq_arguments(folder, list(flags)), "--user-dir", PLUGIN]
-    numbered = parse_fairseq(_run(command("fairseq_cli.interactive", arguments), lines))
+    """The same through `fairseq-interactive` and the plugin, for a folder made by `train-mt`."""
+    arguments = fairseq_arguments(Path(folder), Options(fairseq_flags=flags), trained={})
+    text = "".join(f"{line if isinstance(line, str) else format_line(line)}\n" for line in lines)
+    program = command("fairseq_cli.interactive", [*arguments, "--user-dir", PLUGIN])
+    done = subprocess.run(program, input=text.encode(), capture_output=True)
+    for line in done.stderr.decode(errors="replace").splitlines():
+        # fairseq has no setting to silence its running commentary.
+        if " | INFO | " not in line and not line.startswith(("INFO:", "DEBUG:")):
+            print(line, file=sys.stderr)
+    if done.returncode not in (0, STATUS_INCOMPLETE):
+        raise InputError("fairseq stopped, for the reason above")
+    numbered = parse_fairseq(done.stdout.decode().split("\n"))
     return [numbered[k] for k in sorted(numbered)]
-
-
-def _run(program: list[str], lines: Iterable[str | Sentence] | None) -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        if lines is not None:
-            write_lines(
-                Path(folder) / "input", (x if isinstance(x, str) else format_line(x) for x in lines)
-            )
-            program = [*program, "--input", str(Path(folder) / "input")]
-        with subprocess.Popen(program, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-            relay = threading.Thread(target=_relay_messages, args=(process.stderr,))
-            relay.start()
-            try:
-                yield from (line.decode().removesuffix("\n") for line in process.stdout or ())
-            except BaseException:
-                process.kill()
-                raise
-            finally:
-                relay.join()
-        if process.returncode:
-            raise InputError("fairseq stopped, for the reason above")
-
-
-def _relay_messages(stream: Iterable[bytes]) -> None:
-    """All but fairseq's running commentary, which it has no setting to silence."""
-    for line in stream:
-        if b" | INFO | " not in line and not line.startswith((b"INFO:", b"DEBUG:")):
-            print(line.decode(errors="replace"), end="", file=sys.stderr)

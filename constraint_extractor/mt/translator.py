@@ -2,8 +2,11 @@
 
 import logging
 import os
+import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +14,9 @@ from ..decoding.decoder import Decoder, Outcome, Translation
 from ..errors import InputError
 from ..formats.glossary import read_glossary
 from ..formats.languages import Wanted
+from ..formats.parallel import counted
 from ..records import Sentence, Term
+from .folder import checkpoints
 from .launch import require_fairseq
 from .options import Options
 
@@ -27,7 +32,7 @@ _GET_TRANSFORMERS = (
 class Translator:
     """A fairseq folder, a Hugging Face folder or a name on the hub, with the flags of `translate`.
 
-    Several threads may call it. A line that fails is logged, and its translation is empty.
+    Several threads may call it. A line that fails gets a message and an empty translation.
 
     >>> translator = Translator("google-t5/t5-small", "--src-lang", "en", "--tgt-lang", "de")
     >>> translator.translate("The storage is full.", ["Speicher"])
@@ -57,14 +62,39 @@ class Translator:
     def nbest(self, lines: Iterable[str | Sentence]) -> list[list[str]]:
         """Up to `--nbest` different translations of each line, the best first."""
         translations = self.translations(lines)
-        log_problems(enumerate(translations, 1))
+        Tally().add(translations)
         return [translation.texts for translation in translations]
 
     def translations(self, lines: Iterable[str | Sentence]) -> list[Translation]:
-        """Each line's `texts`, its `outcome`, and the `problem` if there was one. Logs nothing."""
+        """Each line's `texts`, its `outcome`, and the `problem` if there was one. It is silent."""
         if isinstance(lines, str):
             raise TypeError("lines is a list of strings or of sentences")
         return self.decoder.translate(self.backend.for_decoder(lines, self.decoder))
+
+
+class Tally(Counter[Outcome]):
+    """What has become of a run's lines."""
+
+    def add(self, translations: Sequence[Translation], numbers: Iterable[int] = ()) -> None:
+        """Count these, and print their problems. Without `numbers` they follow those before."""
+        for number, translation in zip(numbers or count(self.total() + 1), translations):
+            self[translation.outcome] += 1
+            if translation.outcome is not Outcome.TRANSLATED:
+                print(f"line {number}: {translation.problem}", file=sys.stderr)
+
+    @property
+    def incomplete(self) -> int:
+        """How many failed, or fell back to their terms alone."""
+        return self.total() - self[Outcome.TRANSLATED]
+
+    def __str__(self) -> str:
+        parts = []
+        if failed := self[Outcome.FAILED]:
+            parts.append(f"{failed:,} failed")
+        if fell_back := self[Outcome.FELL_BACK]:
+            parts.append(f"{fell_back:,} fell back to the terms alone")
+        lines = counted(self.total(), "line")
+        return f"{self.incomplete:,} of {lines} could not be translated: {', and '.join(parts)}"
 
 
 def make_decoder(backend: "TorchBackend", options: Options) -> Decoder:
@@ -93,13 +123,6 @@ def sentence_of(
     return Sentence(source, None, tuple(required), _stripped(banned))
 
 
-def log_problems(numbered: Iterable[tuple[int, Translation]]) -> None:
-    """Tell of each line that failed or fell back, by its number."""
-    for number, translation in numbered:
-        if translation.outcome is not Outcome.TRANSLATED:
-            logging.getLogger(__name__).warning("line %d: %s", number, translation.problem)
-
-
 def _stripped(phrases: Iterable[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, phrases)))
 
@@ -112,8 +135,11 @@ def _open(model: str, options: Options) -> tuple["TorchBackend", Options]:
     is_hugging_face = (path / "config.json").is_file() and not any(path.glob("dict*.txt"))
     if path.is_dir() and not is_hugging_face:
         require_fairseq()
+        checkpoints(path, options)
+        level = logging.root.level
         from fairseq_plugin.opening import open_folder
 
+        logging.root.setLevel(level)  # importing fairseq-fixed lowers it to DEBUG
         return open_folder(path, options)
     if not (find_spec("transformers") and find_spec("torch")):
         raise InputError(_GET_TRANSFORMERS, model)

@@ -25,6 +25,7 @@ class Norm:
     centred: bool
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
+        """Each row normalised."""
         out = np.empty_like(x)
         _normalise(x, self.weight, self.bias, self.epsilon, self.centred, out)
         return out

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 import torch
 from torch import Tensor
+from typing_extensions import override
 
 from ...simd import inner_kernel
 
@@ -26,6 +27,7 @@ class Linear:
         self._weight, self._bias, self._relu = weight, bias, relu
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
+        """(rows, outputs)."""
         out = torch.nn.functional.linear(torch.from_numpy(x), self._weight, self._bias)
         return (out.relu_() if self._relu else out).numpy()
 
@@ -38,6 +40,7 @@ class PackedLinear(Linear):
         self._multiply = torch.ops.mkldnn._linear_pointwise.default
         self._afterwards = "relu" if relu else "none"
 
+    @override
     def __call__(self, x: np.ndarray) -> np.ndarray:
         inputs = torch.from_numpy(x)
         return self._multiply(inputs, self._weight, self._bias, self._afterwards, [], "").numpy()
@@ -60,6 +63,7 @@ class Int8Linear(Linear):
         self._offsets = np.zeros(outputs, np.float32) if bias is None else bias.numpy()
         self._floor = np.float32(0 if relu else -np.inf)
 
+    @override
     def __call__(self, x: np.ndarray) -> np.ndarray:
         rounded, scales = np.empty(x.shape, np.uint8), np.empty(len(x), np.float32)
         _quantise(x, rounded, scales)

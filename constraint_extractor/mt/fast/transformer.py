@@ -13,6 +13,7 @@ from itertools import chain
 import numpy as np
 import torch
 from torch import Tensor
+from typing_extensions import override
 
 from ...decoding.backend import Tokens
 from ..network import Network, Step
@@ -36,6 +37,7 @@ class FastTransformer(Network):
         self._remembered_bytes = 0
         self._lock = threading.Lock()
 
+    @override
     def start(self, contexts: Sequence[Tokens]) -> Step:
         state = self._read(contexts)
 
@@ -46,6 +48,7 @@ class FastTransformer(Network):
 
         return step
 
+    @override
     def forced(self, contexts: Sequence[Tokens], inputs: Sequence[Tokens]) -> Tensor:
         tokens, counts = _packed(inputs)
         hidden = self._read(contexts).extend(tokens, counts)

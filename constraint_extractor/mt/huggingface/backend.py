@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from typing_extensions import override
+
 from ...decoding.backend import Tokens
 from ...errors import InputError
 from ...records import Term
 from ..backend import TorchBackend, check_length
 from ..network import Network
 from .families import Direction
-from .prompts import Prompt
 from .tokens import Tokenizer
 
 _POSITIONS_IF_UNSTATED = 2048  # T5's are relative, and have no end
@@ -30,7 +31,7 @@ class HuggingFaceBackend(TorchBackend):
         chat: bool = False,
     ) -> None:
         self._tokenizer, self._opening, self._chat = tokenizer, list(direction.opening), chat
-        self._prompt = Prompt(direction.template, direction.src_lang, direction.tgt_lang)
+        self._prompt = direction.prompt
         self._has_encoder = config.is_encoder_decoder
         positions = getattr(config.get_text_config(), "max_position_embeddings", None)
         self._positions = positions or _POSITIONS_IF_UNSTATED
@@ -46,6 +47,7 @@ class HuggingFaceBackend(TorchBackend):
             network, *tokenizer.vocabulary(size, stops, never, direction.tgt_lang, space_at_start)
         )
 
+    @override
     def encode(self, text: str, terms: Sequence[Term] = ()) -> Tokens:
         message, tokenizer = self._prompt.fill(text, terms), self._tokenizer
         if not self._chat:
@@ -59,6 +61,7 @@ class HuggingFaceBackend(TorchBackend):
             *tokenizer.encode(after, framed=False, markers=True),
         ]
 
+    @override
     def room(self, source: Tokens) -> int:
         if self._has_encoder:
             check_length(source, self._positions)
@@ -66,6 +69,7 @@ class HuggingFaceBackend(TorchBackend):
         check_length(source, self._positions - 1)
         return self._positions - len(source)
 
+    @override
     def split(self, source: Tokens) -> tuple[Tokens, Tokens]:
         return (source, self._opening) if self._has_encoder else (source[:-1], source[-1:])
 

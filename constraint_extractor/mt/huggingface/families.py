@@ -7,7 +7,9 @@ from typing import Any
 from ...errors import InputError
 from ...languages.language import Language
 from ..language_codes import find_code, require_code
+from ..options import Options
 from . import prompts
+from .prompts import Prompt
 
 _T5_TYPES = ("t5", "mt5", "umt5", "longt5")
 _T5_TASK = re.compile(r"translation_(\w+)_to_(\w+)")
@@ -21,16 +23,16 @@ class Direction:
 
     src_lang: str
     tgt_lang: str
-    template: str = prompts.PLAIN
+    prompt: Prompt
     opening: tuple[int, ...] = ()  # what an encoder-decoder's decoder reads first
 
 
-def direction(model: Any, tokenizer: Any, src: str, tgt: str, prompt: str | None) -> Direction:
+def direction(config: Any, generation: Any, tokenizer: Any, options: Options) -> Direction:
     """The user's languages and prompt may be empty. This also sets the tokeniser's language."""
-    if not model.config.is_encoder_decoder:
+    src, tgt, prompt = options.src_lang, options.tgt_lang, options.prompt
+    if not config.is_encoder_decoder:
         usual = prompts.FOR_CHAT if tokenizer.chat_template else prompts.FOR_COMPLETION
-        return Direction(src, tgt, prompt or usual)
-    generation = model.generation_config
+        return Direction(src, tgt, Prompt(prompt or usual, src, tgt))
     start = generation.decoder_start_token_id
     opening = [generation.bos_token_id if start is None else start, generation.forced_bos_token_id]
     template = prompt or prompts.PLAIN
@@ -38,9 +40,10 @@ def direction(model: Any, tokenizer: Any, src: str, tgt: str, prompt: str | None
         src, tgt, opening = _with_language_tokens(tokenizer, src, tgt, *opening)
     elif hasattr(tokenizer, "spm_target"):
         src, tgt, template = _marian(tokenizer, src, tgt, template)
-    elif model.config.model_type in _T5_TYPES and not prompt:
-        template = _t5_template(model.config, tokenizer, src, tgt)
-    return Direction(src, tgt, template, tuple(token for token in opening if token is not None))
+    elif config.model_type in _T5_TYPES and not prompt:
+        template = _t5_template(config, tokenizer, src, tgt)
+    known = tuple(token for token in opening if token is not None)
+    return Direction(src, tgt, Prompt(template, src, tgt), known)
 
 
 def _with_language_tokens(
@@ -96,5 +99,5 @@ def _t5_template(config: Any, tokenizer: Any, src: str, tgt: str) -> str:
             return prefix + prompts.PLAIN if prefix else prompts.FOR_T5
     raise InputError(
         f"the model lists only {', '.join('-'.join(pair) for pair in pairs)}; "
-        f"if it was also trained for {src}-{tgt}, give its prefix, as in --prompt '{prompts.FOR_T5}'"
+        f"if it knows {src}-{tgt} too, give its prefix, as in --prompt '{prompts.FOR_T5}'"
     )

@@ -9,17 +9,24 @@ from typing import Any
 
 import torch
 import transformers
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    GenerationConfig,
+)
 
 from ...errors import InputError, naming
 from ..backend import TorchBackend
 from ..options import Options
 from .backend import HuggingFaceBackend
-from .families import direction
+from .families import Direction, direction
 from .networks import fast_network, general_network
 from .tokens import Tokenizer
 
 _LENGTH_RATIO, _LENGTH_MARGIN = 2.0, 64  # unless --max-len-a or --max-len-b is given
+_PIECES_OF_AN_EMPTY_TOKENISER = 4  # at most, besides special tokens
 
 
 def open_model(name: str, options: Options) -> tuple[TorchBackend, Options]:
@@ -27,53 +34,66 @@ def open_model(name: str, options: Options) -> tuple[TorchBackend, Options]:
     if options.fairseq_flags:
         flags = " ".join(options.fairseq_flags)
         raise InputError(f"unrecognized arguments for a Hugging Face model: {flags}")
-    with naming(name):
-        model, tokenizer = _load(name, options)
-        pair = direction(model, tokenizer, options.src_lang, options.tgt_lang, options.prompt)
-        size = len(model.get_output_embeddings().weight)
-        fast = None if options.no_fast_path else fast_network(model, int8=options.fast)
-        backend = HuggingFaceBackend(
-            fast or general_network(model),
-            model.config,
-            model.generation_config,
-            size,
-            Tokenizer(tokenizer),
-            pair,
-            chat=bool(tokenizer.chat_template) and not model.config.is_encoder_decoder,
-        )
+    with naming(name), _quietly():
+        backend, pair, generation = _open(name, options)
     if options.max_len_a is None and options.max_len_b is None:
         options = replace(options, max_len_a=_LENGTH_RATIO, max_len_b=_LENGTH_MARGIN)
     if options.no_repeat_ngram_size is None:
-        options = replace(
-            options, no_repeat_ngram_size=model.generation_config.no_repeat_ngram_size
-        )
+        options = replace(options, no_repeat_ngram_size=generation.no_repeat_ngram_size)
     return backend, replace(options, src_lang=pair.src_lang, tgt_lang=pair.tgt_lang)
 
 
-def _load(name: str, options: Options) -> tuple[Any, Any]:
-    trust = {"trust_remote_code": options.trust_remote_code}
+def _open(name: str, options: Options) -> tuple[TorchBackend, Direction, Any]:
+    """The weights come last, so that a mistake is told before they are downloaded."""
+    trust = options.trust_remote_code
+    with _in_one_line("config.json" if os.path.isdir(name) else None):
+        config = AutoConfig.from_pretrained(name, trust_remote_code=trust)
+    with _in_one_line("tokeniser"):
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=trust)
+    if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + _PIECES_OF_AN_EMPTY_TOKENISER:
+        raise InputError("its tokeniser's files are missing; save the tokeniser in the same folder")
+    pair = direction(config, _generation_config(name, config), tokenizer, options)
+    model = _load_weights(name, config, options)
+    size, generation = len(model.get_output_embeddings().weight), model.generation_config
+    network = None if options.no_fast_path else fast_network(model, int8=options.fast)
+    chat = bool(tokenizer.chat_template) and not config.is_encoder_decoder
+    backend = HuggingFaceBackend(
+        network or general_network(model),
+        config,
+        generation,
+        size,
+        Tokenizer(tokenizer),
+        pair,
+        chat,
+    )
+    return backend, pair, generation
+
+
+def _generation_config(name: str, config: Any) -> Any:
+    """Older models have their settings for generation in config.json."""
+    with _in_one_line("generation_config.json"):
+        try:
+            return GenerationConfig.from_pretrained(name)
+        except OSError:
+            return GenerationConfig.from_model_config(config)
+
+
+def _load_weights(name: str, config: Any, options: Options) -> Any:
     on_gpu = torch.cuda.is_available() and not options.cpu
     dtype = "auto" if on_gpu else torch.float32
-    with _quietly():
-        with _in_one_line("config.json" if os.path.isdir(name) else None):
-            config = AutoConfig.from_pretrained(name, **trust)
-        with _in_one_line("tokeniser"):
-            tokenizer = AutoTokenizer.from_pretrained(name, **trust)
-        kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
-        with _in_one_line("weights"):
-            model, report = kind.from_pretrained(
-                name,
-                config=config,
-                dtype=torch.float16 if options.fp16 else dtype,
-                output_loading_info=True,
-                **trust,
-            )
+    kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+    with _in_one_line("weights"):
+        model, report = kind.from_pretrained(
+            name,
+            config=config,
+            dtype=torch.float16 if options.fp16 else dtype,
+            output_loading_info=True,
+            trust_remote_code=options.trust_remote_code,
+        )
     # transformers makes up what is missing, and the model would then write nonsense.
     if missing := sorted(report["missing_keys"]):
         raise InputError(f"it is not a whole model that writes text: it lacks {missing[0]}")
-    if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + 1:
-        raise InputError("its tokeniser's files are missing; save the tokeniser in the same folder")
-    return (model.cuda() if on_gpu else model).requires_grad_(False), tokenizer
+    return (model.cuda() if on_gpu else model).requires_grad_(False)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from babel import Locale
 from ...errors import InputError
 from ...languages.language import Language
 from ...records import Term
+from ..language_codes import LanguagesNeededError
 
 PLAIN = "{source}"
 FOR_T5 = "translate {src_lang} to {tgt_lang}: {source}"
@@ -36,7 +37,9 @@ class Prompt:
         if missing := [
             f"--{key.replace('_', '-')}" for key in tags if key in used and not tags[key]
         ]:
-            raise InputError(f"the model must be told the languages; give {' and '.join(missing)}")
+            raise LanguagesNeededError(
+                f"the model must be told the languages; give {' and '.join(missing)}"
+            )
         self.lists_terms = "terms" in used
         self._names = {key: english_name(tag) for key, tag in tags.items()}
         self._with_terms = template
