@@ -127,6 +127,7 @@ def test_a_header(write, header, languages):
 def test_a_header_chooses_among_columns_and_shows_quoting(write):
     file = write("a.tsv", '"en"\t"de"\t"fr"\n"a"\t"b"\t"c ""d"""\n')
     assert read(file, "fr", "en")[2] == [('c "d"', "a")]
+    assert read(write("c.tsv", "id\ten\tde\tnote\n1\ta\tb\t\n")) == ("en", "de", [("a", "b")])
     assert read(write("b.tsv", "no\tno\n"), "en", "es")[2] == [("no", "no")]
 
 

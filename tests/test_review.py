@@ -141,6 +141,7 @@ FORBIDDING = {
     "status.csv": "ja,en,status\n安全弁,safety valve,\n安全弁,relief tap,Do not use\n",
     "bare.tsv": "安全弁\tsafety valve\n安全弁\trelief tap\tforbidden\n",
     "listed.csv": "ja,en,forbidden\n安全弁,safety valve,relief tap\n",
+    "listed-source.csv": "en,ja,forbidden\nsafety valve,安全弁,relief tap\n",
     "each-listed.csv": "ja,forbidden,en,forbidden\n安全弁,逃し栓,safety valve,relief tap\n",
     "each-flagged.csv": "ja,forbidden,en,forbidden\n安全弁,false,safety valve,false\n安全弁,false,relief tap,TRUE\n",
     "named.csv": "ja,en,Status (en),ja status\n安全弁,safety valve,,\n安全弁,relief tap,deprecated,preferred\n",
@@ -191,9 +192,11 @@ def test_a_wrong_pair_is_not_required_when_turned(write):
         ("g.csv", "ja,status\n寺,forbidden\n", "'status' holds no translations"),
         ("g.csv", "Term,Comment\n寺,see above\n", "'Comment' holds no translations"),
         ("g.tsv", "安全弁\tあんぜんべん\tsafety valve\n", "3 columns"),
+        ("g.csv", "Source,ja,Translation\nJIS,寺,temple\n", "citations"),
+        ("g.csv", "Source,Term,Target\nJIS,寺,temple\n", "citations"),
         ("g.tbx", tbx("<other/>"), "no concept"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_message_and_no_guess(write, name, content, message):
     with pytest.raises(InputError, match=message):

@@ -1,6 +1,7 @@
 """Write the glossary that a model mined, or convert one: TSV, CSV, XLSX, TBX or UTX."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -106,6 +107,19 @@ def run(arguments: Namespace) -> None:
         export_glossary(output, glossary, tool)
     else:
         write_glossary(output, glossary, arguments.tbx_version)
+        if is_model:
+            print(f"wrote {_described(glossary)}", file=sys.stderr)
+
+
+def _described(glossary: "Glossary") -> str:
+    from ..formats.glossary import summary
+
+    rows = len(glossary.entries)
+    if not glossary.tgt_lang:
+        return f"{rows:,} candidates"
+    new = sum(annotation.is_new for annotation in glossary.annotations.values())
+    novelty = f", {new:,} of them new" if new else ""
+    return f"{rows:,} rows{novelty}; as they stand, {summary(glossary)}"
 
 
 def _read(arguments: Namespace, files: str | list[str], languages: "Wanted") -> "Glossary":
@@ -135,7 +149,8 @@ def _convert(arguments: Namespace) -> "Glossary":
 def _mine(arguments: Namespace) -> "Glossary":
     from ..formats.files import read_lines, suffix
     from ..formats.glossary import SUFFIXES
-    from ..formats.languages import Wanted, same
+    from ..formats.languages import Wanted
+    from ..formats.tags import same
     from ..terms.extraction import mine_glossary
     from ..terms.model import TermModel
 

@@ -15,12 +15,15 @@ _WORD = re.compile(r"([^ ]+) \(\{ ((?:[0-9]{1,9} )*)\}\) ")
 
 @dataclass(frozen=True)
 class AlignedPair:
+    """A sentence pair's words and links."""
+
     src: list[str]
     tgt: list[str]
     links: list[tuple[int, int]]  # 0-based, source first
 
 
 def read_a3(file: File, encoding: str = "utf-8") -> Iterator[AlignedPair]:
+    """Each record of the file, checked against its header."""
     lines = read_lines(file, encoding)
     for pair, (header, target, source) in enumerate(zip_longest(lines, lines, lines, fillvalue="")):
         sizes, words = _HEADER.fullmatch(header), _WORD.findall(source + " ")[1:]

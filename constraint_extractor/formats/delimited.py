@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ..errors import InputError
+from ..languages.language import Language
 from .files import File, peek, read_lines
-from .languages import Wanted, best_match, heading_language
+from .languages import Wanted
+from .tags import best_match
 from .units import Declared, Part, RawUnit
 
 _PIPES = re.compile(r"(?:^| )\|\|\|(?= |$)")
@@ -54,13 +56,14 @@ def _read_header(headings: list[str], wanted: Wanted) -> tuple[Declared, tuple[i
     """The two languages and their columns; None if the line is text."""
     if [heading.lower() for heading in headings] in _UNNAMED_HEADERS:
         return (None, None), (0, 1)
-    tags = [tag for heading in headings if (tag := heading_language(heading))]
-    if len(tags) != len(headings) or not wanted.are_languages(tags):
+    tags = [heading for heading in headings if Language.named(heading)]
+    if len(tags) > 2:
+        tags = [tag for tag in tags if not wanted.may_be_numbering(tag)]
+    if not wanted.are_languages(tags):
         return None
-    if len(tags) == 2:
-        return (tags[0], tags[1]), (0, 1)
-    src, tgt = (best_match(tag, tags) or tag for tag in wanted.choose(tags))
-    return (src, tgt), (tags.index(src), tags.index(tgt))
+    if len(tags) > 2:
+        tags = [best_match(tag, tags) or tag for tag in wanted.choose(tags)]
+    return (tags[0], tags[1]), (headings.index(tags[0]), headings.index(tags[1]))
 
 
 def _split_pipes(line: str) -> list[str]:

@@ -157,7 +157,7 @@ def summary(glossary: Glossary, trust: Trust | None = None, incomplete: int = 0)
         }
     )
     skipped = len(entries) + incomplete - enforced - banned
-    reasons["not sure enough or overruled"] = skipped - reasons.total()
+    reasons["not trusted"] = skipped - reasons.total()
     why = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common() if count)
     counts = f"{counted(enforced, 'row')} enforced, {banned:,} banned, {skipped:,} skipped"
     return f"{counts} ({why})" if why else counts

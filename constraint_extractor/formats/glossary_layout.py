@@ -1,13 +1,11 @@
-"""Where a table has its terms: under a header that we know, or in a known layout without one."""
+"""Where a table has its terms: what its header says."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
-from ..languages.language import Language
-from ..languages.scripts import guess
 from .headings import Heading, Holds, precedence, read_heading
-from .languages import Wanted, best_match, guess_sides, heading_language, same
+from .languages import Wanted
 from .sheet import (
     DETAILS,
     FINGERPRINT,
@@ -19,16 +17,13 @@ from .sheet import (
     checksum,
     one_line,
 )
-from .statuses import known_status
+from .sides import Guesses, guess_sides, orient
 from .table import Row, cell_at, column_letters
+from .tags import best_match
 from .units import Declared
 
 _HEADER_ROWS = 30  # a header may stand below a title
 _SAMPLED_ROWS = 500
-_NUMBERING = ("id", "no")  # headings that may also be Indonesian and Norwegian
-_NEEDS_HEADER = "add a first row of language codes, such as ja and en"
-# Headings that go together. Beside `term` and `translation`, `source` is a citation.
-_PARTNERS = (("source term", "target term"), ("source", "target"), ("原文", "訳文"))
 Marks = list[tuple[int, Holds]]  # columns that give a status or a part of speech
 
 
@@ -49,9 +44,7 @@ class Layout:
 
 
 def find_header(rows: list[Row], wanted: Wanted) -> Layout | None:
-    """The layout of a table whose header names its two columns of terms, or of DeepL's export."""
-    if layout := _deepl_layout(rows, wanted):
-        return layout
+    """The layout of a table whose header names its two columns of terms."""
     for k, (_, cells) in enumerate(rows[:_HEADER_ROWS]):
         headings = [read_heading(str(cell)) for cell in cells]
         if sum(h.is_over_terms for h in headings) < 2:
@@ -72,8 +65,7 @@ def _by_languages(
     tags = {k: h.language or "" for k, h in enumerate(headings) if h.names_language}
     term_columns = sum(h.is_over_terms for h in headings)
     for column, tag in list(tags.items()):
-        may_number = tag.lower() in _NUMBERING and not wanted.is_surely_language(tag)
-        if may_number and (term_columns > 2 or not _has_words(body, column)):
+        if wanted.may_be_numbering(tag) and (term_columns > 2 or not has_words(body, column)):
             del tags[column]
     available = list(dict.fromkeys(tags.values()))
     if not wanted.are_languages(available):
@@ -117,40 +109,36 @@ def _by_words(
     named = [
         k
         for k, heading in enumerate(headings)
-        if heading.names_language and heading.text.lower() not in _NUMBERING
+        if heading.names_language and not wanted.may_be_numbering(heading.text)
     ]
-    if follows_entries and not (sources and targets):
-        return None
     sources = sources or [k for k in named if k not in targets]
     targets = targets or [k for k in named if k not in sources]
     if not sources or not targets:
         return None
-    columns = _partners(headings, sources, targets)
+    columns = _likeliest(headings, sources), _likeliest(headings, targets)
     first, second = (headings[k] for k in columns)
     if follows_entries and first.text.isascii() != second.text.isascii():
         return None  # an entry such as `原文, translation`
-    return _two_columns(body, columns, (first.language, second.language), wanted)
+    # `Source` may hold the terms, or say where they are from. Beside `Term` and `Translation` it
+    # is a citation, but beside `Target`, or a language, there is no telling.
+    words = [heading.text.lower() for heading in headings]
+    rivals = [k for k in sources + named if k not in columns]
+    if "source" in words and rivals and (first.text.lower() == "source" or "target" in words):
+        doubt = "the column 'Source' could hold the terms or their citations"
+        raise InputError(f"{doubt}; put language codes, such as ja and en, over the terms")
+    return two_columns(body, columns, (first.language, second.language), wanted)
 
 
-def _partners(headings: list[Heading], sources: list[int], targets: list[int]) -> tuple[int, int]:
-    """Of several columns that could hold the source terms or the targets, the two that do."""
-    words = {heading.text.lower(): k for k, heading in enumerate(headings)}
-    for source, target in _PARTNERS:
-        if source in words and target in words:
-            return words[source], words[target]
-
-    source = min(sources, key=lambda k: precedence(headings[k]))
-    return source, min(targets, key=lambda k: precedence(headings[k]))
+def _likeliest(headings: list[Heading], columns: list[int]) -> int:
+    return min(columns, key=lambda k: precedence(headings[k]))
 
 
-def _two_columns(
+def two_columns(
     body: list[Row], columns: tuple[int, int], declared: Declared, wanted: Wanted
 ) -> Layout:
     """Two columns whose languages, where no heading names them, come from the flags or the text."""
     first, second = columns
-    sides = wanted.name_sides(declared, guess_sides(_sample(body, columns)))
-    languages = wanted.choose(sides)
-    turned = best_match(languages[0], sides) != sides[0]
+    languages, turned = orient(wanted, declared, guess_columns(body, columns))
     src, tgt = (second, first) if turned else columns
     return Layout(languages, body, {src: []}, {tgt: []}, turned)
 
@@ -163,12 +151,14 @@ def _with_other_columns(layout: Layout, headings: list[Heading]) -> Layout:
     notes: dict[int, str] = {}
     width = max((len(cells) for _, cells in layout.rows), default=0)
     for k, heading in enumerate(headings + [Heading("")] * (width - len(headings))):
-        owners = None
+        is_note = not heading.is_about_a_term
         if heading.is_about_a_term:
             owners = _owners(k, headings, layout)
-            for owner in [marks] if owners is None else (terms[c] for c in owners if c in terms):
-                owner.append((k, heading.holds))
-        is_note = (heading.holds is Holds.USAGE and owners is None) or not heading.is_about_a_term
+            if owners is None:
+                marks.append((k, heading.holds))
+                is_note = heading.holds is Holds.USAGE
+            for owner in terms.keys() & (owners or ()):
+                terms[owner].append((k, heading.holds))
         is_used = heading.text or any(cell_at(cells, k) for _, cells in layout.rows)
         if is_note and is_used and k not in terms and k not in own.values():
             notes[k] = _note_heading(heading, k, notes)
@@ -213,97 +203,15 @@ def _note_heading(heading: Heading, column: int, taken: dict[int, str]) -> str:
     return f"{text or 'column'} {column_letters(column)}" if is_taken or not text else text
 
 
-def _has_words(rows: list[Row], column: int) -> bool:
+def has_words(rows: list[Row], column: int) -> bool:
     """False for a column that is empty or holds numbers."""
     cells = (cell_at(cells, column) for _, cells in rows)
     return not rows or any(character.isalpha() for cell in cells for character in cell)
 
 
-def _deepl_layout(rows: list[Row], wanted: Wanted) -> Layout | None:
-    """DeepL's export has `source, target, SOURCE LANGUAGE, TARGET LANGUAGE` on every row."""
-
-    def pair_of(cells: list[str]) -> tuple[str, str] | None:
-        src, tgt = (heading_language(cell_at(cells, k)) for k in (2, 3))
-        return (src, tgt) if src and tgt and not same(src, tgt) else None
-
-    body = rows if pair_of(rows[0][1]) else rows[1:]
-    if not body or not all(pair_of(cells) for _, cells in body):
-        return None
-    pairs = [(cells[2], cells[3]) for _, cells in body]
-    languages = wanted.choose(list(dict.fromkeys(tag for pair in pairs for tag in pair)))
-    for src, tgt in ((0, 1), (1, 0)):  # turned only if no row is in the wanted direction
-        fitting = {p for p in set(pairs) if all(map(same, (p[src], p[tgt]), languages))}
-        if fitting:
-            break
-    kept = [row for row, pair in zip(body, pairs) if pair in fitting]
-    left_out = [row for row, pair in zip(body, pairs) if pair not in fitting]
-    return Layout(languages, kept, {src: []}, {tgt: []}, bool(src), left_out=left_out)
-
-
-def bare_layout(rows: list[Row], wanted: Wanted, may_have_comments: bool) -> Layout:
-    """Without a header: two columns of terms, and perhaps statuses or OmegaT's comments."""
-    first = next((k for k, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), len(rows))
-    body = rows[first:]
-    width = max((len(cells) for _, cells in body), default=0)
-    columns = [k for k in range(width) if _has_words(body, k)]
-    if len(columns) > 2 and all(
-        _is_identifier(cell_at(cells, columns[0])) for _, cells in body[1:] or body
-    ):
-        del columns[0]
-    if len(columns) not in (2, 3) or not _is_last_a_remark(body, columns, may_have_comments):
-        cause = f"it has {len(columns)} columns of words and no header that names two languages"
-        raise InputError(f"{cause}; {_NEEDS_HEADER}")
-    top = [read_heading(cell_at(body[0][1], k)) for k in columns[:2]]
-    _refuse_one_language(top, [cell_at(cells, columns[1]) for _, cells in body], body[0][0])
-    declared: Declared = (None, None)
-    if _is_half_a_header(top, body, columns):
-        body, declared = body[1:], (top[0].language, top[1].language)
-    layout = _two_columns(body, (columns[0], columns[1]), declared, wanted)
-    remarks = columns[2:]
-    marks = [(k, Holds.USAGE) for k in remarks]
-    notes = {k: "comment" for k in remarks if not _are_statuses(body, k)}
-    return replace(layout, marks=marks, notes=notes)
-
-
-def _is_identifier(cell: str) -> bool:
-    return cell.isascii() and " " not in cell and cell[-1:].isdigit()
-
-
-def _are_statuses(body: list[Row], column: int) -> bool:
-    return all(known_status(cell_at(cells, column)) is not None for _, cells in body)
-
-
-def _is_last_a_remark(body: list[Row], columns: list[int], may_have_comments: bool) -> bool:
-    """Whether a third column, if any, is surely no term. After a term and its reading, it is."""
-    if len(columns) == 2 or _are_statuses(body, columns[2]):
-        return True
-    first, second = guess_sides(_sample(body, columns))
-    return may_have_comments and not (
-        first == second and first and not Language.of(first).has_spaces
-    )
-
-
-def _refuse_one_language(top: list[Heading], second_cells: list[str], line: int) -> None:
-    """`ja, status` is the header of a list that has no translations."""
-    is_header = top[0].names_language or top[0].holds is Holds.SOURCE
-    is_no_term = top[1].is_about_a_term or top[1].holds is Holds.REMARK or top[1].own
-    are_statuses = len(set(second_cells)) < len(second_cells) and all(
-        known_status(cell) is not None for cell in second_cells
-    )
-    if (is_header and is_no_term) or are_statuses:
-        cause = f"the column '{top[1].text}' holds no translations"
-        raise InputError(f"{cause}; add a column for them, under its language's code", line=line)
-
-
-def _is_half_a_header(top: list[Heading], body: list[Row], columns: list[int]) -> bool:
-    """`見出し, 英語`: one heading that we know, in one script, above columns in two."""
-    if not any(h.is_over_terms for h in top):
-        return False
-    above = {guess([heading.text]) for heading in top}
-    below = set(guess_sides(_sample(body[1:], columns)))
-    return len(above) == 1 and len(below) == 2
-
-
-def _sample(body: list[Row], columns: Sequence[int]) -> list[tuple[str, str]]:
+def guess_columns(body: list[Row], columns: Sequence[int]) -> Guesses:
+    """What the text of the first two of these columns says of their languages."""
     first, second, *_ = columns
-    return [(cell_at(cells, first), cell_at(cells, second)) for _, cells in body[:_SAMPLED_ROWS]]
+    return guess_sides(
+        (cell_at(row, first), cell_at(row, second)) for _, row in body[:_SAMPLED_ROWS]
+    )

@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError
+from ..languages.scripts import guess
 from ..records import Annotation, Entry
 from .concepts import Designation, Listed, Listing, pairs_of
 from .files import File
-from .glossary_layout import Layout, Marks, bare_layout, find_header
+from .glossary_layout import Layout, Marks, find_header
+from .headerless import bare_layout, deepl_layout
 from .headings import Holds
 from .languages import ASK_FOR_LANGUAGES, Wanted
 from .sheet import FINGERPRINT, NEW, one_line, read_mined
 from .statuses import FORBIDDEN, known_status, read_flag, read_pos, read_status, with_status
 from .table import Row, cell_at, column_letters, tidy, unguard
+from .tags import fit
 
 _BETWEEN_TERMS = re.compile(r"[;；|、\n]")  # in a cell that lists forbidden terms
 _log = logging.getLogger(__name__)
@@ -25,7 +28,8 @@ def read_tables(sheets: list[list[Row]], wanted: Wanted, kind: str, file: File) 
     sheets = [rows for rows in map(tidy, sheets) if rows]
     if not sheets:
         raise InputError("the glossary is empty")
-    layouts = [layout for rows in sheets if (layout := find_header(rows, wanted))]
+    found = (deepl_layout(rows, wanted) or find_header(rows, wanted) for rows in sheets)
+    layouts = [layout for layout in found if layout]
     may_have_comments = kind not in (".csv", ".xlsx")
     layouts = layouts or [bare_layout(rows, wanted, may_have_comments) for rows in sheets]
     first = layouts[0]
@@ -55,7 +59,7 @@ def _read_rows(layout: Layout) -> Iterator[Listed]:
         whole_row, banned = _read_marks("", layout.marks, cells, line)
         sources, _ = _read_terms(layout.sources, cells, line)
         targets, also_banned = _read_terms(layout.targets, cells, line)
-        targets += also_banned if layout.turned else also_banned + banned
+        targets += also_banned + [term for term in banned if _is_a_target(term.text, layout)]
         own = {name: unguard(cell_at(cells, k)) for name, k in layout.own.items()}
         annotation = _read_annotation(layout, cells, own)
         for source, target in pairs_of(sources, targets):
@@ -68,6 +72,12 @@ def _read_rows(layout: Layout) -> Iterator[Listed]:
             if pos := source.pos or ("" if layout.turned else whole_row.pos):
                 entry = entry._replace(pos=pos)
             yield Listed(line, entry, annotation, layout.turned and not target.status)
+
+
+def _is_a_target(term: str, layout: Layout) -> bool:
+    """A forbidden term of no stated language is the table's own target, if its script allows."""
+    as_source, as_target = (bool(fit(tag, guess([term]))) for tag in layout.languages)
+    return not layout.turned if as_source == as_target else as_target
 
 
 def _read_terms(

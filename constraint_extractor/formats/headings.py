@@ -5,8 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 from unicodedata import normalize
 
-from .languages import heading_language
 from .sheet import FINGERPRINT, OWN_HEADINGS
+from .tags import heading_language
 
 
 class Holds(Enum):

@@ -7,9 +7,10 @@ from ..errors import InputError, naming
 from ..records import Sentence, Term
 from . import conll, constraints, jsonl, wat
 from .files import MAX_LINE, File, as_list, in_step, read_lines, suffix
-from .languages import SAMPLED, Wanted, guess_sides
+from .languages import SAMPLED, Wanted
 from .lookup import with_spans
 from .parallel import read_corpus, read_two_files
+from .sides import are_swapped, guess_sides
 
 _MAX_RECORD = 10 * MAX_LINE  # characters: two sides, and their terms
 _log = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ def _read_conll_side(file: File, side: str, encoding: str) -> list[Sentence]:
 
 def _in_direction(sentences: list[Sentence], wanted: Wanted) -> list[Sentence]:
     sample = ((s.src or "", s.tgt or "") for s in sentences[:SAMPLED])
-    if not wanted.are_swapped(guess_sides(sample)):
+    if not are_swapped(wanted, guess_sides(sample)):
         return sentences
     turned = []
     for sentence in sentences:

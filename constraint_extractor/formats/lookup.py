@@ -1,38 +1,61 @@
-"""Finding the spans of terms that a file gives as strings alone."""
+"""Giving spans to the terms that a file lists for a sentence as strings alone.
+
+The file says that they are there, so this only chooses a place. Whether a text holds a term at
+all is for `matching/` to say.
+"""
 
 import re
 from dataclasses import replace
+from typing import Any
 
-from ..records import Sentence, Span
+from ..records import Sentence, Span, Term
 
 
 def with_spans(sentence: Sentence) -> tuple[Sentence, list[str]]:
     """The sentence with its terms placed, the longest first; and the strings that it lacks."""
     terms, absent = list(sentence.terms), []
     for side in ("src", "tgt"):
-        text, key = getattr(sentence, side), f"{side}_span"
-        taken = [span for term in terms if (span := getattr(term, key))]
-        loose = [
-            k for k, term in enumerate(terms) if getattr(term, side) and not getattr(term, key)
-        ]
-        strings = {k: getattr(terms[k], side) for k in loose if text is not None}
-        for k in sorted(strings, key=lambda k: -len(strings[k])):
-            if span := _best_place(text, strings[k], taken):
-                taken.append(span)
-                terms[k] = replace(terms[k], **{side: text[span[0] : span[1]], key: span})
-            else:
-                absent.append(strings[k])
+        if (text := getattr(sentence, side)) is not None:
+            absent += _place(terms, side, text)
     return replace(sentence, terms=tuple(terms)), absent
 
 
-def _best_place(text: str, term: str, taken: list[Span]) -> Span | None:
-    """A place that is free, then one that is a whole word, then one in the same case."""
+def _place(terms: list[Term], side: str, text: str) -> list[str]:
+    """Give each term without a span on this side the best place that is free, or else the best."""
+    taken = bytearray(len(text))
+    loose: dict[str, list[int]] = {}
+    for number, term in enumerate(terms):
+        if span := getattr(term, f"{side}_span"):
+            _take(taken, span)
+        elif string := getattr(term, side):
+            loose.setdefault(string, []).append(number)
+    absent = []
+    for string in sorted(loose, key=len, reverse=True):
+        places = _places(text, string)
+        if not places:
+            absent += [string] * len(loose[string])
+            continue
+        free = (span for span in places if not any(taken[span[0] : span[1]]))
+        for number in loose[string]:
+            start, end = span = next(free, places[0])
+            _take(taken, span)
+            placed: dict[str, Any] = {side: text[start:end], f"{side}_span": span}
+            terms[number] = replace(terms[number], **placed)
+    return absent
 
-    def faults(span: Span) -> tuple[bool, bool, bool]:
+
+def _take(taken: bytearray, span: Span) -> None:
+    start, end = span
+    taken[start:end] = b"\1" * (end - start)
+
+
+def _places(text: str, string: str) -> list[Span]:
+    """Where the string stands: first as a whole word, and then in the same case."""
+
+    def faults(span: Span) -> tuple[bool, bool]:
         start, end = span
         beside = text[max(start - 1, 0) : start] + text[end : end + 1]
-        overlaps = any(a < end and start < b for a, b in taken)
-        return overlaps, any(c.isascii() and c.isalnum() for c in beside), text[start:end] != term
+        return any(c.isascii() and c.isalnum() for c in beside), text[start:end] != string
 
-    places = re.finditer(f"(?=({re.escape(term)}))", text, re.IGNORECASE)
-    return min((match.span(1) for match in places), key=faults, default=None)
+    found = re.finditer(f"(?=({re.escape(string)}))", text, re.IGNORECASE)
+    return sorted((match.span(1) for match in found), key=faults)

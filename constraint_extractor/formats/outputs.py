@@ -18,6 +18,7 @@ def parse_fairseq(lines: Iterable[str]) -> dict[int, str]:
 
 
 def read_translations(file: File, encoding: str = "utf-8") -> list[str]:
+    """A translation for each line, or for each sentence that fairseq numbered."""
     lines = list(read_lines(file, encoding))
     if not (numbered := parse_fairseq(lines)):
         return lines

@@ -14,17 +14,9 @@ from ..segments import Origin, Segment
 from .delimited import read_delimited
 from .files import MAX_LINE, File, as_list, in_step, peek, read_lines, suffix
 from .folders import FORMATS, files_in
-from .languages import (
-    ASK_FOR_LANGUAGES,
-    SAMPLED,
-    UNNAMED,
-    LanguageError,
-    Wanted,
-    best_match,
-    guess_sides,
-    other_regions,
-    short_tag,
-)
+from .languages import ASK_FOR_LANGUAGES, SAMPLED, UNNAMED, LanguageError, Wanted
+from .sides import are_swapped, guess_sides, orient
+from .tags import best_match, other_regions, short_tag
 from .units import EXCLUDED, FUZZY, MACHINE, TRANSLATED, UNTRANSLATED, Part, RawUnit
 
 Pair = tuple[str, str]
@@ -171,12 +163,10 @@ def _oriented(files: tuple[File, File], part: Part, wanted: Wanted) -> _Run:
     """Name a part's sides by the file's word, the user's or their text, and find its source."""
     head, units = peek(part.units, 0 if all(part.languages) else SAMPLED)
     guesses = guess_sides((unit.src, unit.tgt) for unit in head)
-    if part.languages == (None, None) and not part.by_role and wanted.are_swapped(guesses):
+    if part.languages == (None, None) and not part.by_role and are_swapped(wanted, guesses):
         pair = f"{wanted.src or '…'}-{wanted.tgt or '…'}"
         raise InputError(f"the text is not {pair}: its two sides seem to be swapped")
-    sides = wanted.name_sides(part.languages, guesses, part.by_role)
-    languages = wanted.choose(sides)
-    turned = best_match(languages[0], sides) != sides[0]
+    languages, turned = orient(wanted, part.languages, guesses, part.by_role)
     sample = tuple(unit.tgt if turned else unit.src for unit in head)
     return _Run(files, languages, units, turned, sample)
 
@@ -191,7 +181,8 @@ def _survey(
             for part in read(file, wanted):
                 run = _oriented((file, file), part, wanted)
                 own_target = part.languages[0 if run.turned else 1]
-                pairs[file] = run.languages[0], own_target or run.languages[1]
+                if own_target or run.sample:  # an empty file tells nothing
+                    pairs[file] = run.languages[0], own_target or run.languages[1]
                 break
     named = [pair for pair in pairs.values() if not set(pair) & set(UNNAMED)]
     if not named:

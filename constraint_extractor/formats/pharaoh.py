@@ -15,15 +15,19 @@ _LINK = re.compile(r"([0-9]{1,9})([-?p])([0-9]{1,9})")
 
 
 class Alignment(NamedTuple):
+    """The links of one sentence pair."""
+
     sure: set[Link]
     possible: set[Link]  # the sure ones too
 
 
 def format_links(links: Iterable[Link]) -> str:
+    """One line."""
     return " ".join([f"{i}-{j}" for i, j in links])
 
 
 def read_alignments(file: File) -> Iterator[Alignment]:
+    """The links of each line."""
     for number, line in enumerate(read_lines(file, limit=100 * MAX_LINE), 1):
         alignment = Alignment(set(), set())
         for item in line.split():

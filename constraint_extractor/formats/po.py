@@ -8,11 +8,11 @@ from functools import cached_property
 
 from ..errors import InputError, naming
 from .files import DEFAULT_ENCODING, File, byte_order_mark, decode, open_bytes
-from .languages import DEFAULT_PAIR
+from .languages import ENGLISH
 from .plurals import singular_form
 from .units import FUZZY, MACHINE, TRANSLATED, Declared, Part, RawUnit
 
-USUAL_SOURCE = DEFAULT_PAIR[1]  # by custom, a msgid is English
+USUAL_SOURCE = ENGLISH  # by custom, a msgid is English
 MACHINE_COMMENT = "# Machine translation"  # with the flag `fuzzy`, it marks what we filled in
 _CHARSET = re.compile(
     rb'^(?:msgstr )?"[^\n]*Content-Type:[^\n"]*charset= ?([\w.:-]+)', re.MULTILINE
@@ -134,7 +134,7 @@ def _parse(lines: list[str], encoding: str, file: File) -> Iterator[Message]:
             message.strings[keyword] += _unescape(found[2], encoding)
             message.end_line = number + 1
         else:
-            raise InputError(f"not a PO file: '{line[:40]}' cannot stand here", file, number + 1)
+            raise InputError(f"not a PO file: {line[:40]!r} cannot stand here", file, number + 1)
     if message and keyword.startswith("msgstr"):
         yield message
     elif keyword:

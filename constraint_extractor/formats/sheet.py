@@ -20,6 +20,7 @@ NO_LANGUAGE = "target"  # the heading over translations that are yet to be writt
 VARIANT_SEPARATOR = " | "
 _LONGEST_ENDING = 3  # letters by which the spellings of one term may differ
 _SPACES = re.compile(r"[\x00-\x20\xa0\x85\u2028\u2029]+")
+_THOUSANDS = re.compile(r"[,.'\s](?=\d{3}\b)")
 _NOT_A_LETTER = re.compile(r"[\W_ー]+")
 
 
@@ -113,7 +114,7 @@ def _parse_numbers(cells: Mapping[str, str | None], line: int) -> Iterator[float
         if not cell:
             yield None
             continue
-        digits = re.sub("[,' \xa0]", "", cell) if name == "frequency" else cell.replace(",", ".")
+        digits = (_THOUSANDS.sub("", cell) if name == "frequency" else cell).replace(",", ".")
         try:
             number = float(digits[:-1]) / 100 if digits.endswith("%") else float(digits)
             int(number)  # neither infinite nor NaN

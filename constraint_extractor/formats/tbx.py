@@ -10,7 +10,7 @@ from ..records import Annotation, Entry, Glossary
 from .concepts import Designation, Listed, Listing, pairs_of
 from .files import File
 from .inline import text_of
-from .languages import DEFAULT_PAIR, Wanted, best_match, same
+from .languages import DEFAULT_PAIR, Wanted
 from .seal import BLANK_SEAL
 from .sheet import (
     DETAILS,
@@ -32,6 +32,7 @@ from .statuses import (
     status_of,
     with_status,
 )
+from .tags import best_match, same
 from .xml import XML_LANG, Element, name, records
 
 _CREATOR = "constraint-extractor"

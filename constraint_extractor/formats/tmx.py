@@ -5,7 +5,8 @@ from functools import cache
 
 from .files import File, peek
 from .inline import Piece, raw_unit, read_pieces
-from .languages import Wanted, best_match
+from .languages import Wanted
+from .tags import best_match
 from .units import TRANSLATED, Part, RawUnit
 from .xml import XML_LANG, name, records
 

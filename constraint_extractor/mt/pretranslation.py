@@ -11,10 +11,11 @@ from ..formats.files import File, as_list, suffix
 from ..formats.folders import FORMATS, TEMPLATE, files_in
 from ..formats.inline import tagged_text
 from ..formats.jobs import Blank, Job
-from ..formats.languages import ASK_FOR_LANGUAGES, Wanted, other_regions, same, short_tag
+from ..formats.languages import ASK_FOR_LANGUAGES, Wanted
 from ..formats.parallel import counted
 from ..formats.po import USUAL_SOURCE
 from ..formats.po_job import PoJob
+from ..formats.tags import other_regions, same, short_tag
 from ..formats.units import Declared
 from ..formats.writing import write_bytes, write_folder
 from ..formats.xliff_job import XliffJob
