@@ -1,3 +1,5 @@
+const MOST_PRINTED = 300;
+
 // A long list that is searched, filtered and drawn one page at a time.
 //
 // `name` tells the lists apart, `select(query, passes)` gives the items to show, and `draw(items)`
@@ -19,11 +21,14 @@ function pagedList({ name, size, filters, select, draw }) {
   function turn(to) {
     const last = Math.max(0, Math.ceil(items.length / size) - 1);
     page = Math.max(0, Math.min(to, last));
-    const first = page * size;
-    const shown = items.slice(first, first + size);
-    count.textContent = shown.length ? `${first + 1}–${first + shown.length} of ${items.length}` : "none";
     buttons[0].setAttribute("aria-disabled", page === 0); // a disabled button would drop the focus
     buttons[1].setAttribute("aria-disabled", page === last);
+    show(page * size, size);
+  }
+
+  function show(first, most) {
+    const shown = items.slice(first, first + most);
+    count.textContent = shown.length ? `${first + 1}–${first + shown.length} of ${items.length}` : "none";
     draw(shown);
   }
 
@@ -40,6 +45,9 @@ function pagedList({ name, size, filters, select, draw }) {
     if (value !== undefined && (field === search || value < field.length)) field.value = value;
   });
   refresh();
+  // Paper has no Next button, so a list of moderate length is printed whole.
+  addEventListener("beforeprint", () => items.length <= MOST_PRINTED && show(0, items.length));
+  addEventListener("afterprint", () => turn(page));
   if (saved) turn(saved.page);
   return { refresh, controls: el("div", { class: "controls" }, fields, el("span", { class: "pages" }, buttons, count)) };
 }

@@ -21,7 +21,7 @@ function differenceCell(metric, score) {
   if (score.difference && score.p_value < SIGNIFICANT) {
     verdict = (difference < 0) === metric.lowerIsBetter ? "better" : "worse";
   }
-  const spread = score.difference && `${range(score.difference, metric.digits)}, p = ${score.p_value.toFixed(3)}`;
+  const spread = score.difference && `${range(score.difference, metric.digits)}, p\u00a0=\u00a0${score.p_value.toFixed(3)}`;
   const size = el("span", { class: verdict }, `${signed(difference, metric.digits)} ${verdict}`.trim());
   return el("td", {}, size, spread && el("small", {}, spread));
 }

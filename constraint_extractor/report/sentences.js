@@ -5,7 +5,7 @@ const FAULTS = {
   missed: ["missed", "The output does not have the term, or has it less often than the source."],
   inexact: ["not as typed", "The term was asked for letter for letter, and is in another case or inside a word."],
   forbidden: ["forbidden", "The output uses a translation that is banned for this sentence."],
-  overused: ["overused", "The output has the term more often than the reference or, with none, than the source."],
+  overused: ["overused", "The output has the term more often than the reference or, if that lacks it, than the source."],
 };
 
 // The words of a text, each with its span in code points.
@@ -90,6 +90,13 @@ function constraintList({ terms, banned }, colours) {
   return [...items, ...banned.map(phrase => el("span", { class: "word" }, "not ", el("s", {}, phrase)))];
 }
 
+const tally = (terms, term) => terms.filter(other => other === term).length;
+
+// Each term once: "temple × 2".
+function withCounts(terms) {
+  return [...new Set(terms)].map(term => tally(terms, term) > 1 ? `${term} × ${tally(terms, term)}` : term);
+}
+
 function drawSentence(sentence) {
   const [baseline, ...others] = sentence.outputs;
   const changes = others.map(output => changedWords(baseline.text, output.text));
@@ -97,7 +104,7 @@ function drawSentence(sentence) {
   const terms = constraintList(sentence.constraints, true);
   const outputs = sentence.outputs.map((output, index) => {
     const faults = Object.entries(FAULTS).map(
-      ([kind, [label]]) => output[kind].map(term => badge(kind, `${label}: ${term}`)));
+      ([kind, [label]]) => withCounts(output[kind]).map(term => badge(kind, `${label}: ${term}`)));
     const given = output.given && constraintList(output.given, false);
     return [
       labelled(data.systems[index], TARGET, markedText(output, changed[index]), faults),
@@ -113,7 +120,6 @@ function drawSentence(sentence) {
 
 function sentenceFilters(sentences) {
   const unmet = output => [...output.missed, ...output.inexact];
-  const tally = (terms, term) => terms.filter(other => other === term).length;
   const lacksMore = (output, other) => unmet(output).some(term => tally(unmet(output), term) > tally(unmet(other), term));
   const each = (label, test) => data.systems.map((system, k) => [`${label} ${system}`, s => test(s.outputs[k])]);
   const comparisons = data.systems.slice(1).flatMap((system, k) => [
@@ -153,7 +159,7 @@ function showSentences(sentences) {
   const [first, second] = data.systems;
   section("sentences", "Sentences",
     legend(
-      [el("span", { class: "word t0" }, "term"), "A term has one colour in the source and in each translation."],
+      [el("span", { class: "word t0" }, "term"), "Each occurrence of a term has one colour, in the source and in the translations."],
       anyOutput(output => output.marks.some(mark => mark[2] === "repeat"))
         && [el("span", { class: "word repeat" }, "term"), "The same term once more than it was asked for."],
       second !== undefined

@@ -40,6 +40,10 @@ def sentences_data(test: TestSet, given: Mapping[str, Sequence[Sentence]]) -> li
     for row, sentence, text, use in zip(rows, sentences, references, test.term_uses(references)):
         if sentence.tgt != text:  # else its terms have their own spans in it
             row["tgt"] = _text(text, use.spans, forbidden=use.forbidden)
+    if test.glossary:  # the glossary's section lists the bans that hold for every sentence
+        everywhere = {entry.tgt for entry in test.glossary.entries if not entry.src}
+        for row, sentence in zip(rows, sentences):
+            row["constraints"]["banned"] = [b for b in sentence.banned if b not in everywhere]
     allowed = allowed_counts(test)
     for system, outputs in test.systems.items():
         for line, (text, use) in enumerate(zip(outputs, test.term_uses(outputs))):

@@ -12,6 +12,7 @@ import numpy as np
 from ..languages.language import Language
 from ..matching.folding import fold
 from ..matching.matcher import Matcher
+from ..records import Sentence
 from .metric import Metric
 from .term_use import Phrase, Place, Wording, find_places, wording
 
@@ -61,12 +62,12 @@ class ForbiddenTerms(TermAccuracy):
 
 
 class OverusedTerms(TermAccuracy):
-    """With no reference, a term may be written as often as the source has it."""
+    """A term that no reference has may be written as often as the source has it."""
 
     name, title = "overused_terms", "Overused terms"
     meaning = (
-        "How many more times the output writes its terms than the reference does or, with no "
-        "reference, than the source has them."
+        "How many more times the output writes its terms than the reference does. For a term "
+        "that the reference lacks, the source's count is the limit."
     )
     lower_is_better = is_count = True
 
@@ -82,12 +83,14 @@ class OverusedTerms(TermAccuracy):
 
 def allowed_counts(test: "TestSet") -> list[Counter[Wording]]:
     """For each sentence, how often each term may be written before it is overused."""
-    if test.references:
-        by_sentence = zip(*map(test.term_uses, test.references))
-        return [reduce(or_, (use.counts for use in uses)) for uses in by_sentence]
-    if test.constraints is None:
-        return [Counter() for _ in range(len(test))]
-    return [Counter(map(wording, sentence.terms)) for sentence in test.constraints]
+    sentences = test.constraints or [Sentence(None, None)] * len(test)
+    references = [test.term_uses(lines) for lines in test.references]
+    allowed = []
+    for sentence, *uses in zip(sentences, *references):
+        in_source = Counter(map(wording, sentence.terms))
+        in_references = reduce(or_, (use.counts for use in uses), Counter[Wording]())
+        allowed.append(Counter({term: in_references[term] or n for term, n in in_source.items()}))
+    return allowed
 
 
 class GlossaryConsistency(Metric):
