@@ -312,6 +312,14 @@ def test_a_folder(folder):
     assert read(folder, "en", "pt")[2] == [("the valve", "pt")]
 
 
+def test_in_a_folder_a_catalogue_s_name_can_tell_its_language(write, tmp_path):
+    (tmp_path / "ru" / "LC_MESSAGES").mkdir(parents=True)
+    for name in ("de.po", "app.fr.po", "ru/LC_MESSAGES/io.po"):
+        write(name, po(message("valve", name), ""))
+    assert read(tmp_path, "en", "de")[2] == [("valve", "de.po")]
+    assert read(tmp_path, None, "ru")[2] == [("valve", "ru/LC_MESSAGES/io.po")]
+
+
 def test_files_that_do_not_go_together(folder, tmp_path):
     with pytest.raises(InputError, match="en, de, pt.*--tgt-lang"):
         read(folder)

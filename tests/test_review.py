@@ -310,6 +310,7 @@ def test_a_sheet_of_the_first_release(write):
     rows = [
         "寺\ttemple\t20\t0.8\t1.0\t0.9\tTemple | temples\t寺へ\tTo the temples\t",
         "人\tman\t9\t0.3\t1.0\t0.1\tmen\t人だ\tSome men\t",
+        "歯\ttooth\t9\t0.3\t1.0\t0.1\tteeth\t歯だ\tA tooth\t",
         "事\tmatter\t9\t0.3\t1.0\t0.1\t\t事だ\tA thing\t",
         "弁\tsafety valve\t9\t0.9\t1.0\t0.9\ttaps\t弁だ\tA tap\t",
         "\tstuff\t\t\t\t\t\t\t\tforbidden",

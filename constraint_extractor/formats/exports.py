@@ -27,7 +27,7 @@ class Tool(NamedTuple):
 TOOLS = {
     "deepl": Tool("DeepL", (".tsv", ".csv", ".txt"), max_term=1024, max_file=10 << 20),
     "google": Tool("Google", (".tsv", ".csv"), max_term=1024, max_file=10 << 20),
-    "omegat": Tool("OmegaT", (".txt", ".utf8", ".tab", ".tsv"), has_alternatives=True, comment="#"),
+    "omegat": Tool("OmegaT", (".txt", ".utf8", ".tsv"), has_alternatives=True, comment="#"),
 }
 _log = logging.getLogger(__name__)
 

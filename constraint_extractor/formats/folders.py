@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from ..errors import InputError
+from ..languages.language import Language
 from .files import File, suffix
 
 FORMATS = {
@@ -32,6 +33,21 @@ def files_in(folder: File, formats: tuple[str, ...]) -> tuple[list[Path], int]:
         endings = ", ".join(ending for ending, form in FORMATS.items() if form in formats)
         raise InputError(f"the folder has no file that ends in {endings}", folder)
     return usable, len(found) - len(usable)
+
+
+def language_by_path(file: File) -> str | None:
+    """What a name such as `de.po`, `app.de.po` or `de/LC_MESSAGES/app.po` says of a catalogue.
+
+    In a folder, it keeps one whose header names no language apart from the other languages'.
+    """
+    path = Path(file)
+    if path.suffix != ".po":
+        return None
+    folder = path.parent.parent if path.parent.name == "LC_MESSAGES" else path.parent
+    names = path.stem.rpartition(".")[2], folder.name
+    if folder != path.parent:
+        names = names[::-1]
+    return next(filter(Language.named, names), None)
 
 
 def _raise(error: OSError) -> None:

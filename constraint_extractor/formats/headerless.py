@@ -43,6 +43,8 @@ def bare_layout(rows: list[Row], wanted: Wanted, may_have_comments: bool) -> Lay
     """Without a header: two columns of terms, and perhaps statuses or OmegaT's comments."""
     first = next((k for k, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), len(rows))
     body = rows[first:]
+    if may_have_comments:
+        body = [row for row in body if not cell_at(row[1], 0).startswith("# ")]
     width = max((len(cells) for _, cells in body), default=0)
     columns = [k for k in range(width) if has_words(body, k)]
     if len(columns) > 2 and _are_identifiers(body, columns[0]):

@@ -1,6 +1,6 @@
 """Which two of a file's languages to read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
@@ -45,9 +45,6 @@ class Wanted:
     def named(self) -> list[str]:
         """The tags that were given."""
         return [tag for tag in (self.src, self.tgt) if tag]
-
-    def is_code(self, text: str) -> bool:  # noqa: D102, to be removed
-        return Language.named(text) is not None
 
     def is_surely_language(self, tag: str) -> bool:
         """False for a tag that is also a word, such as `it`, unless the user named it."""
@@ -106,7 +103,3 @@ def primary(code: str) -> str:  # noqa: D103, to be removed
 
 def has_spaces(code: str) -> bool:  # noqa: D103, to be removed
     return Language.of(code).has_spaces
-
-
-def looks_japanese(lines: Iterable[str]) -> bool | None:  # noqa: D103, to be removed
-    return (text := guess(lines)) and text in ("ja", "zh")

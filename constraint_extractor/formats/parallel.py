@@ -13,7 +13,7 @@ from ..errors import InputError, naming
 from ..segments import Origin, Segment
 from .delimited import read_delimited
 from .files import MAX_LINE, File, as_list, in_step, peek, read_lines, suffix
-from .folders import FORMATS, files_in
+from .folders import FORMATS, files_in, language_by_path
 from .languages import ASK_FOR_LANGUAGES, SAMPLED, UNNAMED, LanguageError, Wanted
 from .sides import are_swapped, guess_sides, orient
 from .tags import best_match, other_regions, short_tag
@@ -114,7 +114,7 @@ def read_corpus(
     """
     tally, wanted = Tally(), wanted or Wanted()
     sources = _list_files(as_list(files), form, tally)
-    read = partial(_read_parts, encoding=encoding, form=form)
+    read = partial(_read_parts, encoding=encoding, form=form, sources=sources)
     if len(sources) > 1:
         sources, wanted = _survey(sources, wanted, read, tally)
     return _corpus(_runs(sources, wanted, read, tally), tally)
@@ -141,7 +141,9 @@ def _list_files(paths: list[File], form: str | None, tally: Tally) -> _Sources:
     return dict(sources.values())
 
 
-def _read_parts(file: File, wanted: Wanted, encoding: str, form: str | None) -> Iterator[Part]:
+def _read_parts(
+    file: File, wanted: Wanted, encoding: str, form: str | None, sources: _Sources
+) -> Iterator[Part]:
     form = form or FORMATS.get(suffix(file))
     if form == "tmx":
         from .tmx import read_tmx
@@ -154,7 +156,7 @@ def _read_parts(file: File, wanted: Wanted, encoding: str, form: str | None) -> 
     elif form == "po":
         from .po import read_po
 
-        yield read_po(file, encoding)
+        yield read_po(file, encoding, language_by_path(file) if sources[file] else None)
     else:
         yield read_delimited(file, wanted, encoding, form)
 

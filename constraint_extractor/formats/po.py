@@ -170,10 +170,14 @@ def _sources(message: Message, count: int, plural_forms: str) -> list[str]:
     return [singular if form == form_of_one else plural for form in range(count)]
 
 
-def read_po(file: File, encoding: str) -> Part:
-    """A unit for each form of each message, named by the line of its `msgid`."""
+def read_po(file: File, encoding: str, usual_target: str | None = None) -> Part:
+    """A unit for each form of each message, named by the line of its `msgid`.
+
+    `usual_target` is the language of the translations if the header names none.
+    """
     catalogue = read_catalogue(file, encoding)
-    return Part(catalogue.languages, _raw_units(catalogue), by_role=True)
+    src, tgt = catalogue.languages
+    return Part((src, tgt or usual_target), _raw_units(catalogue), by_role=True)
 
 
 def _raw_units(catalogue: Catalogue) -> Iterator[RawUnit]:

@@ -23,15 +23,16 @@ _UTF8 = "text/plain; charset=UTF-8"
 
 
 class PoJob:
-    """A `Job` for a PO or POT file."""
+    """A `Job` for a PO or POT file. `usual_target` serves if its header names no language."""
 
-    def __init__(self, file: File, encoding: str) -> None:
+    def __init__(self, file: File, encoding: str, usual_target: str | None = None) -> None:
         self._catalogue = catalogue = read_catalogue(file, encoding)
         self._messages = list(catalogue.messages())
         self._line_end = "\r" if catalogue.lines[0].endswith("\r") else ""
         self._replaced: dict[int, tuple[int, list[str]]] = {}  # by first line: the end, new lines
         self._fields: dict[str, str] = {}  # of the header, to be set once anything is filled
-        self.languages = [catalogue.languages] * len(self._messages)
+        src, tgt = catalogue.languages
+        self.languages = [(src, tgt or usual_target)] * len(self._messages)
 
     def blanks(self, tgt_lang: str) -> list[Blank]:
         """The messages with no translation at all, each with the forms that the language has."""
@@ -52,7 +53,7 @@ class PoJob:
         for message in empty:
             sources = _sources(message, plural_forms)
             line, fill = str(message.starts["msgid"] + 1), partial(self._fill, message, sources)
-            blanks.append(Blank(line, catalogue.languages, [[text] for text in sources], fill))
+            blanks.append(Blank(line, self.languages[0], [[text] for text in sources], fill))
         return blanks
 
     def _fill(

@@ -125,11 +125,14 @@ def _parse_numbers(cells: Mapping[str, str | None], line: int) -> Iterator[float
 
 def _seems_corrected(entry: Entry) -> bool:
     """Without a fingerprint: whether the translation is not what its variants or example have."""
-    tgt = _letters(entry.tgt)
+    tgt, example = _letters(entry.tgt), _letters(entry.example_tgt)
     if entry.variants:
-        return not any(_differ_in_ending(tgt, _letters(other)) for other in entry.variants)
-    has_example = entry.example_tgt and _letters(entry.src) in _letters(entry.example_src)
-    return bool(has_example) and _stem(tgt) not in _letters(entry.example_tgt)
+        variants = [_letters(variant) for variant in entry.variants]
+        alike = [other for other in variants if abs(len(other) - len(tgt)) <= _LONGEST_ENDING]
+        is_irregular = bool(alike) and tgt in example  # as "tooth" is beside "teeth"
+        return not is_irregular and not any(_share_stem(tgt, other) for other in alike)
+    has_example = bool(example) and _letters(entry.src) in _letters(entry.example_src)
+    return has_example and tgt[: max(len(tgt) - _LONGEST_ENDING, _LONGEST_ENDING)] not in example
 
 
 def _letters(text: str) -> str:
@@ -137,14 +140,9 @@ def _letters(text: str) -> str:
     return _NOT_A_LETTER.sub("", normalize("NFKD", text.casefold()))
 
 
-def _stem(letters: str) -> str:
-    return letters[: max(len(letters) - _LONGEST_ENDING, _LONGEST_ENDING)]
-
-
-def _differ_in_ending(first: str, second: str) -> bool:
+def _share_stem(first: str, second: str) -> bool:
     shorter, longer = sorted((first, second), key=len)
-    has_own_stem = longer.startswith(shorter[: max(len(shorter) - _LONGEST_ENDING, 1)])
-    return has_own_stem and len(longer) - len(shorter) <= _LONGEST_ENDING
+    return longer.startswith(shorter[: max(len(shorter) - _LONGEST_ENDING, 1)])
 
 
 def own_cells(entry: Entry, glossary: Glossary) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError, naming
 from ..formats.files import File, as_list, suffix
-from ..formats.folders import FORMATS, TEMPLATE, files_in
+from ..formats.folders import FORMATS, TEMPLATE, files_in, language_by_path
 from ..formats.inline import tagged_text
 from ..formats.jobs import Blank, Job
 from ..formats.languages import ASK_FOR_LANGUAGES, Wanted
@@ -88,7 +88,7 @@ class Pretranslation:
         if self._is_one_file and _format(output) not in (_format(paths[0]), None):
             raise InputError(f"it must be of the same format as {paths[0]}", output)
         self._names = _output_names(paths)
-        jobs = {file: _open(file, encoding) for file in self._names}
+        jobs = {file: _open(file, encoding, file not in paths) for file in self._names}
         self.languages = _languages(jobs, wanted or Wanted())
         targets = {file: job.languages[0][1] or "" for file, job in jobs.items() if job.languages}
         elsewhere = other_regions(targets, self.languages[1])
@@ -184,11 +184,13 @@ def _output_names(paths: list[File]) -> dict[File, Path]:
     return names
 
 
-def _open(file: File, encoding: str) -> Job:
+def _open(file: File, encoding: str, is_from_folder: bool) -> Job:
     with naming(file):
         if _format(file) not in _JOB_FORMATS:
             raise InputError("only XLIFF and PO files can be pre-translated")
-        return XliffJob(file) if _format(file) == "xliff" else PoJob(file, encoding)
+        if _format(file) == "xliff":
+            return XliffJob(file)
+        return PoJob(file, encoding, language_by_path(file) if is_from_folder else None)
 
 
 def _fits(declared: Declared, languages: Declared) -> bool:
