@@ -12,6 +12,7 @@ import shutil
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ if sys.platform != "win32":
     import fcntl
 
 _ID_BYTES = 8
+_ATTEMPTS, _PAUSE_SECONDS = 3, 0.05  # a run that looks for leftovers holds a lock for an instant
 _SCRATCH_NAME = re.compile(r"\.constraint-extractor-[0-9a-f]{16}\.(lock|partial)")
 _holders: dict[Path, int] = {}  # for each lock file that this process holds, the thread that does
 _swept: set[Path] = set()
@@ -64,11 +66,15 @@ def reserved(output: Path, lock_folder: Path) -> Iterator[None]:
     if _holders.get(lock) == threading.get_ident():
         yield
         return
-    with _holding(lock) as held:
-        if not held:
-            raise InputError("another run is writing this; wait, or name another output", output)
-        remove_leftovers(lock_folder)
-        yield
+    attempts = 0 if lock in _holders else _ATTEMPTS  # on NFS, threads share their locks
+    for _ in range(attempts):
+        with _holding(lock) as held:
+            if held:
+                remove_leftovers(lock_folder)
+                yield
+                return
+        time.sleep(_PAUSE_SECONDS)
+    raise InputError("another run is writing this; wait, or name another output", output)
 
 
 def remove_leftovers(folder: Path) -> None:
@@ -97,8 +103,7 @@ def _holding(lock: Path, mode: int = 0o666, without_support: bool = True) -> Ite
     """
     descriptor = os.open(lock, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), mode)
     with open(descriptor, "rb") as file:
-        # The holder before us may have removed the file since we opened it.
-        if not (_acquire(descriptor, without_support) and os.fstat(descriptor).st_nlink):
+        if not (_acquire(descriptor, without_support) and _is_still_named(descriptor, lock)):
             yield False
             return
         _holders[lock] = threading.get_ident()
@@ -122,6 +127,14 @@ def _acquire(descriptor: int, without_support: bool) -> bool:
     except OSError:
         return without_support
     return True
+
+
+def _is_still_named(descriptor: int, lock: Path) -> bool:
+    """The holder before us may have removed the file since we opened it."""
+    try:
+        return os.path.samestat(os.fstat(descriptor), lock.stat())
+    except FileNotFoundError:
+        return False
 
 
 def _remove(path: Path) -> None:

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from constraint_extractor import InputError, TermModel
+from constraint_extractor import Cache, InputError, TermModel
 from constraint_extractor.formats.writing import write_lines
+from constraint_extractor.scoring.counts import Counts
 
 COMMAND = [sys.executable, "-m", "constraint_extractor"]
 
@@ -123,6 +124,12 @@ def test_a_user_s_folders_are_not_taken_for_our_remains(run, sample, tmp_path):
         before = tree(tmp_path)
         assert "name a new one" in run(command, *sample.train, "-o", tmp_path / command, fails=True)
         assert tree(tmp_path) == before
+
+
+def test_the_cache_may_lie_inside_the_model_s_folder(model, tmp_path):
+    Cache(tmp_path / "cache").get(Counts, "key", Counts)
+    TermModel.load(model).save(tmp_path)
+    assert TermModel.load(tmp_path).settings == TermModel.load(model).settings
 
 
 @pytest.mark.parametrize("command", ["train", "train-mt", "align"])

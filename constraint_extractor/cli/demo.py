@@ -1,4 +1,4 @@
-"""Run the whole chain, on a small built-in sample or on your own corpus and fairseq model."""
+"""Run the whole chain, on a small built-in sample or on your own corpus and model."""
 
 import os
 import sys
@@ -29,6 +29,7 @@ _PLAIN, _CONSTRAINED = "no constraints", "mined glossary"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
     parser.add_argument(
         "-o",
         "--output",
@@ -41,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--mt-dir",
         type=options.Input,
         metavar="DIR",
-        help="your fairseq model (default: train a tiny one)",
+        help="a model that `translate` takes (default: train a tiny one)",
     )
     options.add_corpus(parser)
     options.add_languages(parser)
@@ -49,9 +50,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Fill a new folder, and print an example and the scores."""
     from ..mt.launch import require_fairseq
 
-    require_fairseq()
+    if not arguments.mt_dir:
+        require_fairseq()
     numbered = (f"demo-output-{k}" if k > 1 else "demo-output" for k in count(1))
     name = arguments.output or next(name for name in numbered if not os.path.lexists(name))
     with write_folder(name) as folder:
@@ -111,7 +114,6 @@ def _demonstrate(
     from ..formats.glossary import write_glossary
     from ..missing.analysis import missing_words
     from ..mt.training import Recipe, language_codes, train_translation_model
-    from ..mt.translation import run_interactive
     from ..report.page import write_report
     from ..scoring.translations import TestSet
     from ..terms.extraction import extract, extract_from_source, mine_glossary
@@ -128,7 +130,7 @@ def _demonstrate(
         inputs.analyser(arguments, "tgt", tgt_lang),
     )
     machine: dict[str, Any] = {"workers": workers, "cache": cache}
-    mt_dir = Path(arguments.mt_dir or folder / "mt")
+    mt_dir = arguments.mt_dir or os.fspath(folder / "mt")
 
     _say(f"Training a term model on {len(pairs):,} pairs")
     with ThreadPoolExecutor(1) as background:
@@ -149,13 +151,9 @@ def _demonstrate(
         if mt:
             mt.result()
 
-    _say(
-        f"Translating {len(test)} other sentences with fairseq-interactive, "
-        "without and with constraints"
-    )
+    _say(f"Translating {len(test)} other sentences, without and with constraints")
     bare = [Sentence(source, None) for source in sources]
-    flags = ["--buffer-size", "1000", "--batch-size", "32"]
-    lines = run_interactive(mt_dir, bare + constrained, flags)
+    lines = _translate(bare + constrained, mt_dir, text.languages, not arguments.mt_dir)
     systems = {_PLAIN: lines[: len(test)], _CONSTRAINED: lines[len(test) :]}
     missing, _ = missing_words(pairs, analysers, tgt_lang, test=test, systems=systems, **machine)
     scored = TestSet(systems, [references], tgt_lang, sources, terms, tokenized=arguments.tokenized)
@@ -171,11 +169,28 @@ def _demonstrate(
     write_lines(None, [*_example(sources, *systems.values()), *describe_scores(scored.score())])
 
 
+def _translate(
+    sentences: list[Sentence], model: str, languages: tuple[str, str], is_our_model: bool
+) -> list[str]:
+    """The demo's own model goes through `fairseq-interactive`, to show the plugin at work."""
+    from ..mt.language_codes import LanguagesNeededError
+    from ..mt.translation import run_interactive, translate
+
+    if is_our_model:
+        return run_interactive(model, sentences, ["--buffer-size", "1000", "--batch-size", "32"])
+    try:
+        return list(translate(model, sentences))
+    except LanguagesNeededError:
+        flags = ["--src-lang", languages[0], "--tgt-lang", languages[1]]
+        return list(translate(model, sentences, flags))
+
+
 def _say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
 def _example(sources: Sequence[str], plain: Sequence[str], constrained: Sequence[str]) -> list[str]:
+    """The first sentence that the constraints changed."""
     changed = (
         [f"source:  {s}", f"without: {a}", f"with:    {b}", ""]
         for s, a, b in zip(sources, plain, constrained)

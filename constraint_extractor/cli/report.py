@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
     options.add_output(parser)
     parser.add_argument("--title", default="Terminology report")
     parser.add_argument(
@@ -44,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Read each part that was given, and write the page."""
     from ..formats.labelled import read_constraints
     from ..report.page import write_report
     from . import inputs

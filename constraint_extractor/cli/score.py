@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """A subcommand for each thing to score."""
     kinds = parser.add_subparsers(required=True, metavar="terms|alignments|translations")
     terms = kinds.add_parser("terms", help="exact-span precision, recall and F1")
     links = kinds.add_parser("alignments", help="alignment error rate")
@@ -84,6 +85,7 @@ def add_test_set(parser: ArgumentParser, required: bool) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Write the scores as a table or as JSON."""
     result, lines = arguments.score(arguments)
     write_lines(
         arguments.output,

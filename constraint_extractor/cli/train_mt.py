@@ -11,6 +11,7 @@ from .outputs import OutputFolder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
     parser.add_argument("-o", "--output", type=OutputFolder, required=True, metavar="MT_DIR")
     parser.add_argument(
         "--term-aware",
@@ -41,6 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    """Train the model."""
     from ..mt.launch import require_fairseq
     from ..mt.training import Recipe, language_codes, train_translation_model
     from . import inputs

@@ -121,6 +121,11 @@ class Cache:
         return self.folder and Path(self.folder).resolve() / kind.__name__.lower() / f"{key}.npz"
 
 
+def is_cache(folder: Path) -> bool:
+    """Whether a cache has been kept in this folder."""
+    return any(folder.glob(f"*/{_MARKER}")) or bool(locks_in(folder))
+
+
 def prune(folder: Path, limit: float) -> None:
     """Delete the entries that were used longest ago, until `limit` bytes are left.
 

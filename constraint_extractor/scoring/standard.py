@@ -30,13 +30,16 @@ class _Sacrebleu(Metric):
         return metric
 
     def aggregate(self, sums: np.ndarray) -> float:
+        """By sacrebleu's formula."""
         return self._sacrebleu._compute_score_from_stats(sums.tolist()).score
 
     def is_defined(self, sums: np.ndarray) -> bool:
+        """Always, even for empty texts."""
         return True
 
     @property
     def signature(self) -> str:
+        """sacrebleu's own."""
         return str(self._sacrebleu.get_signature())
 
 
@@ -121,6 +124,7 @@ class SacrebleuTer(_Sacrebleu):
 
     @property
     def signature(self) -> str:
+        """sacrebleu's, and what cut text that has no spaces."""
         cutting = f"|pre-tok:{self.tokenizer.signature()}" if self._needs_spaces else ""
         return super().signature + cutting
 
@@ -157,6 +161,7 @@ class Ter(SacrebleuTer):
 
     @property
     def signature(self) -> str:
+        """The same, and the search."""
         return super().signature + "|search:tercom"
 
 
@@ -177,4 +182,5 @@ class Ribes(Metric):
 
     @property
     def signature(self) -> str:
+        """The tokens and the weights."""
         return f"case:lc|tok:{self.tokenizer.signature()}|alpha:{ALPHA:.2f}|beta:{BETA:.2f}"

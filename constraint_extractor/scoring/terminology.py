@@ -33,6 +33,7 @@ class TermAccuracy(Metric):
 
     @classmethod
     def lacks(cls, test: "TestSet") -> str:
+        """It needs terms, and no reference."""
         return "--terms, or --glossary and --src" if test.constraints is None else ""
 
     def statistics(self, outputs: Sequence[str]) -> np.ndarray:
@@ -45,6 +46,7 @@ class TermAccuracy(Metric):
 
     @property
     def signature(self) -> str:
+        """The language whose forms count."""
         return f"lang:{self.language.tag}"
 
 
@@ -78,6 +80,7 @@ class OverusedTerms(TermAccuracy):
 
     @property
     def signature(self) -> str:
+        """The same, and what sets the limit."""
         return f"{super().signature}|against:{'reference' if self.test.references else 'source'}"
 
 
@@ -107,6 +110,7 @@ class GlossaryConsistency(Metric):
 
     @classmethod
     def lacks(cls, test: "TestSet") -> str:
+        """It needs a glossary, and no reference."""
         return "" if test.glossary and test.sources is not None else "--glossary and --src"
 
     def statistics(self, outputs: Sequence[str]) -> np.ndarray:

@@ -26,6 +26,7 @@ class TermRecall(Metric):
 
     @classmethod
     def lacks(cls, test: "TestSet") -> str:
+        """It needs each sentence's terms, and no reference."""
         return "--terms" if test.terms is None else ""
 
     def statistics(self, outputs: Sequence[str]) -> np.ndarray:
@@ -54,6 +55,7 @@ class FinalScore(Bleu):
 
     @classmethod
     def lacks(cls, test: "TestSet") -> str:
+        """It needs terms and a reference."""
         return TermRecall.lacks(test) or Bleu.lacks(test)
 
     def statistics(self, outputs: Sequence[str]) -> np.ndarray:

@@ -38,6 +38,7 @@ class WindowOverlap(Metric):
 
     @classmethod
     def lacks(cls, test: "TestSet") -> str:
+        """It needs terms and a reference."""
         return TermRecall.lacks(test) or super().lacks(test)
 
     def statistics(self, outputs: Sequence[str]) -> np.ndarray:
@@ -56,6 +57,7 @@ class WindowOverlap(Metric):
 
     @property
     def signature(self) -> str:
+        """The tokens and the window."""
         return f"case:lc|tok:{self.tokenizer.signature()}|window:{WINDOW}"
 
     def _phrases(self, term: Term) -> frozenset[Words]:

@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from ..corpus.cache import is_cache
 from ..errors import InputError
 from ..formats.arrays import DAMAGE
 from ..formats.files import File
@@ -87,9 +88,13 @@ def check_destination(folder: File) -> None:
     check_writable(folder)
     if (path / INDEX).is_symlink():
         raise InputError(f"its {INDEX} is a link to another model's; name a new folder", folder)
-    visible = [item for item in contents(path) if not item.name.startswith(".")]
-    if not _arrays_in_use(path) and not all(map(_files_we_wrote, visible)):
+    if not _arrays_in_use(path) and any(map(_is_foreign, contents(path))):
         raise InputError("the folder holds other files than a model; name a new one", folder)
+
+
+def _is_foreign(path: Path) -> bool:
+    """Hidden files do not count, nor does a `--cache-dir` that lies inside the model's folder."""
+    return not (path.name.startswith(".") or _files_we_wrote(path) or is_cache(path))
 
 
 def _write_arrays(destination: Path, arrays: Mapping[str, np.ndarray]) -> dict[str, int]:

@@ -15,6 +15,7 @@ from torch import Tensor
 
 _BLOCK = 512  # tokens
 _SAMPLED = 1024  # of the rare pieces, at least
+_SIZE_STEP = 256  # pieces
 _MEMORY, _COMMON = 0.999, 2.0  # a piece is common if this many of about 1,000 batches had it
 
 
@@ -23,9 +24,11 @@ class ProjectedLoss(torch.autograd.Function):
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor, target: Tensor) -> Tensor:
+        """From x (tokens, width), weight (pieces, width), bias (pieces) and target (tokens)."""
         x_gradient, weight_gradient = torch.empty_like(x), torch.zeros_like(weight)
         loss = x.new_zeros((), dtype=torch.float32)
-        for rows, true, out in zip(*(t.split(_BLOCK) for t in (x, target, x_gradient))):
+        blocks = zip(x.split(_BLOCK), target.split(_BLOCK), x_gradient.split(_BLOCK))
+        for rows, true, out in blocks:
             errors = torch.nn.functional.linear(rows, weight, bias)
             places = torch.arange(len(true)), true
             right = torch.softmax(errors, 1, out=errors)[places]
@@ -38,16 +41,20 @@ class ProjectedLoss(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, scale: Tensor) -> tuple[Tensor | None, ...]:
+        """The gradients that `forward` has already taken."""
         return *(gradient * scale for gradient in ctx.saved_tensors), None, None
 
 
 @register_criterion("sampled_cross_entropy", dataclass=CrossEntropyCriterionConfig)
 class SampledCrossEntropy(CrossEntropyCriterion):
+    """Scores the target's pieces, the common ones, and a sample that stands for the rest."""
+
     def __init__(self, task: Any, sentence_avg: bool) -> None:
         super().__init__(task, sentence_avg)
         self._recent = torch.zeros(len(task.target_dictionary))
 
     def forward(self, model: Any, sample: Any, reduce: bool = True) -> tuple[Tensor, int, Any]:
+        """The loss, what to divide it by, and what fairseq logs."""
         real = sample["target"] != self.padding_idx
         x = model(**sample["net_input"], features_only=True)[0][real]
         target = sample["target"][real]
@@ -65,7 +72,8 @@ class SampledCrossEntropy(CrossEntropyCriterion):
         sure = (self._recent > _COMMON).index_fill_(0, target, True)
         common, rare = sure.nonzero()[:, 0], (~sure).nonzero()[:, 0]
         # Few distinct totals, as oneDNN compiles a kernel for each.
-        drawn = rare[torch.randperm(len(rare))[: _SAMPLED + -len(common) % 256]]
+        padding = -len(common) % _SIZE_STEP
+        drawn = rare[torch.randperm(len(rare))[: _SAMPLED + padding]]
         bias = torch.zeros(len(common) + len(drawn))
         bias[len(common) :] = math.log(len(rare) / len(drawn)) if len(drawn) else 0
         return torch.cat((common, drawn)), bias, sure.cumsum(0)[target] - 1

@@ -16,10 +16,13 @@ from torch import Tensor
 _MOMENTUM = 0.95
 _ADAM_RATE = 2.0  # times the matrices' learning rate
 _POLYNOMIAL = 3.4445, -4.7750, 2.0315
+_ITERATIONS = 5
+_ADAM_STEP_SIZE = 0.2  # the root mean square of a step of Adam's
 _MOST_OBLONG = 4  # a matrix with more rows than this for each column is a table of embeddings
 
 
 def has_bfloat16() -> bool:
+    """Whether the processor multiplies bfloat16 in hardware."""
     return torch.cpu._is_avx512_bf16_supported()
 
 
@@ -30,7 +33,7 @@ def orthogonalised(matrices: Tensor) -> Tensor:
     x = matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
     x = x.bfloat16().contiguous() if x.is_cpu and has_bfloat16() else x
     a, b, c = _POLYNOMIAL
-    for _ in range(5):
+    for _ in range(_ITERATIONS):
         gram = x @ x.mT
         x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
     return x
@@ -72,17 +75,20 @@ class _Muon(torch.optim.Optimizer):
             state = self.state[matrices[0]]
             state["momentum"] = gradients.lerp(state.get("momentum", 0 * gradients[0]), _MOMENTUM)
             steps = orthogonalised(gradients.lerp_(state["momentum"], _MOMENTUM))
+            scale = _ADAM_STEP_SIZE * max(shape) ** 0.5  # torch's "match_rms_adamw"
             for p, step in zip(matrices, steps):
-                # torch's "match_rms_adamw": a step has the size of one of Adam's.
-                p.mul_(1 - rate * self._decay).add_(step, alpha=-0.2 * max(shape) ** 0.5 * rate)
+                p.mul_(1 - rate * self._decay).add_(step, alpha=-scale * rate)
 
 
 @register_optimizer("muon", dataclass=FairseqAdamConfig)
 class Muon(FairseqOptimizer):
+    """`--optimizer muon`, which takes Adam's flags."""
+
     def __init__(self, cfg: Any, parameters: Iterable[Tensor]) -> None:
         super().__init__(cfg)
         self._optimizer = _Muon(list(parameters), cfg)
 
     @property
     def optimizer_config(self) -> dict[str, float]:
+        """What overrides a checkpoint's settings when training resumes."""
         return {"lr": self.cfg.lr[0]}

@@ -55,6 +55,7 @@ def _suit_the_processor(arguments: Namespace) -> None:
 
 
 def main() -> None:
+    """Train, with the flags of `fairseq-train`."""
     arguments = options.parse_args_and_arch(options.get_training_parser())
     if arguments.cpu or not torch.cuda.is_available():
         _suit_the_processor(arguments)
