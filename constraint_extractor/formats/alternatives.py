@@ -6,9 +6,9 @@ from itertools import product
 
 from ..records import Entry, Glossary
 
-# `TCP/IP`, `km/h` and `1,000` are one term each.
+# `TCP/IP`, `km/h`, `1,000` and `Acme, Inc.` are one term each.
 _SEPARATOR = re.compile(
-    r"\s*[;；、／]\s*|,\s+|\s+[/|]\s+|(?:(?<=[^\W\dA-Z_]{3})|(?<=[\u3040-\u9fff]))/(?=\w{2})"
+    r"\s*[;；、／]\s*|,\s+(?!(?:Ltd|Limited|Inc|LLC)\b)|\s+[/|]\s+|(?:(?<=[^\W\dA-Z_]{3})|(?<=[\u3040-\u9fff]))/(?=\w{2})"
 )
 _BRACKETS = re.compile(r"[(（]([^()（）]+)[)）]")
 _ANY_SEPARATOR = re.compile("[;；、／/|,，・]")

@@ -26,7 +26,7 @@ from .writing import write_bytes
 from .xlsx import read_xlsx, xlsx_bytes
 
 SUFFIXES = (".tsv", ".csv", ".xlsx", ".tbx", ".utx")
-_LISTED_ROWS = 10  # in a message
+_LISTED_ROWS = 20  # in a message
 _STEM = 4  # letters that tell a word from another language's, whatever its ending
 _log = logging.getLogger(__name__)
 

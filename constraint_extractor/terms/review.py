@@ -28,17 +28,18 @@ def with_review(mined: Glossary, reviewed: Glossary) -> Glossary:
     for number, (entry, annotation) in enumerate(earlier):
         by_text.setdefault(_folded(entry), []).append(number)
         if fingerprint := Fingerprint.parse(annotation.fingerprint):
-            by_fingerprint.setdefault(fingerprint[:2], []).append(number)
+            by_fingerprint.setdefault(_key(fingerprint), []).append(number)
 
     rows: list[_Row] = []
     carried: set[int] = set()
-    exact = {(entry.src, entry.tgt) for entry in mined.entries}
+    mined_pairs = {(entry.src, entry.tgt) for entry in mined.entries}
     for entry in mined.entries:
-        alike = by_text.get(_folded(entry), [])
-        numbers = [
-            k for k in alike if earlier[k][0][:2] == entry[:2] or earlier[k][0][:2] not in exact
-        ]
-        numbers += by_fingerprint.get(Fingerprint.of(entry)[:2], [])
+        numbers = list(by_fingerprint.get(_key(Fingerprint.of(entry)), []))
+        for number in by_text.get(_folded(entry), []):
+            pair = _key(reviewed.entries[number])
+            # A row that differs in case is this one, unless it is mined in its own right.
+            if pair == _key(entry) or pair not in mined_pairs:
+                numbers.append(number)
         if not numbers:
             rows.append((entry, mined.annotation(entry)._replace(is_new=True)))
         for number in sorted(set(numbers) - carried):
@@ -54,6 +55,10 @@ def with_review(mined: Glossary, reviewed: Glossary) -> Glossary:
     return Glossary(
         mined.src_lang, mined.tgt_lang or reviewed.tgt_lang, entries, annotations, headings
     )
+
+
+def _key(row: Entry | Fingerprint) -> Key:
+    return row.src, row.tgt
 
 
 def _folded(entry: Entry) -> Key:
