@@ -24,10 +24,8 @@ LINES = 4  # of each input
 MOST_GROWTH = 20  # for ten times the size
 NOISE_SECONDS, NOISE_GB = 0.15, 0.02  # a cost at N counts as at least this
 LIMITS = {resource.RLIMIT_CPU: 90, resource.RLIMIT_DATA: 6 << 30}  # seconds, bytes
-ALL_BUT_TER = (
-    "bleu chrf chrf++ ribes term_recall consistency final_score window_overlap term_accuracy "
-    "forbidden_terms overused_terms glossary_consistency"
-).split()
+TERM_METRICS = ["term_accuracy", "overused_terms", "consistency", "final_score", "window_overlap"]
+GLOSSARY_METRICS = ["chrf++", "ribes", "term_accuracy", "forbidden_terms", "glossary_consistency"]
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,8 @@ SIZES = {  # N, for each command and dimension
     "extract": _LONG_LINES,
     "check": _LONG_LINES | {"bans": 1_000},
     "score": _LONG_LINES | {"bans": 1_000},
-    "ter": {"line length": 500, "repeats of a word": 99, "repeats of a term": 99},
+    "score-terms": _LONG_LINES,
+    "score-ter": {"line length": 500, "repeats of a word": 99, "repeats of a term": 99},
     "translate": {
         "line length": 120,
         "repeats of a word": 20,
@@ -104,6 +103,8 @@ def write_inputs(text: Text, folder: Path) -> None:
     rows = [f"{src}\t{tgt}\t" for src, tgt in text.terms]
     rows += [f"寺院\t{word}\tforbidden" for word in text.banned]
     write_lines(folder / "glossary.tsv", ["ja\ten\tstatus", *rows])
+    terms = [tgt for src, tgt in text.terms for _ in range(text.src.count(src))]
+    write_lines(folder / "terms.tsv", ["\t".join([text.src, *terms])] * LINES)
     bans = f"\t{json.dumps({'not': text.banned})}" if text.banned else ""
     write_lines(folder / "to-translate", [text.src + bans] * LINES)
 
@@ -120,8 +121,9 @@ def arguments(command: str, folder: Path) -> list[object]:
         "constrain": ["constrain", *source, *glossary],
         "extract": ["extract", folder / "model", "--src", folder / "ja", "--tgt", folder / "en"],
         "check": ["check", *source, "--tgt", folder / "output", *glossary],
-        "score": [*score, *glossary, "--metrics", *ALL_BUT_TER],
-        "ter": [*score, "--metrics", "ter"],
+        "score": [*score, *glossary, "--metrics", *GLOSSARY_METRICS],
+        "score-terms": [*score, "--terms", folder / "terms.tsv", "--metrics", *TERM_METRICS],
+        "score-ter": [*score, "--metrics", "ter"],
         "translate": ["translate", PLAIN_MODEL, "--src", folder / "to-translate", *glossary],
     }[command]
 

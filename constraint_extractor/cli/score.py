@@ -1,6 +1,7 @@
 """Score extracted terms, word alignments or translations."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -129,10 +130,12 @@ def _translations(arguments: Namespace) -> tuple[Any, list[str]]:
 
     metrics = chosen_metrics(arguments.metrics)
     test = read_test_set(arguments)
-    for metric in metrics if arguments.metrics else ():
-        if lacking := metric.lacks(test):
-            raise InputError(f"{metric.name} needs {lacking}")
-    if all(metric.lacks(test) for metric in metrics):
+    needs = [f"{kind.name} needs {kind.lacks(test)}" for kind in metrics if kind.lacks(test)]
+    if arguments.metrics and len(needs) == len(metrics):
+        raise InputError(needs[0])
+    if arguments.metrics and needs:
+        print(f"left out: {'; '.join(needs)}", file=sys.stderr)
+    if len(needs) == len(metrics):
         raise InputError(
             "give references with --ref or --corpus, or terms with --glossary or --terms"
         )

@@ -56,6 +56,7 @@ def _search(
     opposite = np.empty(len(reference), np.int32)
     shifts = 0
     while True:
+        costs.fill(_UNREACHED)  # tracing looks beyond the band
         distance = _distance(output, reference, costs)
         first_step = _trace(output, reference, costs, path)
         j = i = 0
@@ -80,27 +81,39 @@ def _search(
 def _distance(output: np.ndarray, reference: np.ndarray, costs: np.ndarray) -> int:
     """Levenshtein's, with a beam: `costs[j, i]` is of `output[:j]` against `reference[:i]`.
 
-    A cell that is too far behind its row's best diagonal step is struck out.
+    A cell that is too far behind its row's best diagonal step is struck out. Only the band of
+    cells that are reached is written, and the others keep what they held.
     """
-    last, limit = len(output), _UNREACHED - 1
-    costs.fill(_UNREACHED)
+    end, limit = len(reference), _UNREACHED - 1
+    first = last = 0  # of the row's band
     costs[0, 0] = 0
-    for j in range(last + 1):
-        best = _UNREACHED - 1 - _BEAM
-        for i in range(len(reference) + 1):
+    for j in range(len(output) + 1):
+        is_last_row = j == len(output)
+        while costs[j, first] > limit and not is_last_row:
+            costs[j, first] = _UNREACHED
+            first += 1
+        if not is_last_row:
+            costs[j + 1, first] = _UNREACHED
+        best, i, last_kept = _UNREACHED - 1 - _BEAM, first, first
+        while i <= last:
             cost = costs[j, i]
-            if cost > limit and j < last:
-                costs[j, i] = _UNREACHED
-                continue
-            if j < last:
-                costs[j + 1, i] = min(costs[j + 1, i], cost + 1)
-            if i < len(reference):
+            if cost > limit and not is_last_row:
+                cost = costs[j, i] = _UNREACHED
+            else:
+                last_kept = i
+            if i < last:  # the reference's word is inserted
                 costs[j, i + 1] = min(costs[j, i + 1], cost + 1)
-                if j < last:
+            elif i < end and cost < _UNREACHED:
+                last += 1
+                costs[j, last] = cost + 1
+            if not is_last_row:
+                costs[j + 1, i] = min(costs[j + 1, i], cost + 1)  # the output's word is deleted
+                if i < end:  # or kept, or replaced
                     costs[j + 1, i + 1] = cost + (output[j] != reference[i])
                     best = min(best, costs[j + 1, i + 1])
-        limit = best + _BEAM
-    return costs[last, len(reference)]
+            i += 1
+        limit, last = best + _BEAM, min(last_kept + 1, end)
+    return costs[len(output), end]
 
 
 @njit(cache=True, nogil=True)
