@@ -15,9 +15,9 @@ from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.joint.training import Examples, collect_evidence, fit_scorer
 from constraint_extractor.terms.settings import Settings
 from constraint_extractor.terms.spans import Labelled, TermSpans, folds, span_f1
-from constraint_extractor.terms.training import train_extractor
+from constraint_extractor.terms.training import train
 
-from .data import DEFAULT_ANALYSERS, PAPER_ANALYSERS, kyoto_job, show, split
+from .data import DEFAULT_ANALYSERS, PAPER_ANALYSERS, kyoto_job, kyoto_pairs, show, split
 
 GROUPS = {
     "links": "word alignment",
@@ -43,7 +43,7 @@ def results(name: str, paper_analysers: bool) -> None:
     rows, calibration = [], []
     for title, analysers, seed, dev in runs:
         job = kyoto_job(analysers)
-        extractor, _ = train_extractor(job, seed, dev, Settings("ja", "en", *analysers))
+        extractor = train(kyoto_pairs(), seed, dev, Settings("ja", "en", *analysers)).extractor
         data = Labelled.of(split(name), analysers, job.cache)
         sides = data.shard.load()
         counts = score_terms(split(name), extractor.find(*sides).sentences(*sides))

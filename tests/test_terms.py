@@ -1,11 +1,11 @@
-"""train, extract, glossary, label and augment, through the command line."""
+"""train, extract, glossary, and label, through the command line."""
 
 import json
 import shutil
 
 import pytest
 
-from constraint_extractor import Sentence, read_glossary, read_labelled, score_terms
+from constraint_extractor import read_glossary, read_labelled, score_terms
 from constraint_extractor.formats.jsonl import parse_records
 
 
@@ -62,7 +62,7 @@ def test_english_as_the_source(run, sample, tmp_path, write):
     )
     line = "Clean the heat exchangers."
     assert run(
-        "extract", tmp_path / "model", "--src", write("in", line), "--format", "fairseq"
+        "extract", tmp_path / "model", "--src", write("in", line), "--format", "fairseq", "--plain"
     ) == [f"{line}\t熱交換器"]
     assert "swapped" in run("extract", tmp_path / "model", *sample.test, fails=True)
 
@@ -118,6 +118,7 @@ def test_languages_that_nothing_names(run, sample, tmp_path, write):
         "--src",
         write("in", "gniraeb eht"),
         "--tokenized",
+        "--plain",
     )
     assert lines == ["gniraeb eht\tbearing"]
 
@@ -224,11 +225,14 @@ def test_variants_are_grouped_and_rivals_keep_their_shares(run, sample, tmp_path
     run("train", *sample.train[:3], write("en", english), *sample.seed, "-o", tmp_path / "model")
     run("glossary", tmp_path / "model", "-o", tmp_path / "g.tsv")
     first, second = (e for e in read_glossary(tmp_path / "g.tsv").entries if e.src == "冷却ポンプ")
-    assert {first.tgt, *first.variants} == set(spellings[:3]) and first.tgt == "cooling pump"
+    assert {first.tgt, *first.variants} == {
+        "cooling pump",
+        "Cooling Pump",
+    } and first.tgt == "cooling pump"
     assert second.tgt == "coolant pump" and 0.1 < second.share < 0.3
     source = ["--src", write("in", "冷却ポンプです。")]
     (line,) = run("constrain", "--glossary", tmp_path / "g.tsv", *source)
-    assert set(json.loads(line.split("\t")[1])["any"]) == set(spellings)
+    assert set(json.loads(line.split("\t")[1])["term"]) == set(spellings) - {"cooling pumps"}
     assert run("extract", tmp_path / "model", *source, "--format", "fairseq") == [line]
 
 
@@ -240,25 +244,6 @@ def test_label(run, sample, write):
     glossary = write("g.tsv", "ja\ten\n" + "".join(f"{a}\t{b}\n" for a, b in pairs))
     labelled = parse_records(run("label", "--glossary", glossary, *sample.test))
     assert [set(s.terms) for s in labelled] == [set(s.terms) for s in sample.sentences[900:]]
-
-
-@pytest.mark.parametrize("with_model", [False, True])
-def test_augment(run, sample, model, with_model):
-    flags = ["--model", model] * with_model
-    lines = run("augment", *sample.train, *flags)
-    rows: list[tuple[Sentence, list[str]]] = list(
-        zip(sample.sentences[:900], (line.split(" ‖ ") for line in lines), strict=True)
-    )
-    assert all(
-        fields[0] == s.src and all(phrase in s.tgt for phrase in fields[1:]) for s, fields in rows
-    )
-    assert 0.25 < sum(len(fields) == 1 for _, fields in rows) / 900 < 0.35
-    assert (sum(s.terms[0].tgt in fields for s, fields in rows) > 500) == with_model
-    assert (
-        lines
-        == run("augment", *sample.train, *flags)
-        != run("augment", *sample.train, *flags, "--random-seed", 1)
-    )
 
 
 def test_bad_training_input(run, sample, write, tmp_path):

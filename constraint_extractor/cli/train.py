@@ -1,17 +1,28 @@
-"""Learn a term model from a parallel corpus and, if there are any, labelled sentences."""
+"""Learn the terms of a translation memory, or with --src alone of a text; it needs no labels."""
 
+import shlex
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from . import options
 from .outputs import OutputFolder
 
+if TYPE_CHECKING:
+    from ..formats.parallel import Corpus
+    from ..records import Glossary
+    from ..terms.settings import Settings
+
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The corpus, what is known of its terms, and the method."""
     parser.add_argument(
         "-o", "--output", type=OutputFolder, required=True, metavar="MODEL", help="a folder"
     )
-    labelled = "JSON lines; CoNLL; or text and WAT term lists"
+    options.add_glossary(parser)
+    labelled = "sentences with their terms marked: JSON lines; CoNLL; or text and WAT term lists"
     parser.add_argument("--seed-data", type=options.Input, nargs="+", metavar="FILE", help=labelled)
     parser.add_argument(
         "--dev-data",
@@ -46,43 +57,86 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ..errors import InputError
-    from ..formats.labelled import oriented, read_labelled
-    from ..formats.languages import Wanted, primary
-    from ..terms.settings import PAPER, HmmRecipe, Settings
+    """Train, save, and say what was read, skipped and found."""
+    from ..formats.labelled import read_labelled
+    from ..formats.languages import Wanted
     from ..terms.storage import check_destination
-    from ..terms.training import train
+    from ..terms.training import train, train_from_source
     from . import inputs
 
     check_destination(arguments.output)
+    _check_options(arguments)
+    corpus, glossary = _corpus_and_glossary(arguments)
+    settings = _settings(arguments, corpus)
+    languages = Wanted(corpus.src_lang, corpus.tgt_lang or None)
+    seed, dev = (
+        read_labelled(files, languages, arguments.encoding) if files else None
+        for files in (arguments.seed_data, arguments.dev_data)
+    )
+    with options.machine(arguments) as (workers, cache):
+        if inputs.is_source_only(arguments):
+            lines = (src for src, _ in corpus.pairs)
+            model = train_from_source(
+                lines, seed, settings, glossary=glossary, workers=workers, cache=cache
+            )
+        else:
+            model = train(
+                corpus.pairs,
+                seed,
+                dev,
+                settings,
+                glossary=glossary,
+                workers=workers,
+                cache=cache,
+                giza_folder=arguments.giza_dir,
+            )
+    model.save(arguments.output)
+    read = [] if inputs.is_source_only(arguments) else [str(corpus.tally)]
+    folder = shlex.quote(arguments.output)
+    advice = f"to see them: constraint-extractor glossary {folder} -o terms.xlsx"
+    print(*read, *model.history["summary"], advice, sep="\n", file=sys.stderr)
+
+
+def _check_options(arguments: Namespace) -> None:
+    from . import inputs
+
     if arguments.paper_recipe and arguments.method == "joint":
         raise InputError(
             "--paper-recipe needs one of the paper's methods, such as --method hmm-aligned"
         )
-    corpus = inputs.open_corpus(arguments)
-    languages = corpus.src_lang, corpus.tgt_lang
-    recipe = PAPER if arguments.paper_recipe else HmmRecipe()
+    needs_target = arguments.method != "joint" or arguments.aligner == "giza" or arguments.dev_data
+    if needs_target and inputs.is_source_only(arguments):
+        raise InputError("--method, --aligner and --dev-data need translations; give --tgt too")
+
+
+def _corpus_and_glossary(arguments: Namespace) -> tuple["Corpus", "Glossary | None"]:
+    """A known term needs no translation."""
+    from ..formats.glossary import read_glossary
+    from ..formats.languages import Wanted
+    from . import inputs
+
+    is_source_only = inputs.is_source_only(arguments)
+    corpus = inputs.open_source_text(arguments) if is_source_only else inputs.open_corpus(arguments)
+    if not arguments.glossary:
+        return corpus, None
+    languages = replace(Wanted.of(corpus.src_lang, corpus.tgt_lang), sample=corpus.sample)
+    encoding = arguments.glossary_encoding or arguments.encoding
+    glossary = read_glossary(arguments.glossary, languages, encoding, keep_untranslated=True)
+    tgt_lang = corpus.tgt_lang and (glossary.tgt_lang or corpus.tgt_lang)
+    return replace(corpus, src_lang=glossary.src_lang, tgt_lang=tgt_lang), glossary
+
+
+def _settings(arguments: Namespace, corpus: "Corpus") -> "Settings":
+    from ..terms.settings import PAPER, HmmRecipe, Settings
+    from . import inputs
+
+    if not corpus.tgt_lang:
+        return Settings(corpus.src_lang, "", inputs.analyser(arguments, "src", corpus.src_lang))
     recipe = replace(
-        recipe, epochs=arguments.epochs, rounds=arguments.rounds, masking=arguments.masking
+        PAPER if arguments.paper_recipe else HmmRecipe(),
+        epochs=arguments.epochs,
+        rounds=arguments.rounds,
+        masking=arguments.masking,
     )
-    analysers = inputs.analysers(arguments, corpus)
-    settings = Settings(*languages, *analysers, arguments.method, arguments.aligner, recipe)
-    seed, dev = (
-        files
-        and oriented(
-            read_labelled(files, Wanted(*languages), arguments.encoding),
-            primary(languages[0]) == "ja",
-        )
-        for files in (arguments.seed_data, arguments.dev_data)
-    )
-    with options.machine(arguments) as (workers, cache):
-        model = train(
-            corpus.pairs,
-            seed,
-            dev,
-            settings,
-            workers=workers,
-            cache=cache,
-            giza_folder=arguments.giza_dir,
-        )
-    model.save(arguments.output)
+    languages, analysers = (corpus.src_lang, corpus.tgt_lang), inputs.analysers(arguments, corpus)
+    return Settings(*languages, *analysers, arguments.method, arguments.aligner, recipe)

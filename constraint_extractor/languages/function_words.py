@@ -144,7 +144,3 @@ def listed_function_words(code: str) -> frozenset[str]:
     """All the listed words of a language, in lower case."""
     others = _OTHER_FUNCTION_WORDS.get(code, "").split()
     return frozenset([*word_classes(code), *function_word_tags(code), *others])
-
-
-def stop_words(language: str) -> set[str]:
-    return set(listed_function_words(language[:2]))

@@ -1,18 +1,20 @@
 """What is made with a term model: terms, constraints and the glossary."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from ..corpus.cache import Cache
 from ..corpus.shards import Shard, stream_corpus
-from ..matching.constraining import Trust, constrain
+from ..matching.constraining import constrain
 from ..matching.folding import fold
 from ..records import Glossary, Sentence
+from ..trust import Trust
 from ..workers import Workers
-from .mining import Extractor
-from .model import TermModel
+from .mining.extractor import SourceExtractor
+from .model import Extractor, TermModel
 
 
 def extract(
@@ -45,7 +47,15 @@ def extract_from_source(
     workers: Workers | None = None,
     cache: Cache | None = None,
 ) -> Iterator[Sentence]:
-    """Constraints for text that has no translation yet, from the model's own glossary."""
+    """Constraints for text that has no translation yet, from the model's own glossary.
+
+    A model that has seen no translations gives the source terms alone.
+    """
+    if isinstance(model.extractor, SourceExtractor):
+        pairs = ((line, "") for line in lines)
+        threshold = trust.confidence if trust and trust.confidence != Trust.confidence else None
+        found = extract(model, pairs, threshold, workers=workers, cache=cache)
+        return (replace(sentence, tgt=None) for sentence in found)
     settings, mined, trust = model.settings, model.mined, trust or Trust()
     entries = mined.entries(np.flatnonzero(mined.frequency >= trust.frequency), examples=False)
     glossary = Glossary(settings.src_lang, settings.tgt_lang, entries)
@@ -55,7 +65,7 @@ def extract_from_source(
 def mine_glossary(
     model: TermModel,
     *,
-    min_frequency: int = 2,
+    min_frequency: int | None = None,
     min_confidence: float = 0.0,
     min_share: float = 0.05,
     min_length: int = 1,
@@ -65,10 +75,15 @@ def mine_glossary(
 ) -> Glossary:
     """The corpus's term pairs, ranked. Lengths count the source term's characters.
 
+    `min_frequency` is 2 by default; or 1 for candidates from the source alone.
     A pair is left out if either side is one of `stop_terms`, or its source one of `known_terms`.
     """
     mined = model.mined
-    enough = (mined.frequency >= min_frequency) & (mined.share >= min_share)
+    if model.settings.tgt_lang:
+        least = 2 if min_frequency is None else min_frequency
+        enough = (mined.frequency >= least) & (mined.share >= min_share)
+    else:
+        enough = mined.frequency >= (min_frequency or 1)
     rows = np.flatnonzero(enough & (mined.confidence >= min_confidence))
     entries = [
         e for e in mined.entries(rows) if min_length <= len(e.src) <= (max_length or len(e.src))

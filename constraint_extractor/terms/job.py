@@ -15,6 +15,8 @@ from ..workers import Workers
 
 @dataclass(frozen=True)
 class Job:
+    """An analysed corpus, and where and how to work on it."""
+
     shards: Sequence[Shard]
     workers: Workers
     cache: Cache
@@ -23,6 +25,7 @@ class Job:
 
     @cached_property
     def key(self) -> str:
+        """The corpus's name in the cache."""
         return digest(self.giza, *(shard.key for shard in self.shards))
 
     def align(self, parts: Sequence[Part] | None = None) -> tuple[Stored[Aligner], Sequence[Part]]:

@@ -8,12 +8,19 @@ from ..formats.arrays import flatten, restore
 from ..formats.files import File
 from .hmm.extractor import HmmExtractor
 from .joint.extractor import JointExtractor
-from .mining import Extractor, Mined
+from .mining.extractor import PairExtractor, SourceExtractor
+from .mining.table import Mined
 from .settings import Settings
 from .storage import open_folder, refusing_damage, save_folder
 
 FORMAT_VERSION = 2
-_EXTRACTORS: dict[str, Any] = {"joint": JointExtractor, "hmm": HmmExtractor}
+Extractor = JointExtractor | HmmExtractor | PairExtractor | SourceExtractor
+_EXTRACTORS: dict[str, Any] = {
+    "joint": JointExtractor,
+    "hmm": HmmExtractor,
+    "pairs": PairExtractor,
+    "source": SourceExtractor,
+}
 
 
 @dataclass(frozen=True)
@@ -23,7 +30,7 @@ class TermModel:
     settings: Settings
     extractor: Extractor
     mined: Mined
-    history: dict[str, Any]  # sizes and dev scores, for the report
+    history: dict[str, Any]  # dev scores, for the report; and the lines of a "summary"
     dictionaries: dict[str, str] = field(default_factory=dict)  # their versions, by analyser
 
     def save(self, folder: File) -> None:

@@ -12,6 +12,8 @@ ALIGNERS = ("builtin", "giza")
 
 @dataclass(frozen=True)
 class HmmRecipe:
+    """How the HMM methods are trained. `PAPER` follows Sawada and Oda (2022)."""
+
     epochs: int = 4
     rounds: int = 2
     anchored: bool = True  # EM starts from the supervised model and keeps the seed's counts
@@ -29,6 +31,8 @@ PAPER = HmmRecipe(
 
 @dataclass(frozen=True)
 class Settings:
+    """The languages, their analysers and the method. With no `tgt_lang` there is no target."""
+
     src_lang: str = "ja"
     tgt_lang: str = "en"
     src_analyser: str = ""  # the language's default if empty
@@ -43,12 +47,15 @@ class Settings:
 
     @property
     def analysers(self) -> tuple[str, str]:
+        """The names of the source's analyser and the target's."""
         src = self.src_analyser or default_analyser(self.src_lang)
         return src, self.tgt_analyser or default_analyser(self.tgt_lang)
 
     def resolved(self) -> "Settings":
+        """With both analysers named, so that a later default cannot change them."""
         return replace(self, src_analyser=self.analysers[0], tgt_analyser=self.analysers[1])
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Settings":
+        """The inverse of `dataclasses.asdict`."""
         return replace(cls(**values), hmm=HmmRecipe(**values["hmm"]))

@@ -21,7 +21,6 @@ from .features import Features, describe_pairs, stack
 from .memory import memory_keys, recall, remember, verdicts
 from .proposer import Proposer
 from .rivals import rival_features
-from .seedless import aligned_compounds, presumed_terms
 from .statistics import Statistics, Table, count_shard, gather
 from .tokens import read_tokens
 from .trees import Trees, boost
@@ -49,45 +48,45 @@ class Evidence:
     seed: Examples
 
     def examples(self, data: Labelled) -> Examples:
+        """Sentences outside the seed, described as the seed's are."""
         found = self.proposals.candidates(*data.shard.load())
         features = describe_pairs(found, self.statistics) | recall(self.memory, memory_keys(found))
         return Examples(found, features, _paired(data.terms, found.links))
 
 
-def train_joint(job: Job, seed: Labelled, dev: Labelled | None, labelled: bool) -> JointExtractor:
-    """If not `labelled`, the seed is only a sample of the corpus, whose terms are guessed."""
-    evidence = collect_evidence(job, seed, labelled)
+def train_joint(job: Job, seed: Labelled, dev: Labelled | None) -> JointExtractor:
+    """Count the seed's kind of phrase over the corpus, and grow the trees."""
+    evidence = collect_evidence(job, seed)
 
     def fit() -> Scorer:
         return fit_scorer(evidence.seed, evidence.examples(dev) if dev else None, job.workers)
 
-    scorer = job.cache.get(Scorer, digest(job.key, seed.key, dev and dev.key, labelled), fit)
+    scorer = job.cache.get(Scorer, digest(job.key, seed.key, dev and dev.key), fit)
     return JointExtractor(evidence.proposals, evidence.statistics, evidence.memory, scorer.load())
 
 
-def collect_evidence(job: Job, seed: Labelled, labelled: bool = True) -> Evidence:
+def collect_evidence(job: Job, seed: Labelled) -> Evidence:
+    """Learn which spans to propose, count them over the corpus, and describe the seed's."""
     stored, parts = job.align()
     aligner, (src, tgt) = stored.load(), seed.shard.load()
     tokens = (read_tokens(src, aligner.src), read_tokens(tgt, aligner.tgt))
     links = aligner.links(Part(seed.shard))
-    terms = _paired(seed.terms, links) if labelled else aligned_compounds(*tokens, links)
+    terms = _paired(seed.terms, links)
     proposers, spans = zip(*map(Proposer.train, tokens, (terms.src, terms.tgt)))
     proposals = Proposals(aligner, *proposers)
 
     def count() -> Statistics:
         return gather(job.workers.map(partial(_count, proposals), parts, "counting phrases"))
 
-    statistics = job.cache.get(Statistics, digest(job.key, seed.key, labelled), count).load()
+    statistics = job.cache.get(Statistics, digest(job.key, seed.key), count).load()
     found = propose_pairs((src, tgt), tokens, spans, links)
     features = describe_pairs(found, statistics)
-    if not labelled:
-        terms = presumed_terms(found, features)
     if found.pairs.among(terms).sum() < _LEAST_TERMS:
         raise InputError(
-            f"fewer than {_LEAST_TERMS} term pairs to learn from; give a larger corpus"
-            + (", or a seed with more terms" if labelled else "")
+            f"fewer than {_LEAST_TERMS} term pairs to learn from; give a larger corpus, "
+            "or a seed with more terms"
         )
-    keys, seen = memory_keys(found), verdicts(found, terms) * labelled
+    keys, seen = memory_keys(found), verdicts(found, terms)
     # A seed sentence is described by the other folds, as a new sentence is by the whole seed.
     fold = folds(len(src), _MEMORY_FOLDS)[found.line]
     recalled = [

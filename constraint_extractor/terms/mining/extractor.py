@@ -1,0 +1,112 @@
+"""Extraction with no labels: a text's terms are its uses of the corpus's, and what is like them."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from ...align.aligner import Aligner
+from ...align.words import Words
+from ...corpus.side import Side
+from ...languages.language import Language
+from ...matching.overlap import without_overlap
+from ..spans import TermSpans
+from .candidates import Candidates
+from .keys import pair_keys
+from .phrases import Phrases, term_phrases
+from .projection import project
+from .sums import USES, Columns, take
+from .survey import UNSEEN_VOTES, observe_pairs, observe_source
+from .termhood import Termhood, describe, sigmoid
+from .text import Text
+
+THRESHOLD = 0.5
+_LEAST_CONFIDENCE = 0.02
+# What a use adds to its term's logit: nothing if it is free, and clearly has the best translation.
+_INSIDE_A_COMPOUND, _INCONSISTENT, _RARE_TRANSLATION = -1.0, -2.0, -2.0
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What mining learnt about the candidates."""
+
+    src_lang: str
+    candidates: Candidates
+    termhood: Termhood
+    logits: np.ndarray  # (candidates + 1) NaN where the corpus says nothing
+    tgt_lang: str = ""
+    # The sorted `pair_keys` that the links gave, and each one's votes over its term's best's.
+    pairs: np.ndarray = field(default_factory=partial(np.zeros, 0, np.int64))
+    usualness: np.ndarray = field(default_factory=partial(np.zeros, 0, np.float32))
+
+    def term_logits(self, numbers: np.ndarray, features: np.ndarray) -> np.ndarray:
+        """Those of the corpus; or for a new phrase, by what this one use shows."""
+        known = self.logits[numbers]
+        return np.where(np.isnan(known), self.termhood.logits(features), known)
+
+    def usualness_of(self, numbers: np.ndarray, targets: Phrases) -> np.ndarray:
+        """1 for a new phrase, and 0 for a new translation of a known one."""
+        keys = pair_keys(numbers, targets.key)
+        rows = np.searchsorted(self.pairs, keys)
+        is_known = rows < len(self.pairs)
+        is_known[is_known] = self.pairs[rows[is_known]] == keys[is_known]
+        usualness = np.isnan(self.logits[numbers]).astype(np.float32)
+        usualness[is_known] = self.usualness[rows[is_known]]
+        return usualness
+
+    def observe(self, src: Side) -> tuple[Phrases, np.ndarray, Columns]:
+        """Every phrase of a text, its number among the candidates, and what its use shows."""
+        phrases = term_phrases(Text(src, Language.of(self.src_lang)))
+        numbers = self.candidates.numbers(phrases)
+        columns = observe_source(phrases, numbers, self.candidates)
+        return phrases, numbers, columns | {USES: np.ones(len(phrases))}
+
+
+@dataclass(frozen=True)
+class PairExtractor:
+    """Finds terms with their translations."""
+
+    lexicon: Lexicon
+    aligner: Aligner
+    threshold: float = THRESHOLD
+
+    def find(self, src: Side, tgt: Side, threshold: float | None = None) -> TermSpans:
+        """The likeliest pairs that do not overlap."""
+        lexicon = self.lexicon
+        phrases, numbers, source = lexicon.observe(src)
+        links = self.aligner.align(Words.of(src), Words.of(tgt))
+        projection = project(phrases, Text(tgt, Language.of(lexicon.tgt_lang)), links)
+        pairs = observe_pairs(phrases, source, projection)
+        rows, targets = projection.rows, projection.targets
+        phrases, numbers, source = phrases[rows], numbers[rows], take(source, rows)
+        pairs["share"] = pairs["vote"] / (pairs["vote"] + UNSEEN_VOTES)
+        logits = lexicon.term_logits(numbers, describe(source, pairs))
+        logits = logits + _INSIDE_A_COMPOUND * ~source["free"]
+        logits += _INCONSISTENT * (1 - projection.consistency)
+        logits += _RARE_TRANSLATION * (1 - lexicon.usualness_of(numbers, targets))
+        places = np.stack([phrases.start, phrases.end, targets.start, targets.end], axis=1)
+        return _likeliest(places, logits, self.threshold if threshold is None else threshold)
+
+
+@dataclass(frozen=True)
+class SourceExtractor:
+    """Finds terms in the source alone, for a model that has seen no translations."""
+
+    lexicon: Lexicon
+
+    def find(self, src: Side, tgt: Side | None = None, threshold: float | None = None) -> TermSpans:
+        """The likeliest terms that do not overlap. The target is not read."""
+        phrases, numbers, source = self.lexicon.observe(src)
+        logits = self.lexicon.term_logits(numbers, describe(source))
+        logits = logits + _INSIDE_A_COMPOUND * ~source["free"]
+        unknown = np.zeros(len(phrases), np.int64)
+        places = np.stack([phrases.start, phrases.end, unknown, unknown], axis=1)
+        return _likeliest(places, logits, THRESHOLD if threshold is None else threshold)
+
+
+def _likeliest(places: np.ndarray, logits: np.ndarray, threshold: float) -> TermSpans:
+    confidence = sigmoid(logits.astype(float))
+    rows = np.flatnonzero(confidence >= max(threshold, _LEAST_CONFIDENCE))
+    chosen = without_overlap(places, rows[np.argsort(-confidence[rows], kind="stable")])
+    chosen = chosen[np.argsort(places[chosen, 0])]
+    return TermSpans(places[chosen, :2], places[chosen, 2:], confidence[chosen])

@@ -1,0 +1,132 @@
+"""The steps of mining, in their order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...corpus.cache import Stored
+from ...corpus.side import Side
+from ...languages.language import Language
+from ...workers import Workers
+from ..job import Job
+from .candidates import Candidates, find_candidates
+from .examples import Examples, Lesson
+from .extractor import Lexicon
+from .keys import pair_keys
+from .recount import MOST_TRANSLATIONS, Shortlist, Sides, recount
+from .rows import Findings, write_rows
+from .sums import USES, Columns, take
+from .survey import Votes, survey_pairs, survey_source
+from .table import Mined
+from .termhood import Termhood, describe, sigmoid
+
+_FRAGMENT = 0.9  # a phrase that is never free, and this often in one longer phrase, is no term
+_LEAST_SINGLE = 0.3  # termhood of a phrase that is used once
+_KNOWN_LOGIT = 2.0  # the least that a known term has: a probability of 0.88
+_LEAST_VOTES = 0.1  # of a term's best translation
+# Another translation is counted too if it has these, or else this part of the best one's votes.
+_RIVAL_VOTES, _RIVAL_SHARE, _RIVAL_CONSISTENCY = 0.6, 0.03, 0.55
+_CLOSE_RIVAL = 0.3
+
+
+@dataclass(frozen=True)
+class Mining:
+    """What comes of it."""
+
+    lexicon: Lexicon
+    mined: Mined
+    linked: np.ndarray  # (lines, 2) firmly linked words, and words; no lines if there is no target
+    known: int  # known terms that are among the candidates; -1 if none were given
+    seed_is_sample: bool
+
+
+@dataclass(frozen=True)
+class _Judged:
+    """Every candidate, with what the source and the examples say of it."""
+
+    candidates: Candidates
+    source: Columns
+    lesson: Lesson
+    logits: np.ndarray
+    is_wanted: np.ndarray  # whether it gets a row. Examples add rows, and never take any away.
+
+    @classmethod
+    def of(
+        cls,
+        candidates: Candidates,
+        source: Columns,
+        features: np.ndarray,
+        examples: Examples,
+        language: Language,
+    ) -> "_Judged":
+        lesson = examples.teach(features, candidates, language)
+        is_fragment = (
+            (source["free"] == 0) & (source["nested"] >= _FRAGMENT) & (source["words"] > 1)
+        )
+        is_likely = sigmoid(Termhood.default(features).logits(features)) >= _LEAST_SINGLE
+        is_wanted = (~is_fragment & ((source[USES] > 1) | is_likely)) | lesson.is_known
+        return cls(candidates, source, lesson, lesson.termhood.logits(features), is_wanted)
+
+
+def mine_pairs(job: Job, languages: tuple[Language, Language], examples: Examples) -> Mining:
+    """The terms of a parallel corpus, with their translations."""
+    aligner, parts = job.align()
+    candidates = find_candidates([shard.src for shard in job.shards], languages[0], job.workers)
+    source, votes, linked = survey_pairs(candidates, aligner.load(), parts, languages, job.workers)
+    best = votes.best_of_each(len(candidates))
+    judged = _Judged.of(candidates, source, describe(source, best), examples, languages[0])
+    usualness = votes.columns["weight"] / best["weight"][votes.term]
+    rows = _shortlisted(votes, usualness, judged.is_wanted & (best["weight"] >= _LEAST_VOTES))
+    keys, pairs = votes.keys, take(votes.columns, rows)
+    del votes, best
+
+    shards = [(shard.src, shard.tgt) for shard in job.shards]
+    mining = _finish(judged, keys[rows], pairs, shards, languages, examples, job.workers)
+    lexicon = replace(mining.lexicon, tgt_lang=languages[1].tag, pairs=keys, usualness=usualness)
+    return replace(mining, lexicon=lexicon, linked=linked)
+
+
+def mine_source(
+    sides: Sequence[Stored[Side]], language: Language, examples: Examples, workers: Workers
+) -> Mining:
+    """The term candidates of a text that has no translation."""
+    candidates = find_candidates(sides, language, workers)
+    source = survey_source(candidates, sides, language, workers)
+    judged = _Judged.of(candidates, source, describe(source), examples, language)
+    terms = np.flatnonzero(judged.is_wanted)
+    keys = pair_keys(terms, np.zeros(len(terms), np.int64))
+    return _finish(judged, keys, None, [(side,) for side in sides], [language], examples, workers)
+
+
+def _shortlisted(votes: Votes, usualness: np.ndarray, is_wanted: np.ndarray) -> np.ndarray:
+    """The rows of the pairs to count, by term and then by falling votes."""
+    pairs = votes.columns
+    is_rival = (pairs["weight"] >= _RIVAL_VOTES) & (pairs["share"] >= _RIVAL_SHARE)
+    is_rival &= pairs["consistency"] >= _RIVAL_CONSISTENCY
+    is_listed = (is_rival | (usualness >= _CLOSE_RIVAL)) & is_wanted[votes.term]
+    order, rank = votes.ranking
+    return order[is_listed[order] & (rank < MOST_TRANSLATIONS)]
+
+
+def _finish(
+    judged: _Judged,
+    keys: np.ndarray,
+    pairs: Columns | None,
+    shards: Sequence[Sides],
+    languages: Sequence[Language],
+    examples: Examples,
+    workers: Workers,
+) -> Mining:
+    """Count the shortlisted `keys` and write their rows. The lexicon has no pairs yet."""
+    shortlist, lesson = Shortlist.of(keys), judged.lesson
+    counted = recount(judged.candidates, shortlist, shards, languages, workers)
+    logits = np.where(lesson.is_known, np.maximum(judged.logits, _KNOWN_LOGIT), judged.logits)
+    terms = shortlist.terms
+    termhood, confidence = sigmoid(judged.logits[terms]), sigmoid(logits[terms])
+    findings = Findings(shortlist, take(judged.source, terms), termhood, confidence, counted, pairs)
+    logits = np.append(logits, np.float32("nan"))
+    lexicon = Lexicon(languages[0].tag, judged.candidates, lesson.termhood, logits)
+    known = int(lesson.is_known.sum()) if examples.sample else -1
+    mined = write_rows(findings, shards, languages)
+    return Mining(lexicon, mined, np.zeros((0, 2)), known, lesson.seed_is_sample)

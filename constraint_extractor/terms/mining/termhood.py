@@ -1,0 +1,119 @@
+"""Is it a term? A logistic model on features that know no language. It ranks, and bars nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .sums import USES, Columns
+
+# Set by hand. A term is a noun phrase that stands by itself, made of words that this corpus uses
+# more than the language at large does; and it has one translation, of which the same is true.
+SOURCE_WEIGHTS = {
+    "bias": 0.0,
+    "log uses of a phrase": 0.6,
+    "log uses of a word": 0.2,
+    "used once": -0.5,
+    "keyness": 0.3,
+    "general frequency": -0.3,
+    "nested": -1.5,
+    "never free": -1.0,
+    "capitalised": 0.8,
+    "ever a heading": 0.5,
+    "extra words": -0.3,
+    "links": -1.5,
+    "participles": -1.0,
+    "no noun phrase": -2.5,
+    "common modifier": -1.0,
+    "verb": -2.0,
+    "modifier": -0.7,
+}
+PAIR_WEIGHTS = {
+    "share of votes": 2.0,
+    "consistency": 1.0,
+    "target general frequency": -0.4,
+    "target is no noun": -1.5,
+    "target function words": -0.7,
+}
+_USUAL_FREQUENCY = 4.0  # Zipf
+_USUAL_SHARE, _USUAL_CONSISTENCY = 0.6, 0.8
+_PULL = 8.0  # towards the weights above, when examples change them
+_SAMPLE_PULL = 30.0
+_NEWTON_STEPS = 10
+_MOST_UNKNOWN = 50_000  # candidates that known terms are set against
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    """The probability for each logit."""
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def describe(source: Columns, best: Columns | None = None) -> np.ndarray:
+    """(features, terms), in the order of the weights. `best` is of each one's best translation."""
+    uses, words = source[USES], source["words"]
+    is_phrase = np.clip(words - 1, 0, 1)
+    features = {
+        "bias": np.ones(len(uses)),
+        "log uses of a phrase": np.log(uses) * is_phrase,
+        "log uses of a word": np.log(uses) * (1 - is_phrase),
+        "used once": uses <= 1,
+        "keyness": source["keyness"],
+        "general frequency": source["general frequency"] - _USUAL_FREQUENCY,
+        "nested": source["nested"],
+        "never free": source["free"] == 0,
+        "capitalised": source["capitalised"],
+        "ever a heading": source["heading"] > 0,
+        "extra words": np.maximum(words - 2, 0),
+    }
+    if best is not None:
+        features |= {
+            "share of votes": best["share"] - _USUAL_SHARE,
+            "consistency": best["consistency"] - _USUAL_CONSISTENCY,
+            "target general frequency": best["target general frequency"] - _USUAL_FREQUENCY,
+            "target is no noun": 1 - best["target noun"],
+            "target function words": best["target function words"],
+        }
+    names = [*SOURCE_WEIGHTS, *(PAIR_WEIGHTS if best is not None else ())]
+    return np.array([(source | features)[name] for name in names], np.float32)
+
+
+@dataclass(frozen=True)
+class Termhood:
+    """The weights of the features."""
+
+    weights: np.ndarray
+
+    @classmethod
+    def default(cls, features: np.ndarray) -> "Termhood":
+        """The weights for a table that `describe` gave."""
+        weights = [*SOURCE_WEIGHTS.values(), *PAIR_WEIGHTS.values()]
+        return cls(np.array(weights[: len(features)]))
+
+    def logits(self, features: np.ndarray) -> np.ndarray:
+        """For each term of such a table."""
+        return (self.weights.astype(np.float32) @ features).astype(np.float32)
+
+    def fitted(self, features: np.ndarray, is_term: np.ndarray, pull: float = _PULL) -> "Termhood":
+        """Moved towards examples, each of which is or is not a term. The bias moves freely."""
+        table = features.astype(np.float64)
+        pulls = np.r_[0.1, np.full(len(table) - 1, pull)]
+        weights = self.weights
+        for _ in range(_NEWTON_STEPS):
+            probability = sigmoid(weights @ table)
+            gradient = table @ (probability - is_term) + pulls * (weights - self.weights)
+            curvature = (table * (probability * (1 - probability))) @ table.T + np.diag(pulls)
+            step = np.linalg.solve(curvature, gradient)
+            weights = weights - step / max(1, np.abs(step).max())
+        return Termhood(weights)
+
+    def fitted_to_sample(self, features: np.ndarray, is_known: np.ndarray) -> "Termhood":
+        """Moved towards what sets known terms apart from all the candidates.
+
+        How few they are says nothing of how many terms there are, so the mean logit stays.
+        """
+        if not is_known.any():
+            return self
+        unknown = np.flatnonzero(~is_known)
+        rows = np.r_[np.flatnonzero(is_known), unknown[:: len(unknown) // _MOST_UNKNOWN + 1]]
+        weights = self.fitted(features[:, rows], is_known[rows], _SAMPLE_PULL).weights
+        weights[0] -= (weights - self.weights) @ features[:, rows].mean(axis=1)
+        return Termhood(weights)

@@ -1,0 +1,317 @@
+"""One side of a shard as mining reads it: the role of each token, and where phrases may end."""
+
+import re
+from collections import Counter
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from ...corpus.forms import SHAPES
+from ...corpus.side import Side
+from ...formats.arrays import unpack_strings
+from ...hashing import hash_strings
+from ...languages.language import Language
+from ...languages.phrases import Word, grammar_of
+from ...languages.tokens import FIRST_FUNCTION_CLASS, UNIVERSAL
+from ...matching.matches import expand_ranges
+
+
+class Role(IntEnum):
+    """What a token can be in a term. Those up to NUMBER carry meaning of their own."""
+
+    NOUN = 0
+    UNTAGGED = 1
+    ADJECTIVE = 2
+    PARTICIPLE = 3  # or any other verb that is not in its dictionary form
+    VERB = 4
+    ADVERB = 5
+    NUMBER = 6
+    JOINT = 7  # a hyphen or the like, between two words
+    LINK = 8  # a function word that a term may hold
+    FUNCTION = 9
+    BREAK = 10  # punctuation, markup and code, which nothing holds
+
+
+_ROLES = {
+    **dict.fromkeys(["X", "INTJ", "SYM"], Role.UNTAGGED),
+    **dict.fromkeys(["NOUN", "PROPN"], Role.NOUN),
+    **{"ADJ": Role.ADJECTIVE, "NUM": Role.NUMBER, "VERB": Role.VERB, "ADV": Role.ADVERB},
+    **dict.fromkeys(UNIVERSAL[FIRST_FUNCTION_CLASS:], Role.FUNCTION),
+}
+_JOINTS = frozenset("-‐・·")
+_CODE = re.compile(r"^[-.]|[_=\\/@$#<>|{}]|[a-z]\.[a-z]{2}")  # that no markup has set apart
+_CAPITALISED = [SHAPES.index("title"), SHAPES.index("upper")]
+_VERB, _AUX = UNIVERSAL.index("VERB"), UNIVERSAL.index("AUX")
+_NOUNS = [UNIVERSAL.index(pos) for pos in ("NOUN", "PROPN")]
+_AFTER_A_NOUN_PHRASE = [UNIVERSAL.index(pos) for pos in ("PUNCT", "AUX", "CCONJ")]
+_LEAST_NOUN_SHARE = 0.4  # of a gerund's uses
+_FUNCTION_WORD_SHARE, _FUNCTION_WORD_USES, _FUNCTION_WORD_LENGTH = 0.005, 20, 4
+_RAREST = 1.5  # Zipf: a word that the general list lacks is taken to be this common
+_LONGEST_WORD = 80  # characters
+_ADJECTIVES_BEFORE_A_NOUN = 2
+
+
+def running_total(values: np.ndarray) -> np.ndarray:
+    """(tokens + 1): the sum over the tokens `start:end` is `total[end] - total[start]`."""
+    return np.concatenate([[0], np.cumsum(values, dtype=np.result_type(values, np.int64))])
+
+
+class Text:
+    """Arrays have a row for each token. Those marked (tokens + 1) speak of the gap before it."""
+
+    def __init__(self, side: Side, language: Language) -> None:
+        self.side = side
+        self.language = language
+        self.grammar = grammar_of(language)
+        classes = [UNIVERSAL[pos] for pos in side.forms.pos.tolist()]
+        lemmas = unpack_strings(side.forms.lemmas)
+        refined = list(map(self.grammar.refine, side.surfaces, lemmas, classes))
+        self.lemmas = [lemma for lemma, _ in refined]  # of each form
+        self.classes = [pos for _, pos in refined]  # and its Universal part of speech
+        if self.grammar.gerund_ending:
+            for form in self._gerunds().tolist():
+                self.classes[form], self.lemmas[form] = "NOUN", side.surfaces[form]
+
+    def __len__(self) -> int:
+        return len(self.side.tokens)
+
+    def _of_tokens(self, of_forms: list, kind: type = bool) -> np.ndarray:
+        return np.array(of_forms, kind)[self.side.tokens]
+
+    @cached_property
+    def line(self) -> np.ndarray:
+        """The line that the token is in."""
+        return np.repeat(np.arange(len(self.side)), np.diff(self.side.bounds))
+
+    @cached_property
+    def opens_line(self) -> np.ndarray:
+        """(tokens + 1) true past the last token too."""
+        opens = np.zeros(len(self) + 1, bool)
+        opens[self.side.bounds] = True
+        return opens
+
+    @cached_property
+    def opens_sentence(self) -> np.ndarray:
+        """Whether its place would give any word a capital."""
+        opens = self.opens_line.copy()
+        opens[1:] |= self._of_tokens([word in ".!?:" for word in self.side.surfaces])
+        return opens[:-1]
+
+    @cached_property
+    def follows_space(self) -> np.ndarray:
+        """(tokens + 1) a wider gap holds a tag, and is a space if the language has spaces."""
+        gap = np.zeros(len(self) + 1, np.int32)
+        gap[1:-1] = self.side.starts[1:] - self.side.ends[:-1]
+        return (gap == 1) | ((gap > 1) & self.language.has_spaces) | self.opens_line
+
+    @cached_property
+    def may_cut(self) -> np.ndarray:
+        """(tokens + 1) false inside a Latin word, as between Sudachi's `EC` and `2`."""
+        is_latin = self._of_tokens(
+            [word.isascii() and (word.isalnum() or word == "-") for word in self.side.surfaces]
+        )
+        return ~_both(is_latin) | self.follows_space
+
+    @cached_property
+    def is_piece(self) -> np.ndarray:
+        """Whether it is only a piece of a Latin word."""
+        return ~self.may_cut[:-1] | ~self.may_cut[1:]
+
+    @cached_property
+    def is_letter(self) -> np.ndarray:
+        """Whether it is one letter of an alphabet, which is no word by itself."""
+        return self._of_tokens(
+            [len(word) == 1 and word.upper() != word.lower() for word in self.side.surfaces]
+        )
+
+    @cached_property
+    def affixes(self) -> list[np.ndarray]:
+        """Whether it is tagged as a prefix, and whether as a suffix."""
+        tags = (hash_strings(list(tags)) for tags in self.grammar.bound_tags)
+        return [np.isin(self.side.forms.tag, hashes)[self.side.tokens] for hashes in tags]
+
+    @cached_property
+    def is_bound(self) -> np.ndarray:
+        """(tokens + 1) whether a prefix stands before the gap, or a suffix after it."""
+        prefix, suffix = self.affixes
+        return (np.append(False, prefix) | np.append(suffix, False)) & _both(self.is_content)
+
+    @cached_property
+    def is_edge(self) -> np.ndarray:
+        """(tokens + 1) whether no compound goes on across the gap."""
+        goes_on = _both(self.is_nominal | (self.role == Role.JOINT)) | self.is_bound
+        return (~goes_on & self.may_cut) | self.opens_line
+
+    @cached_property
+    def _word_numbers(self) -> np.ndarray:
+        """For each form, a number that is the same whatever its case and its tag."""
+        return np.unique(self.side.forms.word, return_inverse=True)[1]
+
+    def _gerunds(self) -> np.ndarray:
+        """The forms that are tagged as verbs but used as nouns, as in `load balancing`."""
+        tokens, forms = self.side.tokens, self.side.forms
+        ending = self.grammar.gerund_ending
+        has_ending = np.array([word.endswith(ending) for word in self.side.surfaces], bool)
+        pos = forms.pos[tokens]
+        is_last = self.opens_line[1:] | np.isin(np.roll(pos, -1), _AFTER_A_NOUN_PHRASE)
+        is_noun = np.isin(pos, _NOUNS) | self.is_capitalised | (is_last & (np.roll(pos, 1) != _AUX))
+        word = self._word_numbers
+        nouns = np.bincount(word[tokens], is_noun - _LEAST_NOUN_SHARE, len(word))
+        return np.flatnonzero(has_ending & (forms.pos == _VERB) & (nouns[word] > 0))
+
+    @cached_property
+    def role(self) -> np.ndarray:
+        """Its `Role`."""
+        role = self._of_tokens(self._roles_of_forms(), np.uint8)
+        is_loose = self.follows_space[:-1] | self.follows_space[1:]
+        role[(role == Role.JOINT) & is_loose] = Role.BREAK
+        role[self.is_piece & ~np.isin(role, (Role.NUMBER, Role.JOINT, Role.BREAK))] = Role.NOUN
+        prefix, suffix = self.affixes
+        role[(prefix | suffix) & (role == Role.FUNCTION)] = Role.NOUN  # さ is a particle too
+        if self.language.morphology.has_bare_imperatives:
+            role[self._imperatives(role)] = Role.VERB
+        return role
+
+    def _roles_of_forms(self) -> list[int]:
+        links = frozenset(self.grammar.linking_words())
+        function_words = self.language.function_words or self._commonest_short_words()
+        roles = []
+        for word, lemma, pos in zip(self.side.surfaces, self.lemmas, self.classes):
+            role = _ROLES[pos]
+            if not word.isalpha() or len(word) > _LONGEST_WORD:
+                role = _role_by_shape(word, pos)
+            if role == Role.FUNCTION or (lemma in function_words and pos != "PROPN"):
+                role = Role.LINK if word.lower() in links else max(role, Role.FUNCTION)
+            elif role == Role.VERB and word.lower() != lemma.lower():
+                role = Role.PARTICIPLE
+            roles.append(int(role))
+        return roles
+
+    def _commonest_short_words(self) -> frozenset[str]:
+        """They stand in for the function words of a language of which nothing is known."""
+        uses = np.bincount(self.side.tokens, minlength=len(self.lemmas))
+        is_common = uses > max(_FUNCTION_WORD_SHARE * len(self), _FUNCTION_WORD_USES)
+        forms = np.flatnonzero(is_common & (self.side.forms.length <= _FUNCTION_WORD_LENGTH))
+        return frozenset(self.lemmas[form] for form in forms.tolist())
+
+    def _imperatives(self, role: np.ndarray) -> np.ndarray:
+        """The tokens that open a sentence, whose words are mostly verbs elsewhere.
+
+        A tagger takes the first word of "Select file names" for a noun or an adjective.
+        """
+        word = self._word_numbers[self.side.tokens]
+        is_inside = ~self.opens_sentence & ~self.is_capitalised
+        balance = np.where(role == Role.VERB, 1, -1) * is_inside
+        is_verb = np.bincount(word, balance) > 0
+        has_object = ~self.opens_line[1:]
+        return self.opens_sentence & has_object & is_verb[word] & (role < Role.PARTICIPLE)
+
+    @cached_property
+    def is_nominal(self) -> np.ndarray:
+        """Whether it may be a noun."""
+        return self.role <= Role.UNTAGGED
+
+    @cached_property
+    def is_content(self) -> np.ndarray:
+        """Whether it carries meaning of its own."""
+        return self.role <= Role.NUMBER
+
+    @cached_property
+    def in_noun_phrases(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Whether a noun phrase may start with it, may hold it, and may finish with it."""
+        role = self.role
+        is_number = role == Role.NUMBER
+        is_numeral = is_number & (self.is_piece | ~self.follows_space[1:])  # the 五 of 五重塔
+        may_start = ((role <= Role.PARTICIPLE) & ~self.is_vague) | is_numeral
+        may_finish = self.is_nominal | (is_number & self.is_piece)
+        if self.grammar.modifiers_may_follow:
+            may_finish |= (role == Role.ADJECTIVE) & ~self.is_vague
+        may_hold = may_start | may_finish | (role == Role.JOINT) | (role == Role.LINK)
+        return may_start, may_hold, may_finish
+
+    @cached_property
+    def is_verb(self) -> np.ndarray:
+        """Whether it is a verb, or a noun that the next word makes one, as in 選択する."""
+        light_verbs = self.language.morphology.light_verbs
+        is_light = self._of_tokens([lemma in light_verbs for lemma in self.lemmas])
+        is_verb = (self.role == Role.VERB) | (self.role == Role.PARTICIPLE)
+        is_verb[:-1] |= is_light[1:] & self.is_nominal[:-1]
+        return is_verb
+
+    @cached_property
+    def is_name(self) -> np.ndarray:
+        """Whether it is tagged as a proper noun."""
+        return self._of_tokens([pos == "PROPN" for pos in self.classes])
+
+    @cached_property
+    def is_vague(self) -> np.ndarray:
+        """Whether it is a word such as `other`."""
+        vague = frozenset(self.grammar.vague_words.split())
+        forms = zip(self.side.surfaces, self.lemmas)
+        return self._of_tokens([word.lower() in vague or lemma in vague for word, lemma in forms])
+
+    @cached_property
+    def is_capitalised(self) -> np.ndarray:
+        """Whether it has a capital, though it does not open a sentence."""
+        return np.isin(self.side.forms.shape, _CAPITALISED)[self.side.tokens] & ~self.opens_sentence
+
+    @cached_property
+    def is_inflected(self) -> np.ndarray:
+        """Whether it differs from its dictionary form by more than capitals."""
+        forms = zip(self.side.surfaces, self.lemmas)
+        return self._of_tokens([word.lower() != lemma.lower() for word, lemma in forms])
+
+    @cached_property
+    def general_frequency(self) -> np.ndarray:
+        """How common its lemma is in general language, on the Zipf scale."""
+        frequencies = list(map(self.language.frequency, self.lemmas))
+        return np.maximum(self._of_tokens(frequencies, np.float64), _RAREST)
+
+    def words(self, starts: np.ndarray, ends: np.ndarray) -> list[tuple[Word, ...]]:
+        """The tokens of each run. Equal tokens are one object."""
+        first = running_total(ends - starts)
+        _, tokens = expand_ranges(starts, ends)
+        follows_space = self.follows_space[tokens]
+        follows_space[first[:-1]] = False
+        kinds, of_tokens = np.unique(
+            self.side.tokens[tokens] * 2 + follows_space, return_inverse=True
+        )
+        distinct = [
+            Word(self.side.surfaces[form], self.lemmas[form], self.classes[form], bool(spaced))
+            for form, spaced in (divmod(kind, 2) for kind in kinds.tolist())
+        ]
+        words = [distinct[kind] for kind in of_tokens.tolist()]
+        return [tuple(words[a:b]) for a, b in zip(first.tolist(), first[1:].tolist())]
+
+    def genders(self) -> Counter[tuple[str, str]]:
+        """How often an article shows each noun to have each gender."""
+        cues = self.grammar.gender_cues
+        if not cues:
+            return Counter()
+        article = np.flatnonzero(self._of_tokens([w.lower() in cues for w in self.side.surfaces]))
+        role = np.append(self.role, [Role.BREAK] * (_ADJECTIVES_BEFORE_A_NOUN + 1))
+        noun = article + 1
+        for _ in range(_ADJECTIVES_BEFORE_A_NOUN):
+            noun += np.isin(role[noun], (Role.ADJECTIVE, Role.PARTICIPLE))
+        is_noun = role[noun] == Role.NOUN
+        article, noun = article[is_noun], noun[is_noun]
+        kept = ~self.is_inflected[noun] & self.is_edge[noun + 1]
+        surfaces, forms = self.side.surfaces, self.side.tokens
+        pairs = zip(forms[noun[kept]].tolist(), forms[article[kept]].tolist())
+        return Counter((surfaces[a].lower(), cues[surfaces[b].lower()]) for a, b in pairs)
+
+
+def _both(flags: np.ndarray) -> np.ndarray:
+    """(tokens + 1) whether the tokens on both sides of each gap have the flag."""
+    return np.append(False, flags) & np.append(flags, False)
+
+
+def _role_by_shape(word: str, pos: str) -> Role:
+    """Of a token that has more than letters."""
+    if word in _JOINTS:
+        return Role.JOINT
+    is_word = len(word) <= _LONGEST_WORD and any(map(str.isalnum, word))
+    if pos == "PUNCT" or not is_word or _CODE.search(word):
+        return Role.BREAK
+    return _ROLES[pos] if any(map(str.isalpha, word)) else Role.NUMBER
