@@ -45,7 +45,12 @@ def without_terms(sentences: list[Sentence]) -> list[Sentence]:
 
 
 def ours(model: str, sentences: list[Sentence], *flags: object) -> dict[str, Any]:
-    translator = Translator(model, *EN_DE, "--beam", BEAM, "--threads", 1, *flags)
+    return timed_translation(model, sentences, *EN_DE, "--threads", 1, *flags)
+
+
+def timed_translation(model: str, sentences: list[Sentence], *flags: object) -> dict[str, Any]:
+    """Once the model, the kernels and the target's dictionaries have been loaded."""
+    translator = Translator(model, "--beam", BEAM, *flags)
     warm_up = Term("storage", "Ablage", dictionary_form=True)
     translator.translate("The storage is full.", [warm_up])
     return clocked(lambda: translator.translate_all(sentences))
@@ -94,10 +99,17 @@ def generate(sentences: list[Sentence]) -> dict[str, Any]:
 
 def compare(title: str, sentences: list[Sentence], runs: dict[str, Any], peer: str) -> None:
     systems = {name: run["outputs"] for name, run in runs.items()}
-    references, terms = [s.tgt or "" for s in sentences], [s.terms for s in sentences]
-    scores = score_translations(systems, [references], "de", terms, metrics=_METRICS)
-    print(scores)
-    rows = []
+    references = [sentence.tgt or "" for sentence in sentences]
+    scores = score_translations(systems, [references], "de", sentences, metrics=_METRICS)
+    rows = [
+        [
+            name,
+            *(scores[name][metric]["score"] for metric in _METRICS),
+            run["cpu"],
+            f"{runs[peer]['cpu'] / run['cpu']:.1f}×",
+        ]
+        for name, run in runs.items()
+    ]
     show(f"{title}, {len(sentences)} lines, beam {BEAM}", ["", *_METRICS, "CPU s", "speed"], rows)
 
 

@@ -78,7 +78,7 @@ def trained_settings(state: State) -> dict[str, Any]:
         vars(part) if isinstance(part, Namespace) else part or {}
         for part in map(state["cfg"].get, ("model", "task", "tokenizer"))
     )
-    names = {"task": task.get("_name") or task.get("task"), "tokenizer": tokenizer.get("_name")}
+    names = {"task": task.get("task") or task.get("_name"), "tokenizer": tokenizer.get("_name")}
     return {**model, **task, **{key: name for key, name in names.items() if name}}
 
 

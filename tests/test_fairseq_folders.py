@@ -53,6 +53,7 @@ def stock(states, sources, cut, more_symbols=(), **languages):
     """The pieces of the best hypotheses, by fairseq's own task and search."""
     arguments = Namespace(**vars(states[0]["args"]) | languages)
     task = tasks.setup_task(arguments)
+    task.args = getattr(task, "args", arguments)  # mBART's task reads them, and fails to set them
     for symbol in more_symbols:
         task.target_dictionary.add_symbol(symbol)
     models = [task.build_model(arguments).eval() for _ in states]
@@ -148,7 +149,7 @@ def test_m2m_100(tmp_path):
     assert english != german
     assert_translates(Translator(tmp_path, "--src-lang", "ja", "--tgt-lang", "de-CH", *SHORT), german)
     assert interactive(tmp_path, "418M_last_checkpoint.pt", "spm.128k.model", f"{flags} -s ja -t en") == english[0]
-    with pytest.raises(InputError, match=r"\(de, en, ja\); choose with --src-lang"):
+    with pytest.raises(InputError, match=r"\(de, ja\); choose with --src-lang"):
         Translator(tmp_path)
 
 

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-torch = pytest.importorskip("torch")
+pytest.importorskip("torch")
+
+import torch
 
 from constraint_extractor.decoding.backend import Query
 from constraint_extractor.mt import scorer

@@ -8,9 +8,10 @@ from functools import cache
 
 import pytest
 
-transformers = pytest.importorskip("transformers")
+pytest.importorskip("transformers")
 
 import torch
+import transformers
 from small_models import SENTENCES, SOURCE, hugging_face_folder
 
 from constraint_extractor import Entry, Glossary, InputError, Term
