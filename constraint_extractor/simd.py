@@ -1,6 +1,6 @@
-"""Three float32 vector loops for numba kernels.
+"""Decorators for numba kernels, and float32 vector loops for use inside them.
 
-LLVM vectorises only long loops well, and a sentence is short. These work on blocks of `WIDTH`
+LLVM vectorises only long loops well, and a sentence is short. These loops work on blocks of `WIDTH`
 numbers at flat offsets of C-contiguous arrays, with no remainder and no bounds check.
 """
 
@@ -14,19 +14,27 @@ from numba.extending import intrinsic
 
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_ZEROS = ir.Constant(_VECTOR, None)
+_LANE = ir.IntType(32)
 
-# For kernels that allocate nothing: without numba's reference counts, a slice costs nothing.
-_INNER = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "_nrt": False}
-inner_kernel = njit(cache=True, nogil=True, **_INNER)
+# Without numba's reference counts a kernel cannot allocate, a slice costs nothing, and it compiles
+# several times as fast as one that uses numpy's functions. Its caller makes its arrays.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_FAST_MATH = {"reassoc", "contract"}
+inner_kernel = njit(cache=True, fastmath=_FAST_MATH, **_OPTIONS)
 # The same for a short one, where handing over tuples of arrays would cost more than the work.
-inlined_kernel = njit(cache=True, nogil=True, forceinline=True, **_INNER)
+inlined_kernel = njit(cache=True, fastmath=_FAST_MATH, forceinline=True, **_OPTIONS)
+# For one whose floating-point operations must be done in the order in which they are written.
+exact_kernel = njit(cache=True, **_OPTIONS)
 
 
 def _signature(result: Any, arrays: list[Any], scaled: bool) -> Any:
+    """Each array with its offset, a scale if there is one, and the number of blocks."""
     if not all(array.dtype == types.float32 and array.layout == "C" for array in arrays):
         raise TypeError("vector loops take C-contiguous float32 arrays")
     placed = [kind for array in arrays for kind in (array, types.intp)]
-    return result(*placed, *[types.float32] * scaled, types.intp)
+    scale = [types.float32] if scaled else []
+    return result(*placed, *scale, types.intp)
 
 
 def _blocks(context: Any, builder: Any, signature: Any, values: Any) -> Iterator[list[Any]]:
@@ -41,13 +49,37 @@ def _blocks(context: Any, builder: Any, signature: Any, values: Any) -> Iterator
 
 
 def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    order = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), lanes)
-    return builder.shuffle_vector(vector, vector, order)
+    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_LANE, WIDTH), lanes))
+
+
+def _broadcast(builder: Any, number: Any) -> Any:
+    return _shuffle(builder, builder.insert_element(_ZEROS, number, _LANE(0)), [0] * WIDTH)
 
 
 def _scaled(builder: Any, block: Any, scale: Any) -> Any:
-    first = builder.insert_element(ir.Constant(_VECTOR, None), scale, ir.IntType(32)(0))
-    return builder.fmul(builder.load(block, align=4), _shuffle(builder, first, [0] * WIDTH))
+    return builder.fmul(builder.load(block, align=4), _broadcast(builder, scale))
+
+
+@intrinsic
+def fill(_: Any, y: Any, at_y: Any, value: Any, blocks: Any) -> Any:
+    """y[at_y + k] = value, for k < blocks * WIDTH."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        for (ys,) in _blocks(context, builder, signature, values):
+            builder.store(_broadcast(builder, values[-2]), ys, align=4)
+
+    return _signature(types.void, [y], True), generate
+
+
+@intrinsic
+def copy_scaled(_: Any, y: Any, at_y: Any, x: Any, at_x: Any, scale: Any, blocks: Any) -> Any:
+    """y[at_y + k] = scale * x[at_x + k], for k < blocks * WIDTH."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        for ys, xs in _blocks(context, builder, signature, values):
+            builder.store(_scaled(builder, xs, values[-2]), ys, align=4)
+
+    return _signature(types.void, [y, x], True), generate
 
 
 @intrinsic
@@ -58,6 +90,20 @@ def add_scaled(_: Any, y: Any, at_y: Any, x: Any, at_x: Any, scale: Any, blocks:
         for ys, xs in _blocks(context, builder, signature, values):
             total = builder.fadd(builder.load(ys, align=4), _scaled(builder, xs, values[-2]))
             builder.store(total, ys, align=4)
+
+    return _signature(types.void, [y, x], True), generate
+
+
+@intrinsic
+def damp(_: Any, y: Any, at_y: Any, x: Any, at_x: Any, scale: Any, blocks: Any) -> Any:
+    """y[at_y + k] /= 1 + max(scale * x[at_x + k], 0), for k < blocks * WIDTH."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        for ys, xs in _blocks(context, builder, signature, values):
+            excess = _scaled(builder, xs, values[-2])
+            excess = builder.select(builder.fcmp_ordered(">", excess, _ZEROS), excess, _ZEROS)
+            divisor = builder.fadd(excess, ir.Constant(_VECTOR, [1.0] * WIDTH))
+            builder.store(builder.fdiv(builder.load(ys, align=4), divisor), ys, align=4)
 
     return _signature(types.void, [y, x], True), generate
 
@@ -82,13 +128,13 @@ def dot(_: Any, y: Any, at_y: Any, x: Any, at_x: Any, blocks: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         sums = cgutils.alloca_once(builder, _VECTOR)
-        builder.store(ir.Constant(_VECTOR, None), sums)
+        builder.store(_ZEROS, sums)
         for pointers in _blocks(context, builder, signature, values):
             product = builder.fmul(*(builder.load(pointer, align=4) for pointer in pointers))
             builder.store(builder.fadd(builder.load(sums), product), sums)
         total = builder.load(sums)
         for half in (8, 4, 2, 1):
             total = builder.fadd(total, _shuffle(builder, total, [k ^ half for k in range(WIDTH)]))
-        return builder.extract_element(total, ir.IntType(32)(0))
+        return builder.extract_element(total, _LANE(0))
 
     return _signature(types.float32, [y, x], False), generate

@@ -13,8 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from constraint_extractor import score_alignments
-from constraint_extractor.align.corpus import DEFAULT_METHOD
-from constraint_extractor.align.links import Links
+from constraint_extractor.align.links import DEFAULT_METHOD, Links
 from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.pharaoh import read_alignments
 from constraint_extractor.formats.writing import write_lines

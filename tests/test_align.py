@@ -1,15 +1,35 @@
+import io
+import json
 import random
+import re
 import shutil
-from itertools import product
+import tarfile
+from contextlib import suppress
+from itertools import chain, product
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from constraint_extractor import Cache, Workers, align_corpus, workers
-from constraint_extractor.align import chain
+from constraint_extractor import (
+    Cache,
+    InputError,
+    SavedAligner,
+    Workers,
+    align_corpus,
+    read_corpus,
+    score_alignments,
+    workers,
+)
+from constraint_extractor.align import hmm
+from constraint_extractor.align.cooccurrence import Sets, cooccurring_pairs
 from constraint_extractor.align.links import Links
-from constraint_extractor.align.table import PairTable, cooccurring_pairs
+from constraint_extractor.align.table import PairTable
+from constraint_extractor.corpus.side import analyse
 from constraint_extractor.formats.a3 import read_a3
+from constraint_extractor.formats.arrays import flatten
+from constraint_extractor.formats.files import read_lines
+from constraint_extractor.formats.pharaoh import Alignment
 
 TOKENS = ("tokenized", "tokenized")
 needs_giza = pytest.mark.skipif(not shutil.which("GIZA++"), reason="GIZA++ is not on PATH")
@@ -31,38 +51,60 @@ def accuracy(pairs, lines):
     )
 
 
+def random_trellis(generator, words, positions):
+    trellis = hmm.Trellis.empty()
+    for working_space in (trellis.posteriors, trellis.alpha, trellis.beta, trellis.product):
+        working_space[:] = np.nan
+    trellis.emission[:words, 1 : positions + 1] = generator.random((words, positions))
+    trellis.null[:words] = generator.random(words)
+    trellis.contexts[:words] = generator.integers(2, size=words)
+    return trellis
+
+
 @pytest.mark.parametrize("seed", range(15))
 def test_hmm_against_enumeration(seed):
     generator = np.random.default_rng(seed)
     words, positions = (2, 19) if seed == 0 else generator.integers(1, 5, size=2)
-    emission = np.zeros((words, chain.padded(positions)), np.float32)
-    emission[:, 1 : positions + 1] = generator.random((words, positions))
-    null = generator.random(words, np.float32)
-    contexts = generator.integers(2, size=words).astype(np.float32)
-    jumps = generator.random((2, chain.JUMP_COLUMNS), np.float32) + np.float32(0.1)
-    posteriors, jump_counts, total = np.zeros(emission.shape), np.zeros(jumps.shape), 0
+    trellis = random_trellis(generator, words, positions)
+    weights = generator.random((3, hmm.JUMP_COLUMNS), np.float32) + np.float32(0.1)
+    posteriors, jump_counts, total = np.zeros((words, positions + 1)), np.zeros(weights.shape), 0
     for path in product(range(positions + 1), repeat=words):  # 0 is NULL
         p, at, made = 1.0, 0, []
         for j, i in enumerate(path):
-            weights = jumps[int(contexts[j]), chain.CENTRE - at :]
-            p *= emission[j, i] * weights[i] / weights[1 : positions + 1].sum() if i else null[j]
-            made += [(int(contexts[j]), chain.CENTRE + i - at)] * (i > 0)
-            at = i or at
+            if i:
+                from_here = weights[trellis.contexts[j], hmm.NO_JUMP - at :]
+                p *= trellis.emission[j, i] * from_here[i] / from_here[1 : positions + 1].sum()
+                made.append((trellis.contexts[j], hmm.NO_JUMP + i - at))
+                at = i
+            else:
+                p *= trellis.null[j]
+        made.append((-1, hmm.NO_JUMP + positions + 1 - at))
+        p *= weights[made[-1]]
         total += p
         posteriors[range(words), path] += p
         for jump in made:
             jump_counts[jump] += p
-    model1, found = emission.copy(), np.zeros_like(jumps)
-    chain.model1_posteriors(model1, null, positions)
-    np.testing.assert_allclose(
-        model1, emission / (emission.sum(1) + null * positions)[:, None], rtol=1e-5
+    found, jumps = np.zeros_like(weights), hmm.Jumps(weights, weights.cumsum(1, float))
+    hmm.hmm_posteriors(trellis, words, positions, jumps, np.float32(0), found)
+    ours = trellis.posteriors[:words, 1 : positions + 1]
+    np.testing.assert_allclose(ours, posteriors[:, 1:] / total, atol=1e-5)
+    np.testing.assert_allclose(found * weights, jump_counts / total, atol=1e-5)
+
+
+def test_model_1_and_the_fertility_penalty():
+    words, positions = 5, 20
+    trellis = random_trellis(np.random.default_rng(0), words, positions)
+    cells = np.s_[:words, : positions + 1]
+    emission = trellis.emission[cells].copy()
+    hmm.model1_posteriors(trellis, words, positions)
+    posteriors = emission / (emission.sum(1) + trellis.null[:words] * positions)[:, None]
+    np.testing.assert_allclose(trellis.posteriors[cells], posteriors, rtol=1e-5)
+    hmm.penalise_fertility(trellis, words, positions, np.float32(4))
+    claim = np.array(
+        [[(0, 0.3, 1)[min(abs(j - k), 2)] for k in range(words)] for j in range(words)]
     )
-    cumulative, scratch = jumps.cumsum(1, float), np.full(chain.SCRATCH, np.nan, np.float32)
-    chain.hmm_posteriors(
-        emission, null, positions, contexts, jumps, cumulative, np.float32(0), found, scratch
-    )
-    np.testing.assert_allclose(emission[:, 1:], posteriors[:, 1:] / total, atol=1e-5)
-    np.testing.assert_allclose(found * jumps, jump_counts / total, atol=1e-5)
+    expected = emission / (1 + 4 * claim @ posteriors)
+    np.testing.assert_allclose(trellis.emission[cells], expected, rtol=1e-5)
 
 
 def test_the_table_holds_every_pair():
@@ -74,19 +116,15 @@ def test_the_table_holds_every_pair():
     assert sorted(zip(*table.pairs(slots), table.counts[slots])) == list(zip(src, tgt, counts))
 
 
-def test_cooccurrence_keeps_the_translations_whatever_the_share():
-    lines = np.random.default_rng(0).integers(200, size=(400, 5)).astype(np.int32)
-    bounds, words = np.arange(401) * 5, lines.ravel()
+def test_cooccurrence_keeps_the_translations_however_the_words_are_shared_out():
+    words = np.random.default_rng(0).integers(200, size=2000).astype(np.int32)
+    lines = Sets.of_words(words, np.arange(400)[:, None] * 5 + [0, 5])
 
     def pairs(*shares):
-        return {
-            row
-            for share in shares
-            for row in zip(*cooccurring_pairs(bounds, words, bounds, words, share))
-        }
+        return [row for share in shares for row in zip(*cooccurring_pairs(lines, lines, share))]
 
-    assert pairs((0, 1)) == pairs((0, 2), (1, 2))
-    assert {(w, w) for w in words} <= {(s, t) for s, t, _ in pairs((0, 1))}
+    assert pairs(range(200)) == pairs(range(70), range(70, 70), range(70, 200))
+    assert {(w, w) for w in words} <= {(s, t) for s, t, _ in pairs(range(200))}
 
 
 @pytest.mark.parametrize(
@@ -164,14 +202,128 @@ def test_a_saved_aligner_aligns_new_text(run, write, tmp_path):
         )
         == 1
     )
-    assert "cut short" in run(
-        "align",
-        "--corpus",
-        new,
-        "--load",
-        write("cut", (tmp_path / "saved").read_bytes()[:999]),
-        fails=True,
-    )
+
+
+def aligned(pairs, analysers=TOKENS, **options):
+    return align_corpus(pairs, analysers, workers=Workers(1), cache=Cache(None), **options)
+
+
+def test_a_long_pair_is_aligned_as_its_sentences_are():
+    generator = random.Random(0)
+    sentences = [generator.sample(range(3000), generator.randint(3, 25)) for _ in range(900)]
+    # Early sentences grow in translation, so the true links stray far from the diagonal.
+    src = [[f"s{k}" for k in words] + ["."] for words in sentences]
+    tgt = [
+        [f"t{k}" for k in words] + ["particle"] * 2 * (n < 300) + ["."]
+        for n, words in enumerate(sentences)
+    ]
+    short = aligned([(" ".join(s), " ".join(t)) for s, t in zip(src, tgt)])
+    src, tgt = (list(chain.from_iterable(side)) for side in (src, tgt))
+    long = aligned([(" ".join(src), " ".join(tgt))])
+    right = [src[i][1:] == tgt[j][1:] for i, j in next(long.lines())]
+    assert sum(right) > 0.95 * len(src) and np.mean(right) > 0.9
+    assert len(long.aligner.table.counts) < 2 * len(short.aligner.table.counts)
+
+
+@pytest.mark.parametrize(("src", "tgt"), [(3000, 3000), (1, 3000), (3000, 7), (399, 399)])
+@pytest.mark.parametrize("word", ["word", ".", "word ."])
+def test_one_word_repeated_has_few_links(word, src, tgt):
+    ((_, _, links),) = aligned([(f"{word} " * src, f"{word} " * tgt)]).shards()
+    assert len(links.src) <= 50 * (src + tgt) and np.isfinite(links.strength).all()
+
+
+def test_untranslated_lines_count_for_nothing():
+    pairs = cipher(200)
+    padded = aligned(pairs + [(src, "") for src, _ in cipher(300, 1)])
+    np.testing.assert_array_equal(padded.aligner.table.counts, aligned(pairs).aligner.table.counts)
+
+
+@pytest.mark.parametrize(
+    ("analyser", "words", "stems"),
+    [
+        ("tokenized", "élément Eléments élémentaire", 1),
+        ("tokenized", "таблица таблицы таблицу", 1),
+        ("words:de", "Mutter Mütter Müttern", 1),
+        ("words:de", "Speicher Speicherplatz Speicherressourcen", 3),
+        ("tokenized", "パス バス ハス 123456 123457", 5),
+    ],
+)
+def test_stems(analyser, words, stems):
+    assert len(set(analyse(analyser, [words]).forms.lemma_stem)) == stems
+
+
+def test_english_and_french_with_manual_links(shared):
+    rows = [line.split("\t") for line in read_lines(shared / "data/hansards-alignments.tsv")]
+    memory = read_corpus(shared / "data/memories/libreoffice.en-fr.tsv.xz").pairs
+    words = re.compile(r"\w+|[^\w\s]")
+    pairs = [tuple(" ".join(words.findall(text)) for text in pair) for pair in memory]
+    links = list(aligned(pairs + [(en, fr) for en, fr, _ in rows]).lines())[-len(rows) :]
+    gold = [parse_links(row[2]) for row in rows]
+    assert score_alignments(gold, links)["aer"] < 9.2
+
+
+def parse_links(text):
+    marks = {(int(i), int(j)): mark for i, mark, j in re.findall(r"(\d+)([-?])(\d+)", text)}
+    return Alignment({link for link, mark in marks.items() if mark == "-"}, set(marks))
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    file = tmp_path_factory.mktemp("aligner") / "saved"
+    SavedAligner(aligned(cipher(50)).aligner, TOKENS).save(file)
+    return file
+
+
+@pytest.fixture(scope="module")
+def format_1():
+    """The arrays of a released aligner, from the term model that holds it."""
+    arrays = {"about": json.dumps({"format": 1, "analysers": ["sudachi", "english"]})}
+    with tarfile.open(Path(__file__).parent / "data" / "format-1.tar.xz") as archive:
+        for member in archive:
+            if name := member.name.partition("proposals.aligner.")[2].removesuffix(".npy"):
+                arrays[name] = np.load(io.BytesIO(archive.extractfile(member).read()))
+    return arrays
+
+
+def test_an_aligner_of_format_1_gives_the_links_that_it_gave(format_1, tmp_path):
+    np.savez(tmp_path / "old.npz", **format_1)
+    SavedAligner.load(tmp_path / "old.npz").save(tmp_path / "again")
+    pair = ("昨日、制御盤を交換しました。", "We replaced the control panels yesterday.")
+    released = [0.513, 0.106, 0.952, 1.0, 1.0, 0.407, 0.249, 0.84, 0.616, 0.563]
+    for file in ("old.npz", "again"):
+        ((_, _, links),) = aligned([pair], saved=SavedAligner.load(tmp_path / file)).shards()
+        assert links.strength[links.strength > 0.1] == pytest.approx(released, abs=1e-3)
+
+
+def test_a_damaged_file_is_refused_or_loads_whole(saved, write):
+    data, generator = saved.read_bytes(), random.Random(0)
+    whole = flatten(SavedAligner.load(saved).aligner)
+    places = [*range(0, 300, 7), *generator.sample(range(len(data) - 2000, len(data)), 150)]
+    for place in places:
+        damaged = data[:place] + bytes([data[place] ^ 0x55]) + data[place + 1 :]
+        with suppress(InputError):
+            loaded = SavedAligner.load(write("damaged", damaged))
+            np.testing.assert_equal(flatten(loaded.aligner), whole)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    "name", ["table.rows", "table.counts", "src.vocabulary.keys", "tgt.vocabulary.starts"]
+)
+def test_an_aligner_with_half_an_array_zeroed_is_refused(saved, format_1, tmp_path, version, name):
+    arrays = dict(format_1 if version == 1 else np.load(saved))
+    arrays[name] = arrays[name].copy()
+    arrays[name][len(arrays[name]) // 2 :] = 0
+    np.savez(tmp_path / "zeroed.npz", **arrays)
+    with pytest.raises(InputError, match="damaged"):
+        SavedAligner.load(tmp_path / "zeroed.npz")
+
+
+@pytest.mark.parametrize("size", [0, 3, 999, -10])
+def test_an_aligner_that_is_cut_short_is_refused_in_one_line(run, write, sample, saved, size):
+    cut = write("cut", saved.read_bytes()[:size])
+    message = run("align", *sample.test, "--load", cut, fails=True)
+    assert "cut short" in message and str(cut) in message and message.count("\n") == 1
 
 
 def test_a_missing_giza_says_where_to_get_it(run, sample, tmp_path):

@@ -1,4 +1,4 @@
-"""The pass over a shard that runs both directions and counts the links they agree on.
+"""The pass over a shard that runs both directions, and the counts of the links they agree on.
 
 This is alignment by agreement (Liang et al. 2006). Emissions are kept as ratios to the unigram
 probability, which needs no special case for unknown words:
@@ -6,186 +6,201 @@ probability, which needs no special case for unknown words:
     p(t | s) / p(t) = (count(s, t) + sound match) * scale[s] * rarity[t] + floor[s]
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from ..simd import WIDTH, add_scaled, dot, inner_kernel, multiply
-from .chain import (
-    JUMP_COLUMNS,
-    MAX_TOKENS,
-    ONES,
-    SCRATCH,
-    hmm_posteriors,
-    model1_posteriors,
-    padded,
-)
-from .table import slot_of
+from ..simd import WIDTH, add_scaled, inner_kernel, multiply
+from .hmm import ROW, Jumps, Trellis, hmm_posteriors, model1_posteriors, penalise_fertility
+from .table import PairTable, slot_of
 from .words import Encoded
 
-CLASSES = 24  # the commonest words of a side have a class each; the rest share class 0
-UNIT = 1 << 16  # counts are integers, so their sum does not depend on how shards are shared out
+WORD_CLASSES = 24  # the commonest words of a side have a class each; the rest share class 0
+COUNT_UNIT = 1 << 16  # counts are integers, so their sum does not depend on who adds them up
 SCALE, FLOOR, RARITY, NULL, CLASS = range(5)  # the columns of Direction.words
-_PRUNE = np.float32(0.01)
-_LEAST_KEPT = 0.04
-_DOUBT = 0.15  # the share of a count that needs no agreement; without it the table starves
+_PRUNE = np.float32(0.01)  # see hmm_posteriors
+_LEAST_POSTERIORS = 0.04  # a link is likely if its two posteriors add up to more
+_ONE_SIDED_SHARE = 0.25  # of a count, which needs no agreement; without it the table starves
+_PIECES_PER_CALL = 1024
+_LINK = np.dtype(
+    [("slot", "u8"), ("src", "i4"), ("tgt", "i4"), ("forward", "f4"), ("backward", "f4")],
+    align=True,
+)
 
 
 class Direction(NamedTuple):
     """What belongs to one language: its words, and the jumps made while emitting them."""
 
     words: np.ndarray  # (vocabulary + 1, 5)
-    jumps: np.ndarray  # (CLASSES ** 2, JUMP_COLUMNS), by the classes of this word and the last
-    cumulative: np.ndarray
+    jumps: Jumps  # a context is the class of this word and that of the last
 
 
-class Counts(NamedTuple):
-    pairs: np.ndarray  # (slots)
-    src_null: np.ndarray  # (source vocabulary + 1)
-    tgt_null: np.ndarray
-    jumps: np.ndarray  # (2, CLASSES ** 2, JUMP_COLUMNS), emitting the source, then the target
+class Pass(NamedTuple):
+    """What one pass over the corpus does."""
+
+    hmm: bool  # or else Model 1
+    fertility_penalty: float = 0.0
 
 
-@njit(cache=True, nogil=True)
-def pieces(
-    src_bounds: np.ndarray, tgt_bounds: np.ndarray, longest: int
-) -> list[tuple[int, int, int, int]]:
-    """(first source token, count, first target token, count) of all that is to be aligned.
+def likely_links(
+    sides: tuple[Encoded, Encoded],
+    pieces: np.ndarray,
+    table: PairTable,
+    directions: tuple[Direction, Direction],
+    kind: Pass,
+    jump_counts: np.ndarray,
+) -> Iterator[np.ndarray]:
+    """Records of the likely links in `pieces`, a batch at a time.
 
-    A pair with a side over `longest` is cut into equal pieces along its diagonal.
+    A record has a `src` and a `tgt` token, the `slot` of their words in the table, and the
+    posteriors `forward` (that the target token comes from the source token) and `backward`.
+    `jump_counts` (2, contexts or 0, JUMP_COLUMNS) takes what `hmm_posteriors` counts.
     """
-    found = []
-    for line in range(len(src_bounds) - 1):
-        s, t = src_bounds[line] + 0, tgt_bounds[line] + 0
-        n, m = src_bounds[line + 1] - s, tgt_bounds[line + 1] - t
-        parts = (max(n, m) + longest - 1) // longest if n and m else 0
-        for k in range(parts):
-            a, b = (k * n // parts, (k + 1) * n // parts) if n >= parts else (0, n)
-            c, d = (k * m // parts, (k + 1) * m // parts) if m >= parts else (0, m)
-            found.append((s + a, b - a, t + c, d - c))
-    return found
+    trellises = Trellis.empty(), Trellis.empty()
+    slots = np.empty((ROW, ROW), np.uint64)
+    for first in range(0, len(pieces), _PIECES_PER_CALL):
+        batch = pieces[first : first + _PIECES_PER_CALL]
+        tokens = np.sum(batch[:, 1] - batch[:, 0]) + np.sum(batch[:, 3] - batch[:, 2])
+        # A token's posteriors add up to at most 1, which bounds the number of likely links.
+        links = np.empty(int(tokens / _LEAST_POSTERIORS) + 1, _LINK)
+        size = _align_pieces(
+            sides,
+            batch,
+            (table.rows, table.targets, table.counts),
+            directions,
+            kind.hmm,
+            np.float32(kind.fertility_penalty),
+            (jump_counts[0], jump_counts[1]),
+            trellises,
+            slots,
+            links,
+        )
+        yield links[:size].copy()
+
+
+@inner_kernel
+def _align_pieces(
+    sides: tuple[Encoded, Encoded],
+    pieces: np.ndarray,
+    table: tuple[np.ndarray, np.ndarray, np.ndarray],
+    directions: tuple[Direction, Direction],
+    hmm: bool,
+    fertility_penalty: float,
+    jump_counts: tuple[np.ndarray, np.ndarray],
+    trellises: tuple[Trellis, Trellis],
+    slots: np.ndarray,
+    links: np.ndarray,
+) -> int:
+    """Fill `links` and return their number. Each tuple has the source's, then the target's."""
+    size = 0
+    for piece in range(len(pieces)):
+        starts = pieces[piece, 0], pieces[piece, 2]
+        lengths = pieces[piece, 1] - starts[0], pieces[piece, 3] - starts[1]
+        _look_up(sides, starts, lengths, table, slots, trellises[0].emission, trellises[1].emission)
+        for side in range(2):
+            other = 1 - side
+            trellis, words, positions = trellises[side], lengths[side], lengths[other]
+            emitted = sides[side].ids[starts[side] : starts[side] + words]
+            given = sides[other].ids[starts[other] : starts[other] + positions]
+            _emit(trellis, emitted, directions[side].words, given, directions[other].words)
+            if not hmm:
+                model1_posteriors(trellis, words, positions)
+                continue
+            for repeat in range(2 if fertility_penalty else 1):
+                if repeat:
+                    penalise_fertility(trellis, words, positions, fertility_penalty)
+                jumps = directions[side].jumps
+                hmm_posteriors(trellis, words, positions, jumps, _PRUNE, jump_counts[side])
+
+        of_src, of_tgt = trellises[0].posteriors, trellises[1].posteriors
+        for i in range(np.uint64(lengths[0])):
+            for j in range(np.uint64(lengths[1])):
+                forward, backward = of_tgt[j, i + np.uint64(1)], of_src[i, j + np.uint64(1)]
+                if forward + backward > _LEAST_POSTERIORS:
+                    link = links[size]
+                    link["src"], link["tgt"] = starts[0] + np.int64(i), starts[1] + np.int64(j)
+                    link["slot"], link["forward"], link["backward"] = slots[i, j], forward, backward
+                    size += 1
+    return size
 
 
 @inner_kernel
 def _look_up(
-    src: Encoded,
-    tgt: Encoded,
-    piece: tuple[int, int, int, int],
+    sides: tuple[Encoded, Encoded],
+    starts: tuple[int, int],
+    lengths: tuple[int, int],
     table: tuple[np.ndarray, np.ndarray, np.ndarray],
     slots: np.ndarray,
     of_src: np.ndarray,
     of_tgt: np.ndarray,
 ) -> None:
-    """The slot of each word pair, and its count with the sound match, for each direction."""
-    (rows, targets, pair_counts), (s, n, t, m) = table, piece
-    words, heads, tails = tgt.ids[t : t + m], tgt.heads[t : t + m], tgt.tails[t : t + m]
-    for i in range(n):
-        first, row, found = rows[src.ids[s + i]], of_src[i, 1:], slots[i]
-        mask = rows[src.ids[s + i] + 1] - first - 1
-        head, tail = src.heads[s + i] or -1, src.tails[s + i] or -1
-        for j in range(m):
-            found[j] = slot = slot_of(targets, first, mask, words[j])
-            alike = np.float32((heads[j] == head) + (tails[j] == tail))
-            row[j] = of_tgt[j, i + 1] = pair_counts[slot] + alike
+    """Put each word pair's slot in `slots`, and its count and sound match in both matrices."""
+    src, tgt = sides
+    rows, targets, counts = table
+    for i in range(np.uint64(lengths[0])):
+        s = np.uint64(starts[0]) + i
+        first = rows[src.ids[s]]
+        mask = rows[src.ids[s] + 1] - first - 1
+        head, tail = src.heads[s] or -1, src.tails[s] or -1  # 0, for no sound, matches nothing
+        for j in range(np.uint64(lengths[1])):
+            t = np.uint64(starts[1]) + j
+            slot = slot_of(targets, first, mask, tgt.ids[t])
+            count = counts[slot] + np.float32((tgt.heads[t] == head) + (tgt.tails[t] == tail))
+            slots[i, j] = slot
+            of_src[i, j + np.uint64(1)] = count
+            of_tgt[j, i + np.uint64(1)] = count
 
 
 @inner_kernel
-def _posteriors(
-    emission: np.ndarray,
+def _emit(
+    trellis: Trellis,
     emitted: np.ndarray,
-    direction: Direction,
+    emitted_words: np.ndarray,
     given: np.ndarray,
-    other: Direction,
-    hmm: bool,
-    jump_counts: np.ndarray,
-    scratch: np.ndarray,
+    given_words: np.ndarray,
 ) -> None:
-    """Turn pair counts (emitted words, padded positions) into link posteriors."""
-    words, positions, width = len(emitted), len(given), emission.shape[1]
-    scale, floor = scratch[:width], scratch[width : 2 * width]
-    null, contexts = scratch[-words:], scratch[-2 * words : -words]
-    scratch[: 2 * width] = 0
-    for i in range(positions):
-        scale[i + 1], floor[i + 1] = other.words[given[i], SCALE], other.words[given[i], FLOOR]
+    """Turn the counts in `trellis.emission` into emissions, and set `null` and `contexts`."""
+    emission, scales, floors = trellis.emission, trellis.alpha, trellis.beta
+    blocks = len(given) // WIDTH + 1
+    for i in range(blocks * WIDTH):
+        is_token = 0 < i <= len(given)
+        scales[i] = given_words[given[i - 1], SCALE] if is_token else 0
+        floors[i] = given_words[given[i - 1], FLOOR] if is_token else 0
     last_class = np.float32(0)
-    for j in range(words):
-        word, row = direction.words[emitted[j]], emission[j]
-        rarity, null[j] = word[RARITY], word[NULL]
-        contexts[j], last_class = word[CLASS] * CLASSES + last_class, word[CLASS]
-        multiply(row, 0, row, 0, scale, 0, rarity, width // WIDTH)
-        add_scaled(row, 0, floor, 0, 1, width // WIDTH)
-    if hmm:
-        jumps, cumulative, space = direction.jumps, direction.cumulative, scratch[: -2 * words]
-        hmm_posteriors(
-            emission, null, positions, contexts, jumps, cumulative, _PRUNE, jump_counts, space
+    for j in range(len(emitted)):
+        word = np.uint64(emitted[j])
+        multiply(
+            emission, j * ROW, emission, j * ROW, scales, 0, emitted_words[word, RARITY], blocks
         )
-    else:
-        model1_posteriors(emission, null, positions)
+        add_scaled(emission, j * ROW, floors, 0, 1, blocks)
+        trellis.null[j] = emitted_words[word, NULL]
+        trellis.contexts[j] = emitted_words[word, CLASS] * WORD_CLASSES + last_class
+        last_class = emitted_words[word, CLASS]
+
+
+class Counts(NamedTuple):
+    """Expected counts, in `COUNT_UNIT`s."""
+
+    pairs: np.ndarray  # (slots) links between the two words
+    squares: np.ndarray  # (slots) the sum of the squares of those links; empty if not wanted
+    src_aligned: np.ndarray  # (source words + 1) times that the word did not come from NULL
+    tgt_aligned: np.ndarray
+    jumps: np.ndarray  # (2, contexts + 1, JUMP_COLUMNS), emitting the source, then the target
 
 
 @inner_kernel
-def _likely(of_src: np.ndarray, of_tgt: np.ndarray, cells: np.ndarray) -> np.int64:
-    """Put the (source, target) positions of the likely links in `cells`; return their number."""
-    size = np.uint64(0)
-    for i in range(len(of_src)):
-        for j in range(len(of_tgt)):
-            if of_tgt[j, i + 1] + of_src[i, j + 1] > _LEAST_KEPT:
-                cells[size, 0], cells[size, 1] = i, j
-                size += np.uint64(1)
-    return np.int64(size)
-
-
-@inner_kernel
-def _count_null(posteriors: np.ndarray, words: np.ndarray, counts: np.ndarray) -> None:
-    blocks = posteriors.shape[1] // WIDTH
-    for j in range(len(words)):
-        counts[words[j]] += np.int64((1 - dot(posteriors[j], 0, ONES, 0, blocks)) * UNIT)
-
-
-@njit(cache=True, nogil=True)
-def align_shard(
-    src: Encoded,
-    tgt: Encoded,
-    table: tuple[np.ndarray, np.ndarray, np.ndarray],
-    src_side: Direction,
-    tgt_side: Direction,
-    hmm: bool,
-    counts: Counts,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Add the expected counts to `counts`, or if it is empty return the likely links.
-
-    The links are (source token, target token), and (posterior for the target, for the source).
-    """
-    area = padded(MAX_TOKENS) ** 2
-    slot_space, cells = np.empty(area, np.int64), np.empty((area, 2), np.int32)
-    space, scratch = np.empty((2, area), np.float32), np.empty(SCRATCH, np.float32)
-    jump_counts = np.zeros((2, CLASSES**2, JUMP_COLUMNS), np.float32)
-    tokens: list[np.int32] = []
-    posteriors: list[np.float32] = []
-    for piece in pieces(src.bounds, tgt.bounds, MAX_TOKENS):
-        s, n, t, m = piece
-        slots = slot_space[: n * m].reshape(n, m)
-        of_src = space[0, : n * padded(m)].reshape(n, padded(m))
-        of_tgt = space[1, : m * padded(n)].reshape(m, padded(n))
-        space[0, : of_src.size], space[1, : of_tgt.size] = 0, 0
-        src_ids, tgt_ids = src.ids[s : s + n], tgt.ids[t : t + m]
-        _look_up(src, tgt, piece, table, slots, of_src, of_tgt)
-        _posteriors(of_src, src_ids, src_side, tgt_ids, tgt_side, hmm, jump_counts[0], scratch)
-        _posteriors(of_tgt, tgt_ids, tgt_side, src_ids, src_side, hmm, jump_counts[1], scratch)
-        for k in range(_likely(of_src, of_tgt, cells)):
-            i, j = cells[k, 0], cells[k, 1]
-            forward, backward = of_tgt[j, i + 1], of_src[i, j + 1]
-            if len(counts.pairs):
-                agreed = (1 - _DOUBT) * forward * backward + _DOUBT * (forward + backward) / 2
-                counts.pairs[slots[i, j]] += np.int64(agreed * UNIT)
-            else:
-                tokens.extend((np.int32(s + i), np.int32(t + j)))
-                posteriors.extend((forward, backward))
-        if len(counts.pairs):
-            _count_null(of_src, src_ids, counts.src_null)
-            _count_null(of_tgt, tgt_ids, counts.tgt_null)
-    if len(counts.pairs):
-        counts.jumps[0] += (jump_counts[0] * src_side.jumps * UNIT).astype(np.int64)
-        counts.jumps[1] += (jump_counts[1] * tgt_side.jumps * UNIT).astype(np.int64)
-    return np.array(tokens).reshape(-1, 2), np.array(posteriors).reshape(-1, 2)
+def count_links(
+    links: np.ndarray, src_ids: np.ndarray, tgt_ids: np.ndarray, counts: Counts
+) -> None:
+    """Add the records of `likely_links` to `counts`, as far as the two directions agree."""
+    for k in range(len(links)):
+        link = links[k]
+        forward, backward = link["forward"], link["backward"]
+        agreed = (1 - _ONE_SIDED_SHARE) * forward * backward
+        agreed += _ONE_SIDED_SHARE * (forward + backward) / 2
+        counts.pairs[link["slot"]] += np.int64(agreed * COUNT_UNIT)
+        if len(counts.squares):
+            counts.squares[link["slot"]] += np.int64(agreed * agreed * COUNT_UNIT)
+        counts.src_aligned[src_ids[link["src"]]] += np.int64(backward * COUNT_UNIT)
+        counts.tgt_aligned[tgt_ids[link["tgt"]]] += np.int64(forward * COUNT_UNIT)

@@ -1,168 +1,181 @@
-"""The built-in aligner: its parameters, and their training by EM."""
+"""The built-in aligner, and its training by EM."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial, reduce
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from ..corpus.cache import Cache, Stored, digest
-from ..corpus.keys import KeySet, Tally, add_up
+from ..corpus.keys import Tally, add_up
 from ..workers import Workers
-from .agreement import CLASSES, UNIT, Counts, Direction, align_shard
-from .chain import CENTRE, JUMP_COLUMNS
+from .agreement import COUNT_UNIT, Counts, Pass, count_links, likely_links
+from .cooccurrence import Sets, WordPairs, cooccurring_pairs
+from .design import DESIGNS, LATEST_REVISION, Design
+from .hmm import JUMP_COLUMNS, MAX_TOKENS
 from .links import Links
-from .table import PairTable, cooccurring_pairs
-from .words import Part, Words
+from .pieces import cut_at_sentences, cut_diagonally, whole_pairs
+from .side_model import JUMP_CONTEXTS, SideModel, jumps_by_bucket
+from .table import PairTable
+from .words import Encoded, Part, Words
 
-MODEL1_EPOCHS, HMM_EPOCHS = 2, 3
-_PRIOR_LINKS = 3.0  # each word is smoothed with this many links to the unigram distribution
-_NULL_ODDS = 0.7
-_LEAST_COUNT = 0.02  # a pair with fewer expected links leaves the table
-_PRIOR_JUMPS = 30.0
-_NEAR = 8  # longer jumps share a weight, that falls with their length
-_LENGTHS = np.arange(JUMP_COLUMNS) - CENTRE
-_BUCKET = np.clip(_LENGTHS, -_NEAR, _NEAR) + _NEAR
-_BUCKET_STARTS = np.unique(_BUCKET, return_index=True)[1]
-
-
-@dataclass(frozen=True)
-class SideModel:
-    """What the aligner knows about one side. Arrays end with a row for unknown words."""
-
-    vocabulary: KeySet
-    occurrences: np.ndarray
-    linked: np.ndarray  # expected links of each word
-    unlinked: np.ndarray  # expected times that NULL gave it
-    jumps: np.ndarray  # (CLASSES ** 2, 2 * _NEAR + 1) expected jumps of each length
-
-    @cached_property
-    def direction(self) -> Direction:
-        unigram = (self.occurrences + 0.5) / (self.occurrences.sum() + 0.5)
-        total = self.linked + _PRIOR_LINKS
-        null_rate = (self.unlinked.sum() + 1) / (self.occurrences.sum() + 2)
-        null = (self.unlinked / null_rate + 1) / (self.occurrences + 1)
-        classes = np.zeros(len(unigram))
-        commonest = np.argsort(-self.occurrences[:-1], kind="stable")[: CLASSES - 1]
-        classes[commonest] = np.arange(1, len(commonest) + 1)
-        columns = [1 / total, _PRIOR_LINKS / total, 1 / unigram, _NULL_ODDS * null + 1e-4, classes]
-        jumps = _jump_weights(self.jumps)
-        words = np.stack(columns, axis=1).astype(np.float32)
-        return Direction(words, jumps.astype(np.float32), jumps.cumsum(axis=1))
+MODEL1_EPOCHS, HMM_EPOCHS = 1, 3
+_LEAST_COUNT = 0.01  # a pair with fewer expected links leaves the table
 
 
 @dataclass(frozen=True)
 class Aligner:
+    """Two HMMs, one for each direction, that share a table of word pairs."""
+
     src: SideModel
     tgt: SideModel
     table: PairTable
 
     def align(self, src: Words, tgt: Words) -> Links:
-        nothing = np.zeros(0, np.int64)
-        counts = Counts(nothing, nothing, nothing, nothing.reshape(0, 0, 0))
-        tokens, posteriors = self._run(src, tgt, True, counts)
-        return Links.of(*tokens.T, *posteriors.T)
+        """The likely links of a shard, which may be new text."""
+        kind = Pass(hmm=True, fertility_penalty=self.src.design.fertility_penalty)
+        no_counts = np.zeros((2, 0, JUMP_COLUMNS), np.float32)
+        batches = list(self._likely_links(src, tgt, self._encode(src, tgt), kind, no_counts))
+        if not batches:
+            return Links.of_directions([], [])
+        fields = ("src", "tgt", "forward", "backward")
+        return Links.of(*(np.concatenate([batch[name] for batch in batches]) for name in fields))
 
     def links(self, part: Part) -> Links:
+        """The links that the part carries, or else ours."""
         return part.links.load() if part.links else self.align(*part.load())
 
-    def _run(
-        self, src: Words, tgt: Words, hmm: bool, counts: Counts
-    ) -> tuple[np.ndarray, np.ndarray]:
-        sides = src.encode(self.src.vocabulary), tgt.encode(self.tgt.vocabulary)
-        table = self.table.rows, self.table.targets, self.table.counts
-        return align_shard(*sides, table, self.src.direction, self.tgt.direction, hmm, counts)
+    def expect(self, src: Words, tgt: Words, kind: Pass, counts: Counts) -> None:
+        """The E-step: add a shard's expected counts to `counts`."""
+        sides = self._encode(src, tgt)
+        jump_counts = np.zeros((2, (JUMP_CONTEXTS + 1) * kind.hmm, JUMP_COLUMNS), np.float32)
+        for links in self._likely_links(src, tgt, sides, kind, jump_counts):
+            count_links(links, sides[0].ids, sides[1].ids, counts)
+        if kind.hmm:
+            for total, found, side in zip(counts.jumps, jump_counts, (self.src, self.tgt)):
+                expected = jumps_by_bucket(found * side.direction.jumps.weights)
+                total += (expected * COUNT_UNIT).astype(np.int64)
+
+    def _encode(self, src: Words, tgt: Words) -> tuple[Encoded, Encoded]:
+        design = self.src.design
+        return src.encode(design, self.src.vocabulary), tgt.encode(design, self.tgt.vocabulary)
+
+    def _likely_links(
+        self,
+        src: Words,
+        tgt: Words,
+        sides: tuple[Encoded, Encoded],
+        kind: Pass,
+        jump_counts: np.ndarray,
+    ) -> Iterator[np.ndarray]:
+        pieces = _pieces(src, tgt, self.src.design)
+        directions = self.src.direction, self.tgt.direction
+        return likely_links(sides, pieces, self.table, directions, kind, jump_counts)
+
+
+def _pieces(src: Words, tgt: Words, design: Design) -> np.ndarray:
+    if design.cuts_at_sentences:
+        return cut_at_sentences(src.side, tgt.side)
+    return cut_diagonally(whole_pairs(src.side, tgt.side), MAX_TOKENS, MAX_TOKENS)
 
 
 def train_aligner(parts: Sequence[Part], workers: Workers, cache: Cache) -> Stored[Aligner]:
     """Model 1 and then the HMM, in both directions at once."""
-    key = digest(*(part.key for part in parts))
+    key = digest(LATEST_REVISION, *(part.key for part in parts))
     return cache.get(Aligner, key, partial(_train, parts, workers))
 
 
 def _train(parts: Sequence[Part], workers: Workers) -> Aligner:
     aligner = _first_guess(parts, workers)
-    schedule = [False] * MODEL1_EPOCHS + [True] * HMM_EPOCHS
-    for epoch, hmm in enumerate(schedule, 1):
+    schedule = [Pass(hmm=False)] * MODEL1_EPOCHS + [Pass(hmm=True)] * HMM_EPOCHS
+    for epoch, kind in enumerate(schedule, 1):
+        task = partial(_expect, aligner, kind, epoch == len(schedule))
         label = f"aligning, epoch {epoch} of {len(schedule)}"
-        shares = workers.map(partial(_expect, aligner, hmm), workers.split(parts), label)
-        counts = reduce(lambda a, b: Counts(*map(np.add, a, b)), shares)
+        shares = workers.map(task, workers.split(parts), label)
+        counts = next(shares)
+        for share in shares:
+            for total, more in zip(counts, share):
+                total += more
         aligner = _maximise(aligner, counts)
     return aligner
 
 
 def _first_guess(parts: Sequence[Part], workers: Workers) -> Aligner:
-    languages = []
-    for keys, counts in add_up(workers.map(_count_words, parts, "counting words")):
-        occurrences = np.r_[counts[:, 0], 0].astype(np.float32)
-        jumps = np.zeros((CLASSES**2, 2 * _NEAR + 1))
-        languages.append(
-            SideModel(KeySet.of(keys), occurrences, occurrences, occurrences / 4, jumps)
-        )
-    src, tgt = languages
-    task = partial(_cooccurring, parts, src.vocabulary, tgt.vocabulary)
-    shares = [(k, workers.count) for k in range(workers.count)]
-    s, t, guess = map(np.concatenate, zip(*workers.map(task, shares, "pairing words")))
-    order = np.argsort(s, kind="stable")  # the same table for any number of workers
-    return _with_pairs(src, tgt, s[order], t[order], guess[order])
+    tallies = add_up(workers.map(_count_words, parts, "counting words"))
+    src, tgt = (SideModel.untrained(keys, counts[:, 0]) for keys, counts in tallies)
+    task = partial(_cooccurring, parts, src, tgt)
+    found = workers.map(task, _even_ranges(src.occurrences[:-1], workers.count), "pairing words")
+    pairs = WordPairs.joined(list(found))
+    return _with_pairs(src, tgt, pairs, pairs)
 
 
 def _count_words(part: Part) -> tuple[Tally, Tally]:
+    """A line with an empty side counts for nothing."""
     src, tgt = part.load()
-    return src.count(), tgt.count()
+    has_both = (np.diff(src.side.bounds) > 0) & (np.diff(tgt.side.bounds) > 0)
+    design = DESIGNS[LATEST_REVISION]
+    return src.count(design, has_both), tgt.count(design, has_both)
+
+
+def _even_ranges(sizes: np.ndarray, count: int) -> list[range]:
+    """`count` ranges of rows, whose `sizes` add up to about the same."""
+    running = sizes.cumsum(dtype=float)
+    inner = np.searchsorted(running, np.arange(1, count) * sizes.sum() / count).tolist()
+    return [range(start, end) for start, end in pairwise([0, *inner, len(sizes)])]
 
 
 def _cooccurring(
-    parts: Sequence[Part], src_words: KeySet, tgt_words: KeySet, share: tuple[int, int]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    def columns(part: Part) -> list[np.ndarray]:
-        sides = [words.encode(known) for words, known in zip(part.load(), (src_words, tgt_words))]
-        return [column for side in sides for column in (np.diff(side.bounds), side.ids)]
-
-    src_sizes, src, tgt_sizes, tgt = map(np.concatenate, zip(*map(columns, parts)))
-    src_bounds, tgt_bounds = np.r_[0, src_sizes.cumsum()], np.r_[0, tgt_sizes.cumsum()]
-    return cooccurring_pairs(src_bounds, src, tgt_bounds, tgt, share)
-
-
-def _expect(aligner: Aligner, hmm: bool, parts: Sequence[Part]) -> Counts:
-    sizes = aligner.table.counts, aligner.src.occurrences, aligner.tgt.occurrences
-    pairs, src_null, tgt_null = (np.zeros(len(array), np.int64) for array in sizes)
-    counts = Counts(pairs, src_null, tgt_null, np.zeros((2, CLASSES**2, JUMP_COLUMNS), np.int64))
+    parts: Sequence[Part], src_model: SideModel, tgt_model: SideModel, src_words: range
+) -> WordPairs:
+    design, src_sets, tgt_sets = src_model.design, [], []
     for part in parts:
-        aligner._run(*part.load(), hmm, counts)
+        src, tgt = part.load()
+        pieces = _pieces(src, tgt, design)
+        src_sets.append(Sets.of_words(src.ids(design, src_model.vocabulary), pieces[:, :2]))
+        tgt_sets.append(Sets.of_words(tgt.ids(design, tgt_model.vocabulary), pieces[:, 2:]))
+    return cooccurring_pairs(Sets.joined(src_sets), Sets.joined(tgt_sets), src_words)
+
+
+def _expect(aligner: Aligner, kind: Pass, is_last: bool, parts: Sequence[Part]) -> Counts:
+    slots = len(aligner.table.counts)
+    counts = Counts(
+        pairs=np.zeros(slots, np.int64),
+        squares=np.zeros(slots if is_last else 0, np.int64),
+        src_aligned=np.zeros(len(aligner.src.occurrences), np.int64),
+        tgt_aligned=np.zeros(len(aligner.tgt.occurrences), np.int64),
+        jumps=np.zeros((2, *aligner.src.jumps.shape), np.int64),
+    )
+    for part in parts:
+        aligner.expect(*part.load(), kind, counts)
     return counts
 
 
 def _maximise(aligner: Aligner, counts: Counts) -> Aligner:
-    slots = np.flatnonzero((counts.pairs > _LEAST_COUNT * UNIT) & (aligner.table.targets >= 0))
+    """The M-step. If `counts` has squares, each pair's count leaves one link out."""
+    src = _with_counts(aligner.src, counts.src_aligned, counts.jumps[0])
+    tgt = _with_counts(aligner.tgt, counts.tgt_aligned, counts.jumps[1])
+    counts.pairs[0] = 0  # the slot of all pairs that are not in the table
+    slots = np.flatnonzero(counts.pairs > int(_LEAST_COUNT * COUNT_UNIT))
+    pairs = WordPairs(*aligner.table.pairs(slots), counts.pairs[slots] / COUNT_UNIT)
+    if not len(counts.squares):
+        return _with_pairs(src, tgt, pairs, pairs)
+    # A link must not be its own evidence, or a rare word would keep whatever it first took.
+    # Of links with the strengths g, the one to be aligned again has about Σg² / Σg.
+    held_out = pairs.counts - counts.squares[slots] / counts.pairs[slots]
+    kept = held_out > _LEAST_COUNT
+    return _with_pairs(src, tgt, pairs, WordPairs(pairs.src[kept], pairs.tgt[kept], held_out[kept]))
+
+
+def _with_counts(side: SideModel, aligned: np.ndarray, jumps: np.ndarray) -> SideModel:
+    unlinked = np.maximum(side.occurrences - aligned / COUNT_UNIT, 0)
+    return replace(side, unlinked=unlinked.astype(np.float32), jumps=jumps / COUNT_UNIT)
+
+
+def _with_pairs(src: SideModel, tgt: SideModel, links: WordPairs, kept: WordPairs) -> Aligner:
+    """Each word's total counts all its `links`; the table holds the `kept` ones."""
     src, tgt = (
-        replace(
-            old,
-            unlinked=(np.maximum(null, 0) / UNIT).astype(np.float32),
-            jumps=np.add.reduceat(jumps, _BUCKET_STARTS, axis=1) / UNIT,
-        )
-        for old, null, jumps in zip((aligner.src, aligner.tgt), counts[1:3], counts.jumps)
+        replace(side, linked=np.bincount(ids, links.counts, len(side.linked)).astype(np.float32))
+        for side, ids in ((src, links.src), (tgt, links.tgt))
     )
-    return _with_pairs(src, tgt, *aligner.table.pairs(slots), counts.pairs[slots] / UNIT)
-
-
-def _with_pairs(
-    src: SideModel, tgt: SideModel, s: np.ndarray, t: np.ndarray, counts: np.ndarray
-) -> Aligner:
-    src, tgt = (
-        replace(side, linked=np.bincount(ids, counts, len(side.linked)).astype(np.float32))
-        for side, ids in ((src, s), (tgt, t))
-    )
-    return Aligner(src, tgt, PairTable.of(len(src.vocabulary), s, t, counts))
-
-
-def _jump_weights(counts: np.ndarray) -> np.ndarray:
-    """(contexts, JUMP_COLUMNS) weights from counts by bucket, backed off to all contexts'."""
-    first_guess = 1 + 3 / (1 + np.abs(np.arange(-_NEAR, _NEAR + 1) - 1)) ** 2
-    first_guess[[0, -1]] = 8
-    overall = counts.sum(axis=0) + 10 * first_guess
-    smoothed = counts + _PRIOR_JUMPS * overall / overall.sum()
-    spread = np.where(np.abs(_LENGTHS) < _NEAR, 1, _NEAR / np.maximum(_LENGTHS**2, 1))
-    return np.ascontiguousarray(
-        (smoothed / smoothed.sum(axis=1, keepdims=True))[:, _BUCKET] * spread
-    )
+    return Aligner(src, tgt, PairTable.of(len(src.vocabulary), *kept))

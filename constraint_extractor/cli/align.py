@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..errors import InputError
 from . import options
 
 _METHODS = (
@@ -16,6 +17,7 @@ _METHODS = (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
     options.add_output(parser)
     parser.add_argument(
         "--symmetrize", choices=_METHODS, default=_METHODS[0], help="default: %(default)s"
@@ -52,35 +54,48 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ..align.corpus import SavedAligner, align_corpus, symmetrise_a3
-    from ..align.links import POSTERIOR_THRESHOLD
-    from ..errors import InputError
+    """Align the corpus, or only convert GIZA++'s files."""
+    if (arguments.aligner == "giza" or arguments.a3) and (arguments.save or arguments.load):
+        raise InputError("--save and --load are for the built-in aligner")
+    method = "posterior" if arguments.threshold else arguments.symmetrize
+    if arguments.a3:
+        _convert(arguments, method)
+    else:
+        _align(arguments, method)
+
+
+def _convert(arguments: Namespace, method: str) -> None:
+    from ..align.giza import symmetrise_a3
     from ..formats.pharaoh import format_links
     from ..formats.writing import write_lines
+
+    forward, *others = arguments.a3
+    if len(others) > 1:
+        raise InputError("--a3 takes one file, or two")
+    links = symmetrise_a3(forward, others[0] if others else None, method, arguments.encoding)
+    write_lines(arguments.output, map(format_links, links))
+
+
+def _align(arguments: Namespace, method: str) -> None:
+    from ..align.corpus import align_corpus
+    from ..align.links import POSTERIOR_THRESHOLD
+    from ..align.saved import SavedAligner
+    from ..formats.writing import write_lines
+    from ..languages.analysers import is_tokenized
     from . import inputs
 
-    method = "posterior" if arguments.threshold else arguments.symmetrize
-    giza = arguments.aligner == "giza"
-    if (giza or arguments.a3) and (arguments.save or arguments.load):
-        raise InputError("--save and --load are for the built-in aligner")
-    if files := arguments.a3:
-        if len(files) > 2:
-            raise InputError("--a3 takes one file, or two")
-        links = symmetrise_a3(files[0], files[1] if files[1:] else None, method, arguments.encoding)
-        return write_lines(arguments.output, map(format_links, links))
-    saved = arguments.load and SavedAligner.load(arguments.load)
+    saved = SavedAligner.load(arguments.load) if arguments.load else None
     corpus = inputs.open_corpus(arguments)
     analysers = saved.analysers if saved else inputs.analysers(arguments, corpus)
-    if arguments.tokenized and not all(name.startswith("tokenized") for name in analysers):
-        raise InputError(
-            "--tokenized contradicts the analysers, which are " + " and ".join(analysers)
-        )
+    if arguments.tokenized and not all(map(is_tokenized, analysers)):
+        names = " and ".join(analysers)
+        raise InputError(f"--tokenized contradicts the analysers, which are {names}")
     with options.machine(arguments) as (workers, cache):
         aligned = align_corpus(
             corpus.pairs,
             analysers,
             saved=saved,
-            giza=giza,
+            giza=arguments.aligner == "giza",
             giza_folder=arguments.giza_dir,
             workers=workers,
             cache=cache,
@@ -88,15 +103,8 @@ def run(arguments: Namespace) -> None:
         if arguments.save:
             if not aligned.aligner:
                 raise InputError("the corpus is empty, so there is no aligner to save")
-            SavedAligner(aligned.aligner, analysers).save(arguments.save)
-        write_lines(
-            arguments.output, aligned.pharaoh(method, arguments.threshold or POSTERIOR_THRESHOLD)
-        )
+            (saved or SavedAligner(aligned.aligner, analysers)).save(arguments.save)
+        threshold = arguments.threshold or POSTERIOR_THRESHOLD
+        write_lines(arguments.output, aligned.pharaoh(method, threshold))
         if arguments.tokens:
-            shards = (part.shard.load() for part in aligned.parts)
-            lines = (
-                [" ".join(side.words(k)) for side in sides]
-                for sides in shards
-                for k in range(len(sides[0]))
-            )
-            write_lines(arguments.tokens, map(" ||| ".join, lines))
+            write_lines(arguments.tokens, aligned.tokens())

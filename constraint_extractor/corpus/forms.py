@@ -22,6 +22,11 @@ _SHAPE = re.compile(
     re.DOTALL,
 )
 _ENDING = re.compile(r"(?<=[a-z]{5})[a-z]+(?=\0)|(?<=[a-z]{3})(?<!s)s(?=\0)")
+_LETTER = "[a-zß-ʯͰ-֏]"  # Latin, Greek, Cyrillic or Armenian, folded and without its accents
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+_PLURAL = re.compile(r"s(?=\0)(?<=[a-z]{2}[a-rt-z]s)")
+# A stem has five letters. A word of twelve or more may be a compound, and keeps eleven.
+_STEM = re.compile(rf"(?<!{_LETTER})({_LETTER}{{11}}|{_LETTER}{{5}}){_LETTER}+(?=\0)")
 # Long vowels and Hepburn's m are spelt in many ways: Tōkyō, Toukyou, Tokyo; Shimbashi, Shinbashi.
 _SPELLINGS = [
     (re.compile(pattern), replacement)
@@ -46,6 +51,7 @@ class Forms:
     surface: np.ndarray  # hash of the text as written
     word: np.ndarray  # hash with case and width folded
     stem: np.ndarray  # hash of the word, a Latin one cut to five letters and its plural s
+    lemma_stem: np.ndarray  # hash of the lemma without accents, cut short in any alphabet
     tag: np.ndarray  # hash of the analyser's tag
     pos: np.ndarray  # index in UNIVERSAL
     shape: np.ndarray  # index in SHAPES
@@ -74,12 +80,20 @@ def describe(surfaces: list[str], tags: list[str], readings: list[str], lemmas: 
         surface=hash_strings(surfaces),
         word=hash_joined(folded),
         stem=hash_joined(_ENDING.sub("", folded)),
+        lemma_stem=hash_joined(_stem_lemmas(lemmas)),
         tag=hash_strings(tags),
         pos=pos,
         shape=shape,
         sound=sound[sound != 0],
         sound_bounds=np.r_[0, ends - np.arange(len(ends))].astype(np.int32),
     )
+
+
+def _stem_lemmas(lemmas: list[str]) -> str:
+    """The stems, with a NUL after each."""
+    decomposed = unicodedata.normalize("NFKD", "\0".join([*lemmas, ""]))
+    plain = _ACCENT.sub("", decomposed).casefold()
+    return _STEM.sub(r"\1", _PLURAL.sub("", plain))
 
 
 def _romanise(joined: str) -> str:

@@ -51,7 +51,7 @@ def look_across(
 
 
 def _traits(side: Side) -> np.ndarray:
-    heads, _ = sound_keys(side.forms.sound, side.forms.sound_bounds)
+    heads, _ = sound_keys(side.forms)
     return np.stack([side.forms.pos, side.forms.shape, heads], axis=1)[side.tokens]
 
 

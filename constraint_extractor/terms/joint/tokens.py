@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ...align.aligner import SideModel
+from ...align.side_model import SideModel
 from ...corpus.side import Side
 from ...hashing import hash_strings, mix_arrays
 from ...languages.tokens import FIRST_FUNCTION_CLASS, UNIVERSAL
@@ -35,7 +35,7 @@ class Tokens(NamedTuple):
 
 def read_tokens(side: Side, language: SideModel) -> Tokens:
     forms = side.forms
-    counts = language.occurrences[language.vocabulary.find(forms.stem)]
+    counts = language.occurrences_of(forms)
     share = (counts + 1) / (language.occurrences.sum() + 1)
     rarity = -np.log(share).astype(np.float32)
     kind = mix_arrays(forms.tag, forms.shape * np.int64(32) + (rarity // 2).astype(np.int64))
