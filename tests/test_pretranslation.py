@@ -172,6 +172,12 @@ def test_a_catalogue_s_encoding_stays_if_it_can(fill, tmp_path, write):
     ]
 
 
+def test_a_job_is_not_written_over_itself(write):
+    job = write("a.po", HEADER + 'msgid "a"\nmsgstr ""\n')
+    with pytest.raises(InputError, match="input"):
+        pretranslate(marked, job, job)
+
+
 def test_a_folder(write, tmp_path):
     (tmp_path / "job" / "sub").mkdir(parents=True)
     write(

@@ -98,6 +98,7 @@ def run(arguments: Namespace) -> None:
     if arguments.reviewed:
         languages = Wanted.of(glossary.src_lang, glossary.tgt_lang or arguments.tgt_lang)
         glossary = with_review(glossary, _read(arguments, arguments.reviewed, languages))
+    glossary = _with_target_language(glossary, arguments)
     if arguments.split_alternatives:
         glossary = split_alternatives(glossary)
     if output:
@@ -130,15 +131,21 @@ def _read(arguments: Namespace, files: str | list[str], languages: "Wanted") -> 
 
 
 def _convert(arguments: Namespace) -> "Glossary":
-    from ..formats.files import suffix
-    from ..formats.languages import ASK_FOR_LANGUAGES, UNNAMED, Wanted
+    from ..formats.languages import Wanted
 
     for name in (*_FILTERS, "stop_terms", "known_terms"):
         if getattr(arguments, name) is not None:
             flag = "--" + name.replace("_", "-")
             raise InputError(f"{flag} chooses among a model's rows; a glossary is converted whole")
-    glossary = _read(arguments, arguments.source, Wanted(arguments.src_lang, arguments.tgt_lang))
-    if not any(entry.tgt for entry in glossary.entries) and glossary.tgt_lang in UNNAMED:
+    return _read(arguments, arguments.source, Wanted(arguments.src_lang, arguments.tgt_lang))
+
+
+def _with_target_language(glossary: "Glossary", arguments: Namespace) -> "Glossary":
+    """Candidates need none. TBX and UTX must name the languages of whatever terms they hold."""
+    from ..formats.files import suffix
+    from ..formats.languages import ASK_FOR_LANGUAGES, UNNAMED
+
+    if glossary.tgt_lang in UNNAMED and not any(entry.tgt for entry in glossary.entries):
         glossary = replace(glossary, tgt_lang="")
     needs_languages = suffix(arguments.output or "") in (".tbx", ".utx")
     if needs_languages and {glossary.src_lang, glossary.tgt_lang} & set(UNNAMED):

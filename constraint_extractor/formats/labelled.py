@@ -110,8 +110,3 @@ def read_constraints(file: File, encoding: str = "utf-8") -> list[Sentence]:
             with naming(line=number):
                 sentences.append(constraints.parse_line(line))
         return sentences
-
-
-def oriented(sentences: list[Sentence], japanese_source: bool) -> list[Sentence]:
-    """To be removed: `read_labelled` turns its records itself."""
-    return _in_direction(sentences, Wanted("ja", "en")) if japanese_source else sentences

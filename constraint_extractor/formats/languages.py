@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..languages.language import Language
 from ..languages.scripts import guess
 from .tags import best_match, distinct, fit, same, short_tag
 
@@ -95,11 +94,3 @@ class Wanted:
         if all(best_match(tag, DEFAULT_PAIR) for tag in self.named):
             return [tag for tag in rest if best_match(tag, DEFAULT_PAIR)]
         return rest
-
-
-def primary(code: str) -> str:  # noqa: D103, to be removed
-    return Language.of(code).code
-
-
-def has_spaces(code: str) -> bool:  # noqa: D103, to be removed
-    return Language.of(code).has_spaces

@@ -17,7 +17,7 @@ from ..formats.po import USUAL_SOURCE
 from ..formats.po_job import PoJob
 from ..formats.tags import other_regions, same, short_tag
 from ..formats.units import Declared
-from ..formats.writing import write_bytes, write_folder
+from ..formats.writing import check_not_input, write_bytes, write_folder
 from ..formats.xliff_job import XliffJob
 from ..segments import Origin, Segment
 from .passages import joined, passages_of
@@ -88,6 +88,7 @@ class Pretranslation:
         if self._is_one_file and _format(output) not in (_format(paths[0]), None):
             raise InputError(f"it must be of the same format as {paths[0]}", output)
         self._names = _output_names(paths)
+        check_not_input(output, self._names)
         jobs = {file: _open(file, encoding, file not in paths) for file in self._names}
         self.languages = _languages(jobs, wanted or Wanted())
         targets = {file: job.languages[0][1] or "" for file, job in jobs.items() if job.languages}

@@ -106,11 +106,11 @@ def check_replaceable(file: File, glossary: Glossary, is_plain: bool, is_export:
     try:
         listing = read_listing(file, Wanted())
     except InputError:
-        raise InputError(
-            f"it is not a file that we wrote, or it has edits; {remedy}", file
-        ) from None
+        cause = "it is not a glossary that we wrote, or it has edits"
+        raise InputError(f"{cause}; {remedy}", file) from None
     old = glossary_of([listing])
-    if listing.is_bare and is_export and not listing.note_headings:
+    has_remarks = old.note_headings or any(map(status_of, old.entries))
+    if is_export and listing.is_bare and not has_remarks:
         return  # an earlier export
     loses_work = bool(set(_work(old)) - set(_work(glossary))) or (is_export and any(_work(old)))
     was_sealed = any(annotation.fingerprint for annotation in old.annotations.values())
