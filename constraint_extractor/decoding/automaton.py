@@ -21,7 +21,8 @@ LAST, PARTIAL_CODE, BYTES_READ, BYTES_DUE, TEXT_HASH, HEADER = range(6)
 NOTHING, ONLY_SPACE, SPACE, OPENING, MARK, JOINING, LETTER = range(7)
 
 _SPACE = ord(" ")
-_OPENINGS = tuple(map(ord, '([{"“„‘«「（-/'))
+_OPENINGS = tuple(map(ord, '([{"“„‘«「（'))
+_HYPHENS = tuple(map(ord, "-/"))
 _APOSTROPHES = tuple(map(ord, "'’"))
 _HASH_FACTOR, _HASH_MASK = 1_000_003, 0x7FFFFFFF
 _LEAST_CODE = (0, 0, 0x80, 0x800, 0x10000)  # by its number of bytes: a shorter form would do below
@@ -116,7 +117,8 @@ def _kind_of(alphabet: Alphabet, code: int, last: int) -> int:
         return SPACE
     if code in _APOSTROPHES and last == LETTER:
         return OPENING if alphabet.elides else JOINING
-    return OPENING if code in _OPENINGS else MARK
+    joins_words = code in _HYPHENS and last in (LETTER, MARK)
+    return OPENING if joins_words or code in _OPENINGS else MARK
 
 
 @inner_kernel
@@ -127,12 +129,14 @@ def _read(patterns: Patterns, alphabet: Alphabet, line: int, state: np.ndarray, 
         return True
     if not count_pending(patterns, line, state, not alphabet.is_letter[code]):
         return False
-    small = alphabet.small[code] if code < len(alphabet.small) else code
+    small = code
+    if state[LAST] != LETTER and code < len(alphabet.small):
+        small = np.int64(alphabet.small[code])
     base = _match_base(patterns, line)
     for p in range(patterns.line_patterns[line], patterns.line_patterns[line + 1]):
         matched, start = state[base + p], patterns.first[p]
         twin = small if patterns.flags[p] & ANY_CASE else code
-        while matched and patterns.characters[start + matched] not in (code, np.int64(twin)):
+        while matched and patterns.characters[start + matched] not in (code, twin):
             matched = 0 if patterns.flags[p] & INITIAL else patterns.border[start + matched]
         if matched:
             matched += 1

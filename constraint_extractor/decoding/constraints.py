@@ -13,7 +13,7 @@ class Requirement:
     spellings: tuple[str, ...]  # any one of them will do
     times: int = 1  # how often it must occur
     most: int = 0  # occurrences past this many, and past `times`, are penalised
-    any_case: bool = False  # a capital may stand for a small letter
+    any_case: bool = False  # its words may start with capitals
     open_start: bool = False  # letters may come before it, as in a compound
     open_end: bool = False  # letters may follow it: the rest of a compound, or a particle
     ordered: bool = False  # it starts after the end of the term before it

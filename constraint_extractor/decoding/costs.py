@@ -10,7 +10,7 @@ import numpy as np
 
 from ..simd import inner_kernel
 from .guide import Guides
-from .hypotheses import BEGINS, OUTSIDE, RESUMES, SPELLS, Candidates, Offers, Rules
+from .hypotheses import BEGINS, LENGTHENS, OUTSIDE, RESUMES, SPELLS, Candidates, Offers, Rules
 
 
 class Policy(NamedTuple):
@@ -23,6 +23,7 @@ class Policy(NamedTuple):
     repeat_penalty: float = 0.7  # for repeating two tokens; twice this for three or more
     overrun_penalty: float = 5.0  # for going on where the model would end
     surplus_penalty: float = 5.0  # for writing a term once too often
+    ending_penalty: float = 0.0  # for a token that turns one form of a term into another
     transfer: float = 0.7  # of the own word's lead over a term, the part that the term is given
     own_word_penalty: float = 5.0  # for writing the word that a term replaces
     resume: float = 0.7  # as `transfer`, for the draft's next token just after the term
@@ -62,6 +63,8 @@ def charge(
             credit = policy.transfer * max(lead, 0.0)
         elif move == SPELLS:
             credit = _spelling_credit(policy, _best_alike(found, first, last, k))
+        elif move == LENGTHENS:
+            credit = -policy.ending_penalty
         elif move == RESUMES:
             lead = _own_word_score(guides, offers, found, k) - found.token_score[k]
             credit = policy.resume * max(lead, 0.0)

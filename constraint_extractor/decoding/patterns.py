@@ -16,7 +16,7 @@ BANNED = -1  # in place of a pattern's term
 
 # A pattern's flags.
 INITIAL = 1  # it counts only at the start of the text
-ANY_CASE = 2  # a capital matches its small letter
+ANY_CASE = 2  # a word may start with a capital for its small letter
 OPEN_END = 4  # letters may follow it, as in the first part of a compound
 OPEN_START = 8  # it may start inside a word; it is recognised there, but never proposed
 
