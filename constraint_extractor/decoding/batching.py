@@ -73,7 +73,7 @@ class BatchedModel:
 
         return self._map(work, pairs, [len(source) for source, _ in pairs])
 
-    def batches(self, lengths: Sequence[int]) -> list[list[int]]:
+    def _batches(self, lengths: Sequence[int]) -> list[list[int]]:
         """The indices of sources with these lengths, like ones together, the longest first."""
         size, tokens = self.settings.batch_size, self.settings.batch_tokens
         batches: list[list[int]] = []
@@ -95,6 +95,6 @@ class BatchedModel:
         lengths: Sequence[int],
     ) -> list[Result]:
         results: dict[int, Result] = {}
-        for batch in self.batches(lengths):
+        for batch in self._batches(lengths):
             results.update(zip(batch, self.backend.run(work, [jobs[k] for k in batch])))
         return [results[k] for k in range(len(jobs))]

@@ -182,26 +182,3 @@ def _repeats(prefixes: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray] |
     latest = prefixes[:, None, prefixes.shape[1] - size + 1 :]  # (rows, 1, size - 1)
     rows, places = np.nonzero((grams[:, :, :-1] == latest).all(axis=2))
     return rows, grams[rows, places, -1]
-
-
-# For the fairseq plugin, until it uses the Decoder.
-def _constraints(demands):
-    from collections import Counter
-
-    from .constraints import Requirement
-
-    counted = [(t, 1) for t in demands.terms] if demands.ordered else Counter(demands.terms).items()
-    terms = (Requirement(term, times, ordered=demands.ordered) for term, times in counted)
-    return Constraints(tuple(terms), demands.banned)
-
-
-def tokens_needed(demands, vocabulary):
-    """For the fairseq plugin, until it uses the Decoder."""
-    return _constraints(demands).tokens_needed(vocabulary)
-
-
-def search(scorer, batch, lengths, vocabulary, settings):
-    """For the fairseq plugin, until it uses the Decoder."""
-    if not any(batch):
-        return plain_search(scorer, lengths, vocabulary, settings)
-    return constrained_search(scorer, list(map(_constraints, batch)), lengths, vocabulary, settings)

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
@@ -24,8 +24,8 @@ from .line_terms import LineTerms
 from .markup import restore_markup
 from .masking import Masked, mask
 from .reviser import Reviser
-from .revision import Strategy
 from .settings import DecodingSettings
+from .strategy import Strategy
 
 __all__ = ["Decoder", "DecodingSettings", "Outcome", "Request", "Translation"]
 
@@ -142,10 +142,6 @@ class Decoder:
             nothing = Line(self.backend.encode(""), None, LineTerms(self._tgt_language))
             return Request(nothing, [], problem=str(error))
 
-    def batches(self, requests: Sequence[Request]) -> list[list[int]]:
-        """The requests' indices, those of like length together, longest first."""
-        return self._model.batches([len(request.source) for request in requests])
-
     def _request(self, sentence: Sentence, source: Tokens | None) -> Request:
         text, backend = sentence.src or "", self.backend
         if len(text) > MAX_LINE:
@@ -176,7 +172,7 @@ class Decoder:
 
     def _terms_of(self, sentence: Sentence, stand_ins: int) -> LineTerms:
         """The sentence's last terms are so many stand-ins, which may come in any order."""
-        given = sum(bool(term.tgt) for term in sentence.terms) - stand_ins
+        given = sum(bool((term.tgt or "").strip()) for term in sentence.terms) - stand_ins
         ordered = given if self.settings.ordered else 0
         return LineTerms.of(sentence, self._src_language, self._tgt_language, ordered)
 
@@ -187,13 +183,13 @@ class Decoder:
         try:
             if request.problem:
                 raise InputError(request.problem)
-            draft = self._unsearched(request.copied or request.line.terms.bare_text())
+            draft = Draft.of(request.copied or request.line.terms.bare_text(), self.backend)
             room = self.backend.room(request.source) if request.terms else math.inf
             if len(draft.hypothesis.tokens) - 1 > room:
                 raise InputError(f"the terms need more than the model's {room} positions")
         except InputError as error:
             problem = f"{error}; its translation is left empty"
-            return _Result([self._unsearched("")], Outcome.FAILED, problem)
+            return _Result([Draft.of("", self.backend)], Outcome.FAILED, problem)
         if request.empty:
             return _Result([draft])
         if not request.terms:
@@ -215,14 +211,9 @@ class Decoder:
 
     def _respelt(self, hypothesis: Hypothesis, text: str) -> Hypothesis:
         """Tokens for a text that the model did not write as it is. They share its score."""
-        tokens = self._unsearched(text).hypothesis.tokens
+        tokens = Draft.of(text, self.backend).hypothesis.tokens
         share = sum(hypothesis.token_scores) / len(tokens)
         return Hypothesis(tokens, [share] * len(tokens), hypothesis.score)
-
-    def _unsearched(self, text: str) -> Draft:
-        vocabulary = self.backend.vocabulary
-        tokens = [*vocabulary.tokens_of(self.backend.searched(text)), vocabulary.eos]
-        return Draft(Hypothesis(tokens, [0.0] * len(tokens), 0.0), text, vocabulary)
 
 
 def _merged(own: Sentence, spotted: Sentence) -> Sentence:

@@ -16,8 +16,12 @@ import numpy as np
 
 from ..matching.letters import is_word_character
 from ..records import Span
+from .backend import Backend
 from .beam import Hypothesis
 from .vocabulary import Vocabulary
+
+_MOST_SKIPPED = 24  # bytes between two words of the tokens' text: spaces, and escapes
+_MOST_DROP = 50.0  # nats, for one token
 
 
 class Word(NamedTuple):
@@ -36,6 +40,13 @@ class Draft:
     hypothesis: Hypothesis
     text: str
     vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, text: str, backend: Backend) -> "Draft":
+        """A text that no search wrote. Its scores are zero."""
+        vocabulary = backend.vocabulary
+        tokens = [*vocabulary.tokens_of(backend.searched(text)), vocabulary.eos]
+        return cls(Hypothesis(tokens, [0.0] * len(tokens), 0.0), text, vocabulary)
 
     @cached_property
     def words(self) -> list[Word]:
@@ -68,15 +79,16 @@ class Draft:
         first = bisect_right(self.words, span[0], key=lambda word: word.end)
         return range(first, bisect_left(self.words, span[1], key=lambda word: word.start))
 
+    def tokens_in(self, span: Span) -> slice:
+        """The tokens of those words."""
+        words = self.words_in(span)
+        return slice(self.words[words[0]].first_token, self.words[words[-1]].end_token)
+
     def drops(self, occluded_scores: np.ndarray) -> np.ndarray:
         """(words) how much less likely each word is, in nats, given its tokens' other scores."""
         by_token = np.asarray(self.hypothesis.token_scores) - occluded_scores
         sums = np.append(0.0, np.cumsum(np.clip(by_token, -_MOST_DROP, _MOST_DROP)))
         return np.array([sums[word.end_token] - sums[word.first_token] for word in self.words])
-
-
-_MOST_SKIPPED = 24  # bytes between two words of the tokens' text: spaces, and escapes
-_MOST_DROP = 50.0  # nats, for one token
 
 
 def best_run(values: np.ndarray) -> tuple[range, float]:

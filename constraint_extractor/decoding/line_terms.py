@@ -51,7 +51,7 @@ class LineTerms:
 
         The first `ordered` terms must come in their order.
         """
-        terms = [term for term in sentence.terms if term.tgt]
+        terms = [term for term in sentence.terms if term.tgt and term.tgt.strip()]
         _check_limits(terms, sentence.banned)
         forms = dict.fromkeys(sentence.banned_forms)
         literal = dict.fromkeys(phrase for phrase in sentence.banned if phrase not in forms)

@@ -1,4 +1,9 @@
-"""From drafts to translations that meet their terms."""
+"""From sources to translations that meet their terms.
+
+Each line is translated freely, which gives its *draft*. If that misses a term, the model's own
+word for the term is found, and the line is searched again with the draft as a guide. A model that
+copies foreign words is also given a *hinted* source, with the term in place of the source's word.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,13 +14,15 @@ from ..records import Span
 from .backend import Tokens
 from .batching import BatchedModel, SearchJob
 from .beam import Hypothesis, SearchSettings
+from .choice import Contest, ranked
 from .draft import Draft
 from .line import Line
-from .revision import Revision, Strategy, whole_words
+from .revision import Revision, whole_words
+from .strategy import Strategy
 
 _MOST_OCCLUSIONS = 16  # of a line, so that its time does not grow with its terms times its length
-# If a search gives nothing, the next has this much more: beam, and offers for each hypothesis.
-_WIDENINGS = ((0, 0), (0, 16), (4, 64), (16, 512))
+# While a line has no result, it is searched with this much more beam, and this many more offers.
+_WIDENINGS = ((0, 16), (4, 64), (16, 512))
 
 
 class Reviser:
@@ -28,39 +35,28 @@ class Reviser:
     def translate(self, lines: Sequence[Line]) -> list[list[Draft]]:
         """Each line's translations that meet its terms, best first; none if none was found."""
         found = self.model.draft([line.source for line in lines], self.settings)
-        return self.revise(lines, found)
-
-    def revise(self, lines: Sequence[Line], found: Sequence[list[Hypothesis]]) -> list[list[Draft]]:
-        """The same, given the model's own translations."""
         results = [self._distinct(hypotheses) for hypotheses in found]
-        numbers = [k for k, line in enumerate(lines) if line.terms or not results[k]]
-        drafts = [results[k][0] if results[k] else self._no_draft() for k in numbers]
-        revisions = self._plan([lines[k] for k in numbers], drafts)
-        pending = {}
-        for k, revision in zip(numbers, revisions):
+        checked = [k for k, line in enumerate(lines) if line.terms or not results[k]]
+        drafts = [results[k][0] if results[k] else Draft.of("", self.backend) for k in checked]
+        pending: dict[int, Revision] = {}
+        for k, revision in zip(checked, self._plan([lines[k] for k in checked], drafts)):
             if revision.is_needed:
                 results[k] = []
             else:
                 results[k][1:] = [each for each in results[k][1:] if revision.accepts(each.text)]
             if len(results[k]) < self.settings.nbest:
                 pending[k] = revision
-        revised = self._search([lines[k] for k in pending], list(pending.values()))
-        for k, more in zip(pending, revised):
-            results[k] = self._joined(results[k], more)
+        for k, more in zip(pending, self._revise(list(pending.values()))):
+            results[k] = self._filled(results[k], more)
         return results
 
     def _plan(self, lines: Sequence[Line], drafts: Sequence[Draft]) -> list[Revision]:
         """Check the drafts, and find their own words for the terms that they lack."""
-        revisions = [Revision.of(line.terms, draft) for line, draft in zip(lines, drafts)]
+        revisions = [Revision.of(line, draft) for line, draft in zip(lines, drafts)]
         asked: list[tuple[int, Span]] = []
         pairs = []
         for k, (line, revision) in enumerate(zip(lines, revisions)):
-            for span in revision.doubtful_spans[:_MOST_OCCLUSIONS] if line.text else ():
-                filler = ""
-                if self.strategy.occlude == "term":
-                    filler = next(t.names[0] for t in line.terms.required if span in t.src_spans)
-                elif self.strategy.occlude != "delete":
-                    filler = self.strategy.occlude
+            for span, filler in revision.occlusions()[:_MOST_OCCLUSIONS]:
                 if source := line.rewritten({span: filler}, self.backend):
                     asked.append((k, span))
                     pairs.append((source, revision.draft.hypothesis.tokens))
@@ -69,46 +65,73 @@ class Reviser:
             drops[k][span] = drafts[k].drops(scores)
         return [each.located(drops[k], self.strategy) for k, each in enumerate(revisions)]
 
-    def _search(self, lines: Sequence[Line], revisions: Sequence[Revision]) -> list[list[Draft]]:
-        """Search with the drafts as guides; where that gives nothing, ever more widely without."""
-        sources = self._hinted_sources(lines, revisions)
-        jobs = {k: self._guided_job(sources[k], each) for k, each in enumerate(revisions)}
-        results: list[list[Draft]] = [[] for _ in lines]
-        offending: list[list[str]] = [[] for _ in lines]
+    def _revise(self, revisions: Sequence[Revision]) -> list[list[Draft]]:
+        """Search with each draft as the guide, once for each of the line's sources."""
+        contests = self._contests(revisions)
+        searches = [(k, n) for k, each in enumerate(contests) for n in range(len(each.sources))]
+        jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in searches]
+        offending: list[list[str]] = [[] for _ in revisions]
+        for (k, source), found in zip(searches, self.model.search(jobs, self.settings)):
+            for draft in self._accepted(revisions[k], found, offending[k]):
+                contests[k].enter(draft, source)
+        results = ranked(self.model, contests, self.strategy)
         for more_beam, more_offers in _WIDENINGS:
+            failed = [k for k, drafts in enumerate(results) if not drafts]
             beam = self.settings.beam + more_beam
             settings = replace(self.settings, beam=beam, extra_offers=more_offers)
-            for k, found in zip(list(jobs), self.model.search(list(jobs.values()), settings)):
+            jobs = [
+                self._free_job(contests[k].sources[0], revisions[k], offending[k]) for k in failed
+            ]
+            for k, found in zip(failed, self.model.search(jobs, settings)):
                 results[k] = self._accepted(revisions[k], found, offending[k])
-                if results[k]:
-                    del jobs[k]
-                    continue
-                constraints = revisions[k].constraints(offending[k], strict=True)
-                length = self.model.max_length(lines[k].source)
-                jobs[k] = SearchJob(
-                    sources[k], constraints.respelled(self.backend.searched), length
-                )
         return results
+
+    def _contests(self, revisions: Sequence[Revision]) -> list[Contest]:
+        """Each line's sources, and its edited draft as a first finalist.
+
+        The hinted source is used if, given it, the model finds a term in the edited draft likely.
+        """
+        backend, contests = self.backend, []
+        hinted: dict[int, Tokens] = {}
+        term_spans: dict[int, list[Span]] = {}
+        for k, revision in enumerate(revisions):
+            line = revision.line
+            text, term_spans[k] = revision.edited()
+            shown = line.with_terms_shown(backend) if backend.reads_terms and line.text else None
+            contests.append(Contest([shown or line.source], Draft.of(text, backend)))
+            hints = {} if backend.reads_terms else revision.hints()
+            if hints and (source := line.rewritten(hints, backend)):
+                hinted[k] = source
+        pairs = [(hinted[k], contests[k].expected.hypothesis.tokens) for k in hinted]
+        for k, scores in zip(hinted, self.model.score(pairs)):
+            contest, edited = contests[k], contests[k].expected
+            copy_score = max(scores[edited.tokens_in(span)].mean() for span in term_spans[k])
+            if copy_score >= self.strategy.least_copy_score:
+                contest.sources.append(hinted[k])
+                if self._may_stand(revisions[k], edited):
+                    hypothesis = replace(edited.hypothesis, token_scores=scores.tolist())
+                    contest.enter(replace(edited, hypothesis=hypothesis), source=1)
+        return contests
+
+    def _may_stand(self, revision: Revision, edited: Draft) -> bool:
+        """Whether the edited draft could be the output as it is."""
+        settings, length = self.settings, len(edited.hypothesis.tokens) - 1
+        fits = settings.min_length <= length <= self.model.max_length(revision.line.source)
+        in_place = all(replacement.words for replacement in revision.replacements)
+        return fits and in_place and not settings.no_repeat and revision.accepts(edited.text)
 
     def _guided_job(self, source: Tokens, revision: Revision) -> SearchJob:
         constraints = revision.constraints().respelled(self.backend.searched)
         length = int(self.strategy.stretch * len(revision.draft.hypothesis.tokens))
         length = min(length + self.strategy.slack, self.model.max_length(source))
-        length = max(length, self.settings.min_length)
-        return SearchJob(source, constraints, length, revision.guide(self.strategy))
+        guide = revision.guide(self.strategy)
+        if self.backend.reads_terms:  # the terms may well change the whole sentence
+            guide, length = replace(guide, kept=0), self.model.max_length(source)
+        return SearchJob(source, constraints, max(length, self.settings.min_length), guide)
 
-    def _hinted_sources(self, lines: Sequence[Line], revisions: Sequence[Revision]) -> list[Tokens]:
-        sources = [line.source for line in lines]
-        for k, (line, revision) in enumerate(zip(lines, revisions)):
-            terms = line.terms.required
-            if self.backend.reads_terms and line.text:
-                sources[k] = line.with_terms_shown(self.backend) or line.source
-            elif self.strategy.hint == "always" and line.text:
-                changes = {
-                    r.src_span: terms[r.term].names[0] for r in revision.replacements if r.src_span
-                }
-                sources[k] = line.rewritten(changes, self.backend) or line.source
-        return sources
+    def _free_job(self, source: Tokens, revision: Revision, offending: list[str]) -> SearchJob:
+        constraints = revision.constraints(offending, strict=True).respelled(self.backend.searched)
+        return SearchJob(source, constraints, self.model.max_length(source))
 
     def _accepted(
         self, revision: Revision, found: list[Hypothesis], offending: list[str]
@@ -119,17 +142,15 @@ class Reviser:
             if revision.accepts(draft.text):
                 accepted.setdefault(draft.text, draft)
             else:
-                spans = revision.terms.banned_places([draft.text])[0]
-                offending += [whole_words(draft.text, span, revision.terms) for span in spans]
-            if len(accepted) == self.settings.nbest:
+                terms = revision.line.terms
+                spans = terms.banned_places([draft.text])[0]
+                offending += [whole_words(draft.text, span, terms.language) for span in spans]
+            if len(accepted) == max(self.strategy.finalists, self.settings.nbest):
                 break
         return list(accepted.values())
 
     def _draft(self, hypothesis: Hypothesis) -> Draft:
         return Draft(hypothesis, self.backend.text(hypothesis.tokens), self.backend.vocabulary)
-
-    def _no_draft(self) -> Draft:
-        return self._draft(Hypothesis([self.backend.vocabulary.eos], [0.0], 0.0))
 
     def _distinct(self, hypotheses: list[Hypothesis]) -> list[Draft]:
         """The best, with no text twice."""
@@ -140,12 +161,13 @@ class Reviser:
                 break
         return list(by_text.values())
 
-    def _joined(self, first: list[Draft], more: list[Draft]) -> list[Draft]:
+    def _filled(self, first: list[Draft], more: list[Draft]) -> list[Draft]:
         """An n-best list filled up with results that may not rank above it."""
         texts = {draft.text for draft in first}
         ceiling = first[-1].hypothesis.score if first else np.inf
+        filled = list(first)
         for draft in more:
-            if draft.text not in texts and len(first) < self.settings.nbest:
-                score = min(draft.hypothesis.score, ceiling)
-                first = [*first, replace(draft, hypothesis=replace(draft.hypothesis, score=score))]
-        return first
+            if draft.text not in texts and len(filled) < self.settings.nbest:
+                hypothesis = replace(draft.hypothesis, score=min(draft.hypothesis.score, ceiling))
+                filled.append(replace(draft, hypothesis=hypothesis))
+        return filled

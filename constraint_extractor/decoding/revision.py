@@ -6,31 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..languages.language import Language
 from ..matching.forms import accepted_forms
-from ..matching.letters import is_word_character
+from ..matching.letters import capitalised, is_word_character
 from ..matching.matcher import Rule
 from ..records import Span
 from .constraints import Constraints, Requirement
 from .draft import Draft
 from .guide import NONE, Guide, OwnWord
+from .line import Line
 from .line_terms import LineTerms, RequiredTerm
 from .own_words import locate
+from .strategy import Strategy
 
 _SHORTEST_COMPOUND_PART = 4  # letters
 _MOST_LISTED_BANS = 100  # with more bans, the search is told only of those that the model uses
-
-
-class Strategy(NamedTuple):
-    """How a draft is revised. `eval/tuning.py` sets the values."""
-
-    least_evidence: float = 0.0  # in nats, that a word is the model's own for a missing term
-    repeat_evidence: float = 3.0  # the same, where the term is already there once
-    lookback: int = 3  # words before the first own word that are searched again
-    hint: str = "auto"
-    least_copy_score: float = -2.0
-    occlude: str = "delete"
-    stretch: float = 1.2  # times the draft's length: the most that a revision may have,
-    slack: int = 4  # with this many tokens more, and those of the terms
 
 
 class Replacement(NamedTuple):
@@ -45,26 +35,38 @@ class Replacement(NamedTuple):
 class Revision:
     """A draft, and what is wrong with it."""
 
-    terms: LineTerms
+    line: Line
     draft: Draft
     places: list[list[Span]]  # for each term, where the draft holds it
     banned: list[Span]  # where it holds a banned phrase
     replacements: tuple[Replacement, ...] = ()
 
     @classmethod
-    def of(cls, terms: LineTerms, draft: Draft) -> "Revision":
+    def of(cls, line: Line, draft: Draft) -> "Revision":
         """Check a draft. Its own words are still to be found."""
-        places = [terms.places(term, draft.text) for term in terms.required]
-        return cls(terms, draft, places, terms.banned_places([draft.text])[0])
+        places = [line.terms.places(term, draft.text) for term in line.terms.required]
+        return cls(line, draft, places, line.terms.banned_places([draft.text])[0])
 
     @property
-    def doubtful_spans(self) -> list[Span]:
-        """The source's terms that the draft may have translated in another way."""
+    def terms(self) -> LineTerms:
+        """The line's terms and bans."""
+        return self.line.terms
+
+    def occlusions(self) -> list[tuple[Span, str]]:
+        """The source's terms that the draft may have translated otherwise, each with its cover.
+
+        The cover is the term itself, which keeps the sentence whole; or nothing, if that is what
+        the source has.
+        """
+        text = self.line.text or ""
         return [
-            span
+            (
+                (start, end),
+                "" if text[start:end].lower() == term.names[0].lower() else term.names[0],
+            )
             for term, places in zip(self.terms.required, self.places)
-            if len(places) < _wanted(term)
-            for span in term.src_spans
+            if text and len(places) < _wanted(term)
+            for start, end in term.src_spans
         ]
 
     @property
@@ -74,7 +76,7 @@ class Revision:
         return bool(self.replacements or self.banned or out_of_order)
 
     def located(self, drops: dict[Span, np.ndarray], strategy: Strategy) -> "Revision":
-        """With its replacements, given the drops from occluding some of the `doubtful_spans`."""
+        """With its replacements, given the drops from some of the `occlusions`."""
         taken = {k for places in self.places for span in places for k in self.draft.words_in(span)}
         replacements: list[Replacement] = []
         for number, term in enumerate(self.terms.required):
@@ -121,6 +123,35 @@ class Revision:
         added = sum(replacement.term == number for replacement in self.replacements)
         return max(term.times, min(len(self.places[number]) + added, _wanted(term)))
 
+    def hints(self) -> dict[Span, str]:
+        """The missing terms, by the spans of the source that they translate, if that changes it."""
+        text, required = self.line.text or "", self.terms.required
+        names = {each.src_span: required[each.term].names[0] for each in self.replacements}
+        return {
+            span: name
+            for span, name in names.items()
+            if text and span and text[span[0] : span[1]] != name
+        }
+
+    def edited(self) -> tuple[str, list[Span]]:
+        """The draft with each missing term in place of its own words; and the terms' spans.
+
+        A term without own words goes at the end.
+        """
+        draft, words = self.draft.text, self.draft.words
+        text, spans, position = "", [], 0
+        for each in sorted(self.replacements, key=lambda r: r.words[0] if r.words else len(words)):
+            name = self.terms.required[each.term].names[0]
+            if each.words:
+                text += draft[position : words[each.words[0]].start]
+                position = words[each.words[-1]].end
+            else:
+                text += draft[position:] + " " * bool(text or draft)
+                position = len(draft)
+            spans.append((len(text), len(text) + len(name)))
+            text += capitalised(name) if not text and draft[:1].isupper() else name
+        return text + draft[position:], spans
+
     def guide(self, strategy: Strategy) -> Guide:
         """What the draft tells the search."""
         words = self.draft.words
@@ -145,7 +176,7 @@ class Revision:
         """
         terms = self.terms
         required = [self._requirement(number, strict) for number in range(len(terms.required))]
-        used = [whole_words(self.draft.text, span, terms) for span in self.banned]
+        used = [whole_words(self.draft.text, span, terms.language) for span in self.banned]
         banned, banned_forms = (*used, *offending), ()
         if len(terms.banned) + len(terms.banned_forms) <= _MOST_LISTED_BANS:
             banned += terms.banned
@@ -161,7 +192,7 @@ class Revision:
             open_end = language.has_particles and not strict
             return Requirement(term.names, times, most, open_end=open_end, ordered=term.ordered)
         forms = [form for name in term.names for form in accepted_forms(name, language)]
-        forms += [whole_words(self.draft.text, span, self.terms) for span in self.places[number]]
+        forms += [whole_words(self.draft.text, span, language) for span in self.places[number]]
         compounds = language.has_compounds and all(
             len(name) >= _SHORTEST_COMPOUND_PART for name in term.names
         )
@@ -182,12 +213,12 @@ class Revision:
         return replace(terms, required=tuple(required)).are_met(text)
 
 
-def whole_words(text: str, span: Span, terms: LineTerms) -> str:
+def whole_words(text: str, span: Span, language: Language) -> str:
     """The text of a span, with the rest of the words that it cuts."""
     start, end = span
-    while terms.language.has_spaces and start > 0 and is_word_character(text[start - 1]):
+    while language.has_spaces and start > 0 and is_word_character(text[start - 1]):
         start -= 1
-    while terms.language.has_spaces and end < len(text) and is_word_character(text[end]):
+    while language.has_spaces and end < len(text) and is_word_character(text[end]):
         end += 1
     return text[start:end]
 

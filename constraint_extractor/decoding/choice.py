@@ -1,0 +1,74 @@
+"""Choosing among the results of a line's searches, by the model's scores for whole sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from .backend import Tokens
+from .batching import BatchedModel
+from .draft import Draft
+from .strategy import Strategy
+
+
+@dataclass
+class Finalist:
+    """A translation, with its tokens' scores given each source for which they are known."""
+
+    draft: Draft
+    scores: dict[int, np.ndarray]  # by the source's index in `Contest.sources`
+
+
+@dataclass
+class Contest:
+    """The translations of one line that meet its terms."""
+
+    sources: list[Tokens]  # the true source; then the hinted one, if it is used
+    expected: Draft  # the edited draft: how long the translation should be
+    finalists: dict[str, Finalist] = field(default_factory=dict)  # by their text
+
+    def enter(self, draft: Draft, source: int) -> None:
+        """Add a translation whose scores are those given this source."""
+        finalist = self.finalists.setdefault(draft.text, Finalist(draft, {}))
+        if finalist.draft.hypothesis.tokens == draft.hypothesis.tokens:
+            finalist.scores[source] = np.array(draft.hypothesis.token_scores)
+
+
+def ranked(
+    model: BatchedModel, contests: Sequence[Contest], strategy: Strategy
+) -> list[list[Draft]]:
+    """Each contest's translations, best first, with the true source's token scores."""
+    unscored = [
+        (contest, finalist, source)
+        for contest in contests
+        for finalist in contest.finalists.values()
+        for source in range(len(contest.sources))
+        if source not in finalist.scores
+    ]
+    pairs = [(contest.sources[k], each.draft.hypothesis.tokens) for contest, each, k in unscored]
+    for (_, finalist, source), scores in zip(unscored, model.score(pairs)):
+        finalist.scores[source] = scores
+    return [
+        sorted(
+            (_judged(finalist, contest, strategy) for finalist in contest.finalists.values()),
+            key=lambda draft: -draft.hypothesis.score,
+        )
+        for contest in contests
+    ]
+
+
+def _judged(finalist: Finalist, contest: Contest, strategy: Strategy) -> Draft:
+    """The translation with its merit, for each expected token, as its score.
+
+    The model's score alone would favour whatever leaves something out.
+    """
+    draft, expected = finalist.draft, contest.expected
+    tokens = len(expected.hypothesis.tokens)
+    true, hinted = (finalist.scores[k].sum() for k in (0, len(contest.sources) - 1))
+    merit = (1 - strategy.hint_weight) * true + strategy.hint_weight * hinted
+    longer = (len(draft.text) / max(len(expected.text), 1) - 1) * tokens
+    merit += strategy.length_reward * longer + strategy.shortness_penalty * min(longer, 0)
+    hypothesis = replace(
+        draft.hypothesis, token_scores=finalist.scores[0].tolist(), score=float(merit) / tokens
+    )
+    return replace(draft, hypothesis=hypothesis)
