@@ -37,27 +37,24 @@ _LEAST_SCORE = -100.0  # the model may rule out what the user demands
 
 @njit(cache=True, nogil=True)
 def wanted_tokens(
-    patterns: Patterns, alphabet: Alphabet, guides: Guides, beam: Beam, step: int, eos: int
+    patterns: Patterns, alphabet: Alphabet, guides: Guides, beam: Beam, eos: int
 ) -> tuple[np.ndarray, int, int]:
     """(rows, n) tokens whose scores are needed besides the best, padded with the stop token.
 
-    The columns are the stop token, the first token of each own word, the draft's tokens that may
-    come next, and the terms' tokens. The first columns of the last two are returned as well.
+    The columns are the stop token, the first token of each own word, the draft's token after
+    each, and the terms' tokens. The first columns of the last two are returned as well.
     """
     words = guides.own_token.shape[1]
     first_draft = 1 + words
-    first_proposal = first_draft + max(words, 1)
+    first_proposal = first_draft + words
     most_patterns = 0
-    for line in range(len(guides.kept)):
+    for line in range(len(guides.draft)):
         count = patterns.line_patterns[line + 1] - patterns.line_patterns[line]
         most_patterns = max(most_patterns, count)
     tokens = np.full((len(beam.line), first_proposal + 2 * most_patterns), eos, np.int64)
     most_proposals = 0
     for row in range(len(beam.line)):
         line = beam.line[row]
-        if step < guides.kept[line]:
-            tokens[row, first_draft] = guides.draft[line, step]
-            continue
         for word in range(words):
             if guides.own_token[line, word] != NONE:
                 tokens[row, 1 + word] = guides.own_token[line, word]
@@ -68,18 +65,13 @@ def wanted_tokens(
 
 
 @inner_kernel
-def choose_columns(
-    rules: Rules, offers: Offers, row: int, keeps_draft: bool, columns: np.ndarray
-) -> int:
+def choose_columns(rules: Rules, offers: Offers, row: int, columns: np.ndarray) -> int:
     """Put in `columns` those of a row's offers that are worth trying; return their number.
 
     No two have the same token. They are the model's best, the stop token, the token on the
     shortest way to meet the terms, and the likeliest of the terms' and the draft's other tokens.
     """
     tokens, scores = offers.tokens[row], offers.scores[row]
-    if keeps_draft:
-        columns[0] = offers.first_draft
-        return 1
     size = 0
     for column in range(offers.top):
         if tokens[column] != rules.unk and scores[column] > -np.inf:

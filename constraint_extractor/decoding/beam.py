@@ -22,7 +22,7 @@ _MOST_OFFERS_FOR_BANS = 32
 
 # What a step is told of the model's answers, and what it gives: see `step.py`.
 Ask = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray, np.ndarray]]
-Step = Callable[[Beam, int, Ask], tuple[Beam, int, Beam, int]]
+Step = Callable[[Beam, Ask], tuple[Beam, int, Beam, int]]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def plain_search(
     rules, lines = _rules(vocabulary, settings), _lines(max_lengths)
     top = min(settings.beam + 1, vocabulary.size)
 
-    def step(beam: Beam, _: int, ask: Ask) -> tuple[Beam, int, Beam, int]:
+    def step(beam: Beam, ask: Ask) -> tuple[Beam, int, Beam, int]:
         wanted = np.full((len(beam.line), 1), vocabulary.eos)
         return plain_step(rules, lines, beam, Offers(*ask(wanted, top), top, 0, 0, 0))
 
@@ -76,8 +76,8 @@ def constrained_search(
 ) -> list[list[Hypothesis]]:
     """Each line's hypotheses that meet its constraints, best first.
 
-    A line has none only if its length leaves no room for its terms, if its bans block all that
-    the model offers, or if the part of the draft that its guide keeps breaks a constraint.
+    A line has none only if its length leaves no room for its terms, or if its bans block all
+    that the model offers.
     """
     patterns = compile_patterns(batch, vocabulary)
     alphabet = alphabet_of(vocabulary, settings.elides)
@@ -89,9 +89,9 @@ def constrained_search(
     offered = np.array([_offers(constraints, settings) for constraints in batch])
     top = min(int(offered.max()), vocabulary.size)
 
-    def step(beam: Beam, length: int, ask: Ask) -> tuple[Beam, int, Beam, int]:
+    def step(beam: Beam, ask: Ask) -> tuple[Beam, int, Beam, int]:
         wanted, first_draft, first_proposal = wanted_tokens(
-            patterns, alphabet, compiled, beam, length, vocabulary.eos
+            patterns, alphabet, compiled, beam, vocabulary.eos
         )
         prefixes, tokens, scores = ask(wanted, top)
         if offered.min() < top:  # a line's result must not depend on the others in its batch
@@ -159,7 +159,7 @@ def _run(
 
     while len(beam.line):
         length = prefixes.shape[1] - 1
-        going, n_going, ended, n_ended = step(beam, length, ask)
+        going, n_going, ended, n_ended = step(beam, ask)
         for k in range(n_ended):
             line, parent = ended.line[k], ended.parent[k]
             tokens = [*prefixes[parent, 1:].tolist(), vocabulary.eos]

@@ -23,14 +23,12 @@ class Guide:
 
     draft: Sequence[int] = ()  # with its stop token
     own_words: Sequence[OwnWord] = ()
-    kept: int = 0  # the search starts after this many tokens of the draft
 
 
 class Guides(NamedTuple):
     """A batch's guides as arrays, padded with NONE."""
 
     draft: np.ndarray  # (lines, tokens) with NONE in place of the own words too
-    kept: np.ndarray  # (lines)
     own_term: np.ndarray  # (lines, words)
     own_token: np.ndarray  # (lines, words) its first token
     own_after: np.ndarray  # (lines, words) the draft's token after it
@@ -49,5 +47,4 @@ def compile_guides(batch: Sequence[Guide]) -> Guides:
             terms[line, k] = word.term
             tokens[line, k] = guide.draft[word.start]
             after[line, k] = guide.draft[word.end]
-    kept = np.array([guide.kept for guide in batch])
-    return Guides(draft, kept, terms, tokens, after)
+    return Guides(draft, terms, tokens, after)

@@ -52,7 +52,7 @@ class Offers(NamedTuple):
     scores: np.ndarray  # (rows, columns)
     top: int  # also the column of the stop token
     first_own: int  # the columns of the guide's own words
-    first_draft: int  # of the draft's tokens that may come next
+    first_draft: int  # of the draft's token after each own word
     first_proposal: int  # of the terms' tokens
 
 

@@ -5,6 +5,7 @@ A tag is taken out, and its place is noted as an `Element`.
 """
 
 import html
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -16,6 +17,7 @@ from ..segments import Segment
 _MOST_STAND_INS = 50  # of a line; further parts are put back as tags are
 _NAMES = ("X", "Y", "Z", "Q")  # letters that models copy, and that are words in few languages
 _FIRST_NUMBER = 37  # past the days of a month and the numbers that are written as words
+_UNIT = re.compile(r"[A-Za-z]{1,2}(?![^\W_])")
 _COUNTS = tuple("diuf")  # the ends of printf's placeholders for numbers
 
 
@@ -58,7 +60,8 @@ def mask(sentence: Sentence) -> Masked | None:
     has_words = bool(terms) or any(map(str.isalpha, segment.plain)) or bool(masker.left_in)
     terms += [Term(name, name, span) for name, span in masker.spans.items()]
     masked = replace(sentence, src=text, terms=tuple(terms))
-    return Masked(masked, masker.stand_ins, masker.open[0].children, masker.access_keys, has_words)
+    elements = _attached(masker.open[0], text)
+    return Masked(masked, masker.stand_ins, elements, masker.access_keys, has_words)
 
 
 class _Masker:
@@ -89,6 +92,7 @@ class _Masker:
                 while k + 1 < len(self.parts) and self._join(part, self.parts[k + 1]):
                     k += 1
                     part = part._replace(end=self.parts[k].end)
+                part = self._with_unit(part, self.parts[k + 1 : k + 2])
                 self._word(part)
             elif part.kind is Kind.ACCESS_KEY and part.end - part.start == 1:
                 self.access_keys.append((self._text(part), self.text[part.end : part.end + 1]))
@@ -124,6 +128,12 @@ class _Masker:
         is_word = following.kind in (*STANDS_FOR_A_WORD, Kind.NUMBER)
         is_entity = any(html.unescape(self._text(p)) != self._text(p) for p in (part, following))
         return is_word and between in ("", *"/:.-_x=") and not is_entity
+
+    def _with_unit(self, part: Protected, following: Sequence[Protected]) -> Protected:
+        """A placeholder with the unit that is written straight after it, as in `{n}px`."""
+        unit = _UNIT.match(self.text, part.end, following[0].start if following else len(self.text))
+        is_entity = self.text[part.start] == "&"
+        return part._replace(end=unit.end()) if unit and not is_entity else part
 
     def _pair(self, part: Protected, opens: bool) -> None:
         if part.kind is Kind.BREAK:
@@ -186,6 +196,34 @@ class _Masker:
 def _is_glued(neighbour: str) -> bool:
     """Whether a stand-in beside this character would run into it."""
     return neighbour.isdigit() or neighbour.lower() != neighbour.upper()
+
+
+def _attached(parent: Element, text: str) -> list[Element]:
+    """The parent's children. A mark that is written onto a word gets that word as its content.
+
+    So it stays with the word's translation. Two such marks, as in `%sreview%s`, become a pair.
+    """
+    elements: list[Element] = []
+    for k, element in enumerate(parent.children):
+        element = replace(element, children=_attached(element, text))
+        place, last = element.start, elements[-1] if elements else None
+        if element.closing is None and not element.shown:
+            opens, closes = _is_glued(text[place : place + 1]), _is_glued(text[place - 1 : place])
+            if opens and not closes and not element.space_after:
+                later = parent.children[k + 1 : k + 2]
+                end, limit = place, later[0].start if later else parent.end or len(text)
+                while end < limit and _is_glued(text[end : end + 1]):
+                    end += 1
+                element = replace(element, end=end, closing="")
+            elif closes and not opens and last and last.closing == "":
+                element = replace(elements.pop(), end=place, closing=element.opening)
+            elif closes and not opens and not element.space_before:
+                start, limit = place, last.end if last else parent.start
+                while start > limit and _is_glued(text[start - 1]):
+                    start -= 1
+                element = replace(element, opening="", start=start, closing=element.opening)
+        elements.append(element)
+    return elements
 
 
 def _well_nested(parts: Sequence[Protected]) -> set[int]:

@@ -124,9 +124,9 @@ class Reviser:
         constraints = revision.constraints().respelled(self.backend.searched)
         length = int(self.strategy.stretch * len(revision.draft.hypothesis.tokens))
         length = min(length + self.strategy.slack, self.model.max_length(source))
-        guide = revision.guide(self.strategy)
+        guide = revision.guide()
         if self.backend.reads_terms:  # the terms may well change the whole sentence
-            guide, length = replace(guide, kept=0), self.model.max_length(source)
+            length = self.model.max_length(source)
         return SearchJob(source, constraints, max(length, self.settings.min_length), guide)
 
     def _free_job(self, source: Tokens, revision: Revision, offending: list[str]) -> SearchJob:

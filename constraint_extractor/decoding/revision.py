@@ -152,7 +152,7 @@ class Revision:
             text += capitalised(name) if not text and draft[:1].isupper() else name
         return text + draft[position:], spans
 
-    def guide(self, strategy: Strategy) -> Guide:
+    def guide(self) -> Guide:
         """What the draft tells the search."""
         words = self.draft.words
         faults = [(replacement.term, replacement.words) for replacement in self.replacements]
@@ -162,11 +162,7 @@ class Revision:
             for term, run in faults
             if run
         ]
-        kept = 0
-        if len(own_words) == len(faults) > 0 and not self.terms.is_ordered:
-            first = min(run[0] for _, run in faults) - strategy.lookback
-            kept = words[first - 1].end_token if first > 0 else 0
-        return Guide(self.draft.hypothesis.tokens, own_words, kept)
+        return Guide(self.draft.hypothesis.tokens, own_words)
 
     def constraints(self, offending: Sequence[str] = (), strict: bool = False) -> Constraints:
         """What the search must write.

@@ -107,7 +107,7 @@ def constrained_step(
                 _bound_length(policy, rules, lines, line, step + 1, needed)
         size = 0
         for row in range(first, last):
-            count = choose_columns(rules, offers, row, step < guides.kept[line], columns)
+            count = choose_columns(rules, offers, row, columns)
             tried = columns[:count]
             end = extend(patterns, alphabet, rules, lines, beam, offers, row, tried, found, size)
             overruns = offers.tokens[row, 0] == rules.eos and (
