@@ -6,7 +6,6 @@ torch, and either CTranslate2 (with fairseq, to convert kyoto-plain) or transfor
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -32,8 +31,6 @@ def ask(python: str, function: str, **arguments: Any) -> dict[str, Any]:
         input=json.dumps(arguments).encode(),
         capture_output=True,
         cwd=Path(__file__).parent.parent,
-        # CTranslate2's converter cannot read our own kyoto-plain otherwise.
-        env=os.environ | {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"},
     )
     if done.returncode:
         raise SystemExit(done.stderr.decode())
@@ -52,8 +49,10 @@ def clocked(work: Any) -> dict[str, Any]:
 
 def convert(model: str, folder: str) -> dict[str, Any]:
     """A fairseq folder or a Hugging Face model, into CTranslate2's format."""
+    import torch
     from ctranslate2 import converters
 
+    torch.serialization.add_safe_globals([argparse.Namespace])  # a checkpoint's settings
     if (checkpoint := Path(model) / "model.pt").exists():
         converters.FairseqConverter(str(checkpoint), model).convert(folder)
     else:

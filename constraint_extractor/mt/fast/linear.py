@@ -4,6 +4,7 @@ The calls are torch's private ones. Each is tried once, and a slower way is take
 """
 
 import logging
+import math
 from functools import cache
 
 import numpy as np
@@ -16,6 +17,7 @@ from ...simd import inner_kernel
 _USUAL_ROWS = 64  # a hint for the layout of the weights
 _LARGEST_BYTE = 127
 _ZERO_POINT = 128  # inputs are unsigned bytes, for which oneDNN has fast kernels
+_MOST_MIXED = 64  # inputs that are mixed with each other
 _SMALLEST_PEAK = np.float32(1e-20)
 _CALL_IS_GONE = (AttributeError, RuntimeError, TypeError)
 
@@ -76,6 +78,29 @@ class Int7Linear(Int8Linear):
     """For processors without VNNI, which add pairs of products in 16 bits."""
 
     largest_weight = _LARGEST_BYTE // 2
+
+
+class EvenedLinear(Linear):
+    """A layer in bytes for inputs of which a few are far larger than the rest.
+
+    Such inputs would leave the others only a few levels. So they are first scaled by their
+    weights and mixed by a Hadamard matrix, which is orthogonal; the weights undo both.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None, kind: type[Linear]) -> None:
+        inputs = weight.shape[1]
+        scales = torch.linalg.vector_norm(weight, dim=0).clamp(min=float(_SMALLEST_PEAK))
+        hadamard, pair = torch.ones(1, 1), torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / math.sqrt(2)
+        while len(hadamard) < math.gcd(inputs, _MOST_MIXED):
+            hadamard = torch.kron(hadamard, pair)
+        mixing = torch.block_diag(*[hadamard] * (inputs // len(hadamard)))
+        self._mix = best_linear(int8=False)(mixing * scales, None)
+        mixed = (weight / scales).view(-1, len(hadamard)) @ hadamard
+        self._layer = kind(mixed.view(weight.shape), bias)
+
+    @override
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        return self._layer(self._mix(x))
 
 
 @cache

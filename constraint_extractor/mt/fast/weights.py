@@ -14,7 +14,7 @@ from torch import Tensor
 from ...simd import WIDTH
 from .attention import Heads
 from .layers import Block, Layer, Norm, PositionTable, Stack
-from .linear import best_linear
+from .linear import EvenedLinear, Int8Linear, Linear, best_linear
 from .transformer import FastTransformer
 
 Activation = Callable[[Tensor], Tensor]
@@ -41,7 +41,7 @@ class Loader:
     ) -> FastTransformer:
         """`output` has a `weight` and a `bias`. fairseq's own layers know their `norm_first`."""
         stacks = [self._fairseq_stack(stack, norm_first) for stack in (encoder, decoder)]
-        logits = self._linear(output)
+        logits = self._output(output)
         if narrowing := getattr(decoder, "project_out_dim", None):
             narrow = self._linear(narrowing)
             return FastTransformer(stacks[0], stacks[1], lambda x: logits(narrow(x)))
@@ -54,7 +54,7 @@ class Loader:
         scaled = config.model_type == "t5" and getattr(
             config, "scale_decoder_outputs", config.tie_word_embeddings
         )
-        output = self._linear(model.lm_head, scale=config.d_model**-0.5 if scaled else 1.0)
+        output = self._output(model.lm_head, scale=config.d_model**-0.5 if scaled else 1.0)
         return FastTransformer(self._t5_stack(model.encoder), self._t5_stack(model.decoder), output)
 
     @torch.no_grad()
@@ -73,7 +73,7 @@ class Loader:
             last_norm=_rms_norm(body.norm),
             rotary_positions=PositionTable(angles),
         )
-        return FastTransformer(None, decoder, self._linear(model.lm_head))
+        return FastTransformer(None, decoder, self._output(model.lm_head))
 
     def _fairseq_stack(self, stack: Any, norm_first: bool | None) -> Stack:
         lookup, scale = stack.embed_tokens, getattr(stack, "embed_scale", 1.0)
@@ -123,7 +123,7 @@ class Loader:
         )
 
     def _t5_layer(self, *parts: Any) -> Layer:
-        def block(first: Any, last: Any, part: Any) -> Block:
+        def block(first: Linear, last: Any, part: Any) -> Block:
             return Block(first, self._linear(last), _rms_norm(part.layer_norm), norm_first=True)
 
         own, dense = parts[0].SelfAttention, parts[-1].DenseReluDense
@@ -149,7 +149,9 @@ class Loader:
         heads = Heads(config.num_attention_heads, own.head_dim, config.num_key_value_heads)
         return Layer(heads, self_attention, feed, activation)
 
-    def _hidden(self, inputs: list[Any], activation: Activation) -> tuple[Any, Activation | None]:
+    def _hidden(
+        self, inputs: list[Any], activation: Activation
+    ) -> tuple[Linear, Activation | None]:
         """A feed-forward block's first projection and what follows it. Two inputs are gated."""
 
         def gated(both: Tensor) -> Tensor:
@@ -162,8 +164,17 @@ class Loader:
             return self._linear(*inputs, relu=True), None
         return self._linear(*inputs), activation
 
-    def _linear(self, *layers: Any, scale: float = 1.0, relu: bool = False) -> Any:
-        """Several linear layers side by side as one. The first is multiplied by `scale`."""
+    def _output(self, layer: Any, scale: float = 1.0) -> Linear:
+        """The layer that gives the logits. In int8 it would cause most of the error."""
+        if not issubclass(self._kind, Int8Linear):
+            return self._linear(layer, scale=scale)
+        return EvenedLinear(*self._joined([layer], scale), self._kind)
+
+    def _linear(self, *layers: Any, scale: float = 1.0, relu: bool = False) -> Linear:
+        return self._kind(*self._joined(layers, scale), relu)
+
+    def _joined(self, layers: Sequence[Any], scale: float) -> tuple[Tensor, Tensor | None]:
+        """The weight and bias of layers side by side. The first is multiplied by `scale`."""
         weight = torch.cat([layer.weight for layer in layers])
         first_outputs, bias = len(layers[0].weight), None
         weight[:first_outputs] *= scale
@@ -173,7 +184,7 @@ class Loader:
         if self._take:
             for layer in layers:
                 layer.weight = None
-        return self._kind(weight, bias, relu)
+        return weight, bias
 
 
 def _layer_norm(norm: Any) -> Norm:
