@@ -34,6 +34,8 @@ _HOMES = {
     "terms.augmentation": "augment",
     "mt.translation": "translate",
     "mt.translator": "Translator",
+    "mt.huggingface.generation": "ConstrainedSearch",
+    "mt.pretranslation": "pretranslate",
     "mt.training": "Recipe train_translation_model",
     "scoring.terms": "score_terms",
     "scoring.alignments": "score_alignments",

@@ -19,9 +19,12 @@ COMMANDS = (
     *("train", "extract", "glossary", "constrain", "label", "augment", "align", "translate"),
     *("check", "train-mt", "score", "missing-words", "report", "demo", "plugin-path"),
 )
+_STATUS_INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """The parser of every command."""
     parser = argparse.ArgumentParser(
         "constraint-extractor",
         description="Find term pairs in a parallel corpus and make machine translation use them.",
@@ -40,6 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and give its exit status. A user's mistake is printed as one line."""
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     if hasattr(arguments, "fairseq_flags"):
@@ -47,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     # Commands make millions of small records and next to no cycles.
-    gc.set_threshold(200_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     logging.basicConfig(format="%(message)s")
     try:
         with guarding_outputs(arguments):
@@ -56,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
-        return 130
+        return _STATUS_INTERRUPTED
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return STATUS_MISTAKE

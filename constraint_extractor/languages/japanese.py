@@ -13,6 +13,7 @@ from .tokens import Analysis, Form
 
 # Sudachi refuses 49,150 bytes, or 65,536 once normalised, and one character can grow to 33 bytes.
 _PIECE = re.compile(r".{1,1500}\Z|.{1,1499}[。、\s]|.{1,1500}", re.DOTALL)
+_LONGEST_PIECE = 1500
 _CONJUGATION_TYPE = 4  # its place among Sudachi's levels of a part of speech
 _LONG_FINAL_VOWEL = re.compile(r"(?<=[ァ-ヶー]{2}[ァ-ヶ])ー$")
 _HAS_VARIANTS = re.compile(r"[ァ-ヶ\uff66-\uff9f\u3400-\u9fff]")  # hiragana alone is too ambiguous
@@ -83,13 +84,14 @@ class JapaneseMorphology(Morphology):
     light_verbs = frozenset(_FORMS_OF_SURU)
 
     def __init__(self) -> None:
-        self._tokenizer = _dictionary().tokenizer(SplitMode.A)
+        fields: Any = {"pos", "dictionary_form", "normalized_form"}
+        self._tokenizer = _dictionary().tokenizer(SplitMode.A, fields=fields)
         self._lock = threading.Lock()
-        self._standard_spelling = lru_cache(1 << 18)(self._respell)
+        self._respelled = lru_cache(1 << 18)(self._respell)
 
     def _words(self, text: str) -> Any:
         with self._lock:
-            return list(self._tokenizer.tokenize(text)) if len(text) <= 1500 else []
+            return self._tokenizer.tokenize(text) if len(text) <= _LONGEST_PIECE else []
 
     def lemma(self, word: str, pos: str = "") -> str:
         """A verb or an adjective as a dictionary lists it; any other word as it is."""
@@ -106,7 +108,7 @@ class JapaneseMorphology(Morphology):
             lemma = self.lemma(word)
         if lemma in _FORMS_OF_SURU:
             return [lemma, _FORMS_OF_SURU[0]]
-        return [lemma, self._standard_spelling(lemma)]
+        return [lemma, self._respelled(lemma)]
 
     def variants(self, term: str) -> list[str]:
         """The term in the standard spelling."""
@@ -115,14 +117,8 @@ class JapaneseMorphology(Morphology):
     def _respell(self, text: str) -> str:
         if not _HAS_VARIANTS.search(text):
             return text
-        spellings = []
-        for word in self._words(text):
-            surface = word.raw_surface()
-            is_conjugated = _conjugates(word) and surface != word.dictionary_form()
-            if _HAS_VARIANTS.search(surface) and not is_conjugated:
-                surface = _LONG_FINAL_VOWEL.sub("", word.normalized_form())
-            spellings.append(surface)
-        return "".join(spellings).replace(_MIDDLE_DOT, "") or text
+        standard = "".join(map(_standard_spelling, self._words(text)))
+        return standard.replace(_MIDDLE_DOT, "") or text
 
     def forms(self, word: str) -> list[str]:
         """A verb's or an adjective's stems, which auxiliaries follow: 開き and 開い for 開く."""
@@ -151,6 +147,15 @@ class JapaneseMorphology(Morphology):
     def runs_on(self, pair: str) -> bool:
         """Katakana do, as in the ログ of カタログ."""
         return bool(_TWO_KATAKANA.fullmatch(pair)) or super().runs_on(pair)
+
+
+def _standard_spelling(word: Any) -> str:
+    surface, standard = word.raw_surface(), word.normalized_form()
+    if standard != surface:
+        is_conjugated = _conjugates(word) and surface != word.dictionary_form()
+        if is_conjugated or not _HAS_VARIANTS.search(surface):
+            return surface
+    return _LONG_FINAL_VOWEL.sub("", standard) if standard.endswith("ー") else standard
 
 
 def _conjugates(word: Any) -> bool:

@@ -1,6 +1,7 @@
 """What an analyser gives for a line, and the Universal POS class behind each tagset."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Protocol
 
 # surface (a slice of the line), tag, reading ("" if the analyser has none), lemma
@@ -42,6 +43,7 @@ class Analyser(Protocol):
     def __call__(self, lines: list[str]) -> Iterable[Analysis]: ...
 
 
+@cache
 def universal_class(tag: str) -> int:
     """The index in `UNIVERSAL` of a Sudachi or Universal Dependencies tag."""
     name = next((c for start, c in _SUDACHI_CLASSES.items() if tag.startswith(start)), tag)

@@ -45,18 +45,22 @@ class DictionaryForms:
         meanings: dict[str, list[tuple[int, int]]] = {}
         self._single_words: dict[str, list[int]] = {}  # in lower case, with their terms
         for number, term in enumerate(terms):
-            spellings = [term, *self._variants(term)]
-            for k, key in enumerate(dict.fromkeys(map(fold, spellings))):
-                meanings.setdefault(key, []).append((number, VARIANT if k else AS_WRITTEN))
-            if self._morphology.has_compounds:
-                for word in {spelling.lower() for spelling in spellings}:
-                    self._single_words.setdefault(word, []).append(number)
+            self._add(meanings, term, number, AS_WRITTEN)
+            for variant in self._variants(term):
+                self._add(meanings, variant, number, VARIANT)
         meanings.pop("", None)
         self._phrases = Phrases(list(meanings))
         self._meaning_bounds = bounds_of(list(meanings.values()))
         self._meanings = np.array(list(chain(*meanings.values())), np.int64).reshape(-1, 2)
         self._compounds: dict[str, list[tuple[int, int, int]]] = {}
         self._separable = self._separable_verbs()
+
+    def _add(
+        self, meanings: dict[str, list[tuple[int, int]]], spelling: str, term: int, distance: int
+    ) -> None:
+        meanings.setdefault(fold(spelling), []).append((term, distance))
+        if self._morphology.has_compounds:
+            self._single_words.setdefault(spelling.lower(), []).append(term)
 
     def _variants(self, term: str) -> list[str]:
         variants = [text for text in self._morphology.variants(term) if text != term]

@@ -77,7 +77,7 @@ def _describe(
     else:
         bases = morphology.bases(surface, UNIVERSAL[word_class], lemma)
         others = [fold(base) for base in bases if base != surface]
-    spellings = tuple(dict.fromkeys([word, *others]))
+    spellings = tuple(dict.fromkeys([word, *others])) if others else (word,)
     return spellings, bool(_is_word(word)), bool(_is_word(word[-1:])), word_class
 
 
