@@ -166,7 +166,8 @@ def _demonstrate(
         missing=asdict(missing),
         examples=not _has_own_text(arguments),
     )
-    write_lines(None, [*_example(sources, *systems.values()), *describe_scores(scored.score())])
+    example = _example(sources, references, *systems.values())
+    write_lines(None, [*example, *describe_scores(scored.score())])
 
 
 def _translate(
@@ -189,11 +190,10 @@ def _say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _example(sources: Sequence[str], plain: Sequence[str], constrained: Sequence[str]) -> list[str]:
-    """The first sentence that the constraints changed."""
-    changed = (
-        [f"source:  {s}", f"without: {a}", f"with:    {b}", ""]
-        for s, a, b in zip(sources, plain, constrained)
-        if a != b
-    )
-    return next(changed, [])
+def _example(*columns: Sequence[str]) -> list[str]:
+    """Of (source, reference, without, with) lines that differ, preferably one that came right."""
+    changed = [row for row in zip(*columns) if row[2] != row[3]]
+    if not changed:
+        return []
+    source, _, plain, constrained = min(changed, key=lambda row: row[3] != row[1])
+    return [f"source:  {source}", f"without: {plain}", f"with:    {constrained}", ""]

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.files import STANDARD_STREAM, File, suffix
-from ..formats.folders import FORMATS
 from ..formats.writing import blaming, check_not_input, check_writable, is_stream
 from ..scratch import remove_leftovers, reserved
 from .options import Input, Output
@@ -39,7 +38,7 @@ def guarding_outputs(arguments: Namespace) -> Iterator[None]:
     if getattr(arguments, "output", None) in (None, STANDARD_STREAM):
         _check_standard_output(inputs)
     outputs = [output for output in outputs if not is_stream(output)]
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+    if len({os.path.realpath(output) for output in outputs}) < len(outputs):
         raise InputError("two outputs have the same name")
     remove_leftovers(Path(tempfile.gettempdir()))
     with ExitStack() as stack:
@@ -83,6 +82,8 @@ def _everything_read(inputs: list[Input], arguments: Namespace) -> Iterator[File
         if not os.path.isdir(path):
             continue
         if path in corpora:
+            from ..formats.folders import FORMATS  # too slow to import for `--help`
+
             yield from (file for file in Path(path).rglob("*") if suffix(file) in FORMATS)
         else:  # a model
             yield from filter(Path.is_file, Path(path).iterdir())

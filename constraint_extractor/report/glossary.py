@@ -15,8 +15,8 @@ def glossary_data(glossary: Glossary, examples: bool) -> list[list[Any]]:
     rows = []
     for entry in glossary.entries:
         shares = (entry.confidence, entry.share, entry.coverage)
-        row = [entry.src, entry.tgt, entry.variants, _status(entry, enforced), entry.frequency]
-        row += [share and round(share, _DIGITS) for share in shares]
+        row: list[Any] = [entry.src, entry.tgt, entry.variants, _status(entry, enforced)]
+        row += [entry.frequency, *(share and round(share, _DIGITS) for share in shares)]
         if examples and (entry.example_src or entry.example_tgt):
             row += [entry.example_src, entry.example_tgt]
         rows.append(row)
