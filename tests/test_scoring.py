@@ -272,6 +272,12 @@ def test_a_forbidden_translation_is_not_a_consistent_one():
     assert scores(["a temple", "temples", "Temple"], [], **given)["glossary_consistency"] == 100
 
 
+def test_the_glossary_names_the_language():
+    glossary = Glossary("en", "de", [Entry("user", "Benutzer")])
+    result = score_translations({"": ["von Benutzern"]}, glossary=glossary, sources=["of users"])
+    assert result[""]["term_accuracy"].score == 100
+
+
 def test_another_language_pair_with_no_reference(run, write, tmp_path):
     glossary = write("g.tsv", "en\tde\nstorage\tSpeicher\nuser\tBenutzer\n")
     source = write("en", "Storage resources of users\nThe storage\n")

@@ -2,11 +2,12 @@
 const STATUSES = {
   enforced: "Translations must use it, or another enforced translation of its term.",
   suggested: "Mined, but too uncertain to enforce until someone approves it.",
+  untranslated: "A source term that has no translation yet.",
   forbidden: "Translations must not use it.",
   rejected: "Neither enforced nor banned.",
 };
 const STATISTICS = [
-  { key: "frequency", title: "Frequency", short: "freq.", digits: 0, meaning: "How often the pair was found in the corpus." },
+  { key: "frequency", title: "Frequency", short: "freq.", digits: 0, meaning: "How often it was found in the corpus." },
   { key: "confidence", title: "Confidence", short: "conf.", digits: 2, meaning: "How sure the model was of those finds, from 0 to 1." },
   { key: "share", title: "Share", short: "share", digits: 2, meaning: "Of the finds of the source term, the part with this translation." },
   { key: "coverage", title: "Coverage", short: "cover.", digits: 2, meaning: "Of all uses of the source term, the part found with this translation." },

@@ -28,4 +28,6 @@ def _status(entry: Entry, enforced: set[tuple[str, str]]) -> str:
         return "forbidden"
     if entry.rejected:
         return "rejected"
+    if not entry.tgt:
+        return "untranslated"
     return "enforced" if (entry.src, entry.tgt) in enforced else "suggested"

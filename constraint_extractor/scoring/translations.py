@@ -10,6 +10,7 @@ import numpy as np
 from ..corpus.analysed import Analysed
 from ..errors import InputError
 from ..formats.files import in_step
+from ..formats.languages import DEFAULT_PAIR
 from ..languages.analysers import default_analyser
 from ..languages.language import Language
 from ..matching.constraining import Constrainer
@@ -54,7 +55,7 @@ class TestSet:
 
     systems: Mapping[str, Sequence[str]]
     references: Sequence[Sequence[str]] = ()  # each has a line for every sentence
-    language: str = "en"  # of the translations
+    language: str = ""  # of the translations; by default the glossary's, or else English
     sources: Sequence[str] | None = None
     terms: Sequence[Sentence] | None = None
     glossary: Glossary | None = None  # is looked up in `sources`
@@ -64,6 +65,9 @@ class TestSet:
     first_line: int = field(default=1, repr=False)  # for messages about a part of a test set
 
     def __post_init__(self) -> None:
+        if not self.language:
+            of_glossary = self.glossary.tgt_lang if self.glossary else ""
+            object.__setattr__(self, "language", of_glossary or DEFAULT_PAIR[1])
         columns = [(f"reference {k}", lines) for k, lines in enumerate(self.references, 1)]
         others = {
             "the source": self.sources,
@@ -167,7 +171,7 @@ class TestSet:
 def score_translations(
     systems: Mapping[str, Sequence[str]],
     references: Sequence[Sequence[str]] = (),
-    language: str = "en",
+    language: str = "",
     terms: Sequence[Sentence] | None = None,
     *,
     glossary: Glossary | None = None,
