@@ -17,11 +17,11 @@ from typing_extensions import override
 
 from ...decoding.backend import Tokens
 from ..network import Network, Step
-from .attention import NO_BIAS, Visible, attend, rotate
+from .attention import NO_BIAS, Visible, attend, new_stores, rotate
 from .layers import Stack
 
 _REMEMBERED_BYTES = 1 << 27  # of the latest sources' keys and values
-_SPARE_STEPS = 32  # the cache grows by room for this many, besides doubling
+_SPARE_STEPS = 8  # room is made for this many at once
 
 
 class FastTransformer(Network):
@@ -111,17 +111,18 @@ class _DecoderState:
 
     def __init__(self, decoder: Stack, sources: list[np.ndarray]) -> None:
         self._decoder = decoder
+        layers, heads = len(decoder.layers), decoder.layers[0].heads
         if sources:
-            self._source_stores = np.concatenate(sources, 1)
             self._source_lengths = np.array([source.shape[1] for source in sources])
+            self._source_stores = new_stores(layers, self._source_lengths.sum(), heads)
+            np.concatenate(sources, 1, out=self._source_stores[:, :, -heads.stored :])
             self._source_slots = _consecutive_slots(self._source_lengths)
         rows = max(len(sources), 1)
         self._sources = np.arange(rows)
         self._lengths = np.zeros(rows, np.int64)
         self._slots = np.zeros((rows, 0), np.int64)  # each sequence's rows in the cache
-        stored = decoder.layers[0].heads.stored
-        self._cache = np.empty((len(decoder.layers), 0, stored), np.float32)
-        self._used = 0
+        self._cache = new_stores(layers, 0, heads)
+        self._free = np.zeros(0, np.int64)  # its rows that are known to be unused
 
     def select(self, parents: np.ndarray) -> None:
         """Go on with these sequences. One may be taken several times."""
@@ -149,7 +150,7 @@ class _DecoderState:
             projected = layer.self_attention.enter(x)
             if angles is not None:
                 rotate(projected, heads.count + heads.key_count, angles)
-            cache[new] = projected[: len(tokens), -heads.stored :]
+            cache[new, -heads.stored :] = projected[: len(tokens), -heads.stored :]
             seen = attend(projected, cache, earlier, heads, decoder.position_bias)
             x = layer.self_attention.leave(x, seen)
             if block := layer.cross_attention:
@@ -158,20 +159,28 @@ class _DecoderState:
             x = layer.feed_forward(x)
         return decoder.finish(x)
 
-    def _allot(self, owners: np.ndarray, positions: np.ndarray) -> slice:
+    def _allot(self, owners: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Rows of the cache for new tokens, which are entered in their sequences' slots."""
-        new = slice(self._used, self._used + len(owners))
-        layers, capacity, stored = self._cache.shape
-        if new.stop > capacity:
-            capacity = 2 * new.stop + _SPARE_STEPS * len(self._lengths)
-            grown = np.empty((layers, capacity, stored), np.float32)
-            grown[:, : self._used] = self._cache[:, : self._used]
-            self._cache = grown
+        if len(self._free) < len(owners):
+            self._make_room(len(owners) + _SPARE_STEPS * len(self._lengths))
+        new, self._free = self._free[: len(owners)], self._free[len(owners) :]
         if (missing := self._lengths.max() - self._slots.shape[1]) > 0:
-            self._slots = np.pad(self._slots, ((0, 0), (0, missing + _SPARE_STEPS)))
-        self._slots[owners, positions] = np.arange(new.start, new.stop)
-        self._used = new.stop
+            more = np.zeros((len(self._slots), missing + _SPARE_STEPS), np.int64)
+            self._slots = np.concatenate((self._slots, more), 1)
+        self._slots[owners, positions] = new
         return new
+
+    def _make_room(self, rows: int) -> None:
+        """Free the rows of hypotheses that have died out, and grow if those are too few."""
+        layers, capacity, _ = self._cache.shape
+        is_free = np.ones(capacity, bool)
+        is_free[self._slots] = False
+        self._free = np.flatnonzero(is_free)
+        if len(self._free) < rows:
+            grown = new_stores(layers, 2 * capacity + rows, self._decoder.layers[0].heads)
+            grown[:, :capacity] = self._cache
+            self._cache = grown
+            self._free = np.concatenate((self._free, np.arange(capacity, grown.shape[1])))
 
 
 def _packed(sequences: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
