@@ -6,9 +6,9 @@ import pytest
 
 from constraint_extractor import TermModel
 from constraint_extractor.corpus.side import analyse
-from constraint_extractor.terms.joint.candidates import without_overlap
 from constraint_extractor.terms.joint.features import describe_pairs
-from constraint_extractor.terms.joint.rivals import NAMES, rival_features
+from constraint_extractor.terms.joint.quota import best_rows
+from constraint_extractor.terms.joint.rivals import KINDS, NO_RIVAL, rival_features
 from constraint_extractor.terms.joint.trees import DEPTH, Trees
 
 
@@ -25,7 +25,7 @@ def candidates(extractor, *pairs):
 
 def test_trees_give_lightgbm_s_scores():
     generator = np.random.default_rng(0)
-    rows = generator.normal(size=(700, 5)).round(1).astype(np.float32)
+    rows = generator.normal(size=(5000, 5)).round(1).astype(np.float32)
     settings = {
         "objective": "binary",
         "max_depth": DEPTH,
@@ -75,7 +75,7 @@ def test_names_and_loanwords_sound_alike(extractor):
     )
 
 
-def test_rivals_and_the_greedy_choice():
+def test_rivals():
     generator = np.random.default_rng(0)
     starts = generator.integers(25, size=(60, 2))
     places = np.unique(
@@ -89,11 +89,23 @@ def test_rivals_and_the_greedy_choice():
     table = rival_features(places, logits)
     for k, place in enumerate(places):
         rivals = [logit for n, logit in enumerate(logits) if n != k and overlap(place, places[n])]
-        assert table[: len(NAMES) - 1, k].max() == max(rivals, default=-9)
-        assert table[len(NAMES) - 1, k] == pytest.approx(
-            sum(1 / (1 + np.exp(-x)) for x in rivals), abs=1e-4
-        )
-    chosen = []
-    for k in np.argsort(-logits):
-        chosen += [k] * (not any(overlap(places[k], places[n]) for n in chosen))
-    assert without_overlap(places, np.argsort(-logits)).tolist() == sorted(chosen)
+        assert table[:KINDS, k].max() == max(rivals, default=NO_RIVAL)
+        assert table[KINDS, k] == pytest.approx(sum(1 / (1 + np.exp(-x)) for x in rivals), abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_best_rows_against_sorting(seed):
+    generator = np.random.default_rng(seed)
+    size, quota = generator.integers(200), generator.integers(6, 60)
+    scores, rows = generator.normal(size=size).round(1 + seed % 3), np.empty(size, np.int64)
+    count = best_rows(scores, quota, np.empty(size), rows)
+    least = min(sorted(scores)[-quota:], default=0)
+    kept = np.flatnonzero(scores >= least)
+    assert rows[:count].tolist() == kept.tolist() or len(kept) > 2 * quota
+
+
+@pytest.mark.parametrize("pair", [("弁 ", "valve "), ("制御盤、", "control panel, ")])
+def test_a_repeated_term_gives_candidates_in_proportion(extractor, pair):
+    found = candidates(extractor, (pair[0] * 2000, pair[1] * 2000))
+    tokens = sum(len(side.tokens) for side in found.sides)
+    assert len(found.line) <= tokens and len(found.spans[1].key) <= tokens

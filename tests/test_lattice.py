@@ -6,19 +6,9 @@ import numpy as np
 import pytest
 
 from constraint_extractor.corpus.side import analyse
-from constraint_extractor.terms.hmm.gamma import Views, mask
-from constraint_extractor.terms.hmm.lattice import (
-    BEGIN,
-    INSIDE,
-    NO_GAMMA,
-    OUTSIDE,
-    Lattice,
-    Parameters,
-    expect,
-    labels_of,
-    spans_of,
-    viterbi,
-)
+from constraint_extractor.terms.hmm.gamma import Projection, mask
+from constraint_extractor.terms.hmm.labels import BEGIN, INSIDE, OUTSIDE, labels_of, spans_of
+from constraint_extractor.terms.hmm.lattice import NO_GAMMA, Lattice, Parameters, expect, viterbi
 from constraint_extractor.terms.hmm.model import Inventory, estimate
 
 
@@ -111,10 +101,10 @@ def test_invalid_patterns_are_impossible_and_anything_unseen_has_a_path():
 
 
 def test_equation_2():
-    views = Views(
+    projection = Projection(
         np.array([OUTSIDE, OUTSIDE, BEGIN], np.uint8),
         np.array([1 << INSIDE, 0, 1 << OUTSIDE], np.uint8),
         None,
     )
-    assert mask(views, False, False).tolist() == [[1, 0, 1], [1, 0, 0], [1, 1, 0]]
-    assert mask(views, True, True).tolist() == [[1, 1, 1], [1, 1, 1], [1, 1, 0]]
+    assert mask(projection, False, False).tolist() == [[1, 0, 1], [1, 0, 0], [1, 1, 0]]
+    assert mask(projection, True, True).tolist() == [[1, 1, 1], [1, 1, 1], [1, 1, 0]]

@@ -1,9 +1,10 @@
 import json
+from itertools import permutations
 
 import numpy as np
 import pytest
 
-from constraint_extractor import align_corpus
+from constraint_extractor import align_corpus, missing_words
 from constraint_extractor.missing.attention import compare_attention
 from constraint_extractor.missing.detection import LinkedPair, find_candidates
 from constraint_extractor.missing.errors import analyse_errors
@@ -31,7 +32,7 @@ def test_edits_are_classed_and_add_up():
         {"i", "you", "the", "of"},
         "en",
     )
-    counted = {name: n for name, n in found.rows().items() if n and name != "TER"}
+    counted = {name: n for name, n in found.rows().items() if n and "per 100" not in name}
     assert counted == {
         "pronoun: substitution": 1,
         "determiner: insertion": 1,
@@ -90,3 +91,17 @@ def test_real_text_in_both_directions(run, shared, tmp_path, write, src, tgt, wo
     assert len(pairs) == 5500 and not any(
         j in pair["missing"] for pair in pairs for _, j in pair["links"]
     )
+
+
+def test_a_third_language_with_markup():
+    things = {"file": "Datei", "table": "Tabelle", "page": "Seite", "row": "Zeile", "cell": "Zelle"}
+    verbs = {"Open": "öffnen", "Delete": "löschen", "Copy": "kopieren", "Print": "drucken"}
+    pairs = [
+        (f"{verb} <b>{one}</b> and {other}", f"Die <b>{eins}</b> und {anderes} {infinitive}")
+        for (one, eins), (other, anderes) in permutations(things.items(), 2)
+        for verb, infinitive in verbs.items()
+    ]
+    systems = {"same": [tgt for _, tgt in pairs], "bare": [tgt[4:] for _, tgt in pairs]}
+    found, _ = missing_words([], ("english", "words:de"), "de", test=pairs, systems=systems)
+    assert found.candidates[0].word == "die" and found.systems["same"].edits == 0
+    assert found.systems["bare"].classes["determiner"]["insertion"] == len(pairs)

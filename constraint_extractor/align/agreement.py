@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..simd import WIDTH, add_scaled, inner_kernel, multiply
+from ..simd import WIDTH, add_scaled, exact_kernel, multiply
 from .hmm import ROW, Jumps, Trellis, hmm_posteriors, model1_posteriors, penalise_fertility
 from .table import PairTable, slot_of
 from .words import Encoded
@@ -79,7 +79,7 @@ def likely_links(
         yield links[:size].copy()
 
 
-@inner_kernel
+@exact_kernel
 def _align_pieces(
     sides: tuple[Encoded, Encoded],
     pieces: np.ndarray,
@@ -125,7 +125,7 @@ def _align_pieces(
     return size
 
 
-@inner_kernel
+@exact_kernel
 def _look_up(
     sides: tuple[Encoded, Encoded],
     starts: tuple[int, int],
@@ -152,7 +152,7 @@ def _look_up(
             of_tgt[j, i + np.uint64(1)] = count
 
 
-@inner_kernel
+@exact_kernel
 def _emit(
     trellis: Trellis,
     emitted: np.ndarray,
@@ -189,7 +189,7 @@ class Counts(NamedTuple):
     jumps: np.ndarray  # (2, contexts + 1, JUMP_COLUMNS), emitting the source, then the target
 
 
-@inner_kernel
+@exact_kernel
 def count_links(
     links: np.ndarray, src_ids: np.ndarray, tgt_ids: np.ndarray, counts: Counts
 ) -> None:

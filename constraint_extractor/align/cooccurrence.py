@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..simd import inner_kernel
+from ..simd import exact_kernel
 
 # A pair is kept if it is associated: this many times as frequent as by chance, and in this share
 # of the rarer word's lines, or in the larger share if the two meet only once.
@@ -73,7 +73,7 @@ def cooccurring_pairs(src: Sets, tgt: Sets, src_words: range) -> WordPairs:
     return WordPairs.joined(parts)
 
 
-@inner_kernel
+@exact_kernel
 def _distinct(
     ids: np.ndarray,
     ranges: np.ndarray,
@@ -91,7 +91,7 @@ def _distinct(
         bounds[line + 1] = size
 
 
-@inner_kernel
+@exact_kernel
 def _invert(words_of: Sets, first_word: int, free: np.ndarray, lines: np.ndarray) -> None:
     """List the lines of each word from `first_word` on, starting at its place in `free`."""
     for line in range(len(words_of.bounds) - 1):
@@ -102,7 +102,7 @@ def _invert(words_of: Sets, first_word: int, free: np.ndarray, lines: np.ndarray
                 free[word] += 1
 
 
-@inner_kernel
+@exact_kernel
 def _associate(
     lines_of: Sets,
     first_word: int,

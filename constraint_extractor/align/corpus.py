@@ -11,7 +11,7 @@ from ..corpus.cache import Cache
 from ..corpus.shards import analyse_corpus
 from ..corpus.side import Side
 from ..formats.pharaoh import Link
-from ..simd import inner_kernel
+from ..simd import exact_kernel
 from ..workers import Workers
 from .aligner import Aligner, train_aligner
 from .giza import find_giza, with_giza_links
@@ -99,7 +99,7 @@ def _pharaoh(aligner: Aligner | None, method: str, threshold: float, part: Part)
     return text[:size].tobytes().decode()
 
 
-@inner_kernel
+@exact_kernel
 def _print_links(
     src_bounds: np.ndarray,
     tgt_bounds: np.ndarray,

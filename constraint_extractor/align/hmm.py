@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..simd import WIDTH, add_scaled, copy_scaled, damp, dot, fill, inner_kernel, multiply
+from ..simd import WIDTH, add_scaled, copy_scaled, damp, dot, exact_kernel, fill, multiply
 
 MAX_TOKENS = 400  # of one side; a longer pair is aligned piece by piece
 ROW = MAX_TOKENS + WIDTH
@@ -64,7 +64,7 @@ class Trellis(NamedTuple):
         )
 
 
-@inner_kernel
+@exact_kernel
 def model1_posteriors(trellis: Trellis, words: int, positions: int) -> None:
     """Fill `trellis.posteriors` under Model 1, in which every position is as likely as another."""
     emission, posteriors = trellis.emission, trellis.posteriors
@@ -74,7 +74,7 @@ def model1_posteriors(trellis: Trellis, words: int, positions: int) -> None:
         copy_scaled(posteriors, j * ROW, emission, j * ROW, 1 / total, blocks)
 
 
-@inner_kernel
+@exact_kernel
 def hmm_posteriors(
     trellis: Trellis, words: int, positions: int, jumps: Jumps, prune: float, counts: np.ndarray
 ) -> None:
@@ -144,7 +144,7 @@ def hmm_posteriors(
 _NEIGHBOUR_DISCOUNT = np.float32(0.7)
 
 
-@inner_kernel
+@exact_kernel
 def penalise_fertility(trellis: Trellis, words: int, positions: int, penalty: float) -> None:
     """Lower each emission by how far the posteriors give its position to other words.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..corpus.side import Side
 from ..hashing import hash_strings
-from ..simd import inner_kernel
+from ..simd import exact_kernel
 from .hmm import MAX_TOKENS
 
 _LONG_PAIR = 128  # tokens on either side, above which a pair is cut between its sentences
@@ -96,7 +96,7 @@ def _pair_sentences(src_cuts: np.ndarray, tgt_cuts: np.ndarray) -> np.ndarray:
     return np.stack([corners[:-1, 0], corners[1:, 0], corners[:-1, 1], corners[1:, 1]], axis=1)
 
 
-@inner_kernel
+@exact_kernel
 def _cheapest_paths(
     src_cuts: np.ndarray,
     tgt_cuts: np.ndarray,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..simd import inlined_kernel, inner_kernel
+from ..simd import exact_kernel, inlined_kernel
 
 _EMPTY = -1
 _MOST_EVICTIONS = 60  # before a row counts as too small
@@ -56,7 +56,7 @@ def slot_of(targets: np.ndarray, first: int, mask: int, word: int) -> np.uint64:
     return max(one * np.uint64(targets[one] == word), other * np.uint64(targets[other] == word))
 
 
-@inner_kernel
+@exact_kernel
 def _fill(
     bounds: np.ndarray,
     words: np.ndarray,

@@ -2,18 +2,23 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from . import options
 from .tables import table
 
 if TYPE_CHECKING:
+    from ..formats.parallel import Corpus
     from ..missing.analysis import MissingWords
+    from ..missing.detection import LinkedPair
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
     options.add_output(parser)
     parser.add_argument(
         "--json", action="store_true", help="in full, as `report --missing-words` takes it"
@@ -54,69 +59,79 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from pathlib import Path
-
-    from ..errors import InputError
-    from ..formats.languages import Wanted
-    from ..formats.parallel import read_two_files
+    """Analyse the corpus, and write the findings."""
     from ..formats.writing import write_lines
     from ..missing.analysis import missing_words
     from . import inputs
 
-    corpus, test = inputs.open_corpus(arguments), []
-    if bool(arguments.test_src) != bool(arguments.ref):
-        raise InputError("--test-src and --ref go together")
-    if arguments.ref:
-        languages = Wanted(corpus.src_lang, corpus.tgt_lang)
-        test = list(
-            read_two_files(arguments.test_src, arguments.ref, languages, arguments.encoding).pairs
-        )
-    elif arguments.hyp or arguments.attention:
-        test = list(corpus.pairs)
+    corpus = inputs.open_corpus(arguments)
+    pairs, test = _corpus_and_test_set(arguments, corpus)
+    models = arguments.attention
     with options.machine(arguments) as (workers, cache):
-        found, pairs = missing_words(
-            corpus.pairs,
+        found, marked = missing_words(
+            pairs,
             inputs.analysers(arguments, corpus),
             corpus.tgt_lang,
             test=test,
             systems=inputs.read_systems(arguments.hyp, arguments.encoding),
-            attention_models=arguments.attention
-            and (Path(arguments.attention[0]), Path(arguments.attention[1])),
+            attention_models=(Path(models[0]), Path(models[1])) if models else None,
             top=arguments.top,
             workers=workers,
             cache=cache,
         )
         if arguments.sentences:
-            records = (
-                {**vars(pair), "words": [pair.tgt[j] for j in pair.missing]} for pair in pairs
-            )
-            write_lines(
-                arguments.sentences, (json.dumps(record, ensure_ascii=False) for record in records)
-            )
-    write_lines(
-        arguments.output,
-        [json.dumps(asdict(found), ensure_ascii=False)] if arguments.json else describe(found),
-    )
+            write_lines(arguments.sentences, map(_as_json, marked))
+    if arguments.json:
+        write_lines(arguments.output, [json.dumps(asdict(found), ensure_ascii=False)])
+    else:
+        write_lines(arguments.output, describe(found))
+
+
+def _corpus_and_test_set(
+    arguments: Namespace, corpus: "Corpus"
+) -> tuple[Iterable[tuple[str, str]], list[tuple[str, str]]]:
+    """If systems come with no test set, the whole corpus is that."""
+    from ..formats.languages import Wanted
+    from ..formats.parallel import read_two_files
+
+    if bool(arguments.test_src) != bool(arguments.ref):
+        raise InputError("--test-src and --ref go together")
+    if arguments.ref:
+        languages = Wanted.of(corpus.src_lang, corpus.tgt_lang)
+        test = read_two_files(arguments.test_src, arguments.ref, languages, arguments.encoding)
+        return corpus.pairs, list(test.pairs)
+    if arguments.hyp or arguments.attention:
+        return [], list(corpus.pairs)
+    return corpus.pairs, []
+
+
+def _as_json(pair: "LinkedPair") -> str:
+    words = [pair.tgt[position] for position in pair.missing]
+    return json.dumps({**vars(pair), "words": words}, ensure_ascii=False)
 
 
 def describe(found: "MissingWords") -> Iterator[str]:
-    yield from table(
-        ["word", "score", "unlinked"],
-        ([c.word, f"{c.score:.5f}", c.unlinked] for c in found.candidates),
-    )
+    """The findings as tables for a terminal."""
+    words = ([each.word, f"{each.score:.5f}", each.unlinked] for each in found.candidates)
+    yield from table(["word", "score", "unlinked"], words)
     if found.systems:
         columns = [system.rows() for system in found.systems.values()]
+        rows = ([name, *(column[name] for column in columns)] for name in columns[0])
+        yield ""
+        yield from table(["", *found.systems], rows)
+    for name, system in found.systems.items():
+        confusions = (
+            f"{each.output or '∅'} → {each.reference or '∅'} ({each.count})"
+            for each in system.confusions
+        )
+        yield f"\n{name}: {', '.join(confusions)}"
+    if found.attention:
+        contrasts = []
+        for name, contrast in found.attention.measures.items():
+            low, high = contrast.difference
+            means = f"{contrast.missing:.3f}", f"{contrast.other:.3f}"
+            contrasts.append([name, *means, f"[{low:+.3f}, {high:+.3f}]"])
         yield ""
         yield from table(
-            ["", *found.systems], ([name, *(rows[name] for rows in columns)] for name in columns[0])
+            ["attention", "missing words", "other words", "difference, 95%"], contrasts
         )
-    for name, system in found.systems.items():
-        shown = (f"{c.output or '∅'} → {c.reference or '∅'} ({c.count})" for c in system.confusions)
-        yield f"\n{name}: {', '.join(shown)}"
-    if found.attention:
-        rows = (
-            [name, f"{c.missing:.3f}", f"{c.other:.3f}", "[{:+.3f}, {:+.3f}]".format(*c.difference)]
-            for name, c in found.attention.measures.items()
-        )
-        yield ""
-        yield from table(["attention", "missing words", "other words", "difference, 95%"], rows)

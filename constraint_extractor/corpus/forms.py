@@ -16,6 +16,7 @@ from ..hashing import hash_joined, hash_strings
 from ..languages.tokens import universal_class
 
 SHAPES = ("other", "lower", "title", "upper", "digit", "kanji", "hiragana", "katakana", "mixed")
+CAPITALISED_SHAPES = np.isin(SHAPES, ["title", "upper"])
 _SHAPE = re.compile(
     r"([a-zß-öø-ÿāīūēōа-я][^A-Z0-9]*)|([A-ZÀ-ÞĀĪŪĒŌА-Я][^A-Z0-9]*)|([A-Z][^a-z0-9]+)|(\d[\d.,]*)"
     r"|([\u3400-\u9fff々\U00020000-\U0003ffff]+)|([ぁ-ゟ]+)|([ァ-ヿ]+)|(.*\w.*)",

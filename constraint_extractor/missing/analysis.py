@@ -1,27 +1,29 @@
 """The whole missing-word analysis of a corpus, a test set and some systems."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from ..align.corpus import Aligned, align_corpus
+from ..corpus.analysed import Analysed
 from ..corpus.cache import Cache
 from ..errors import InputError
 from ..formats.files import in_step
-from ..languages.analysers import load_analyser
 from ..mt.attention import attention_maps
 from ..workers import Workers
-from .attention import AttentionAnalysis, compare_attention
+from .attention import PICTURE_WORDS, PICTURES, AttentionAnalysis, compare_attention
 from .detection import Candidate, LinkedPair, find_candidates, mark_missing
 from .errors import ErrorAnalysis, analyse_errors
 
-_PICTURES = 6
+_FEWEST_PICTURE_WORDS = 6
+_SEARCHED_FOR_PICTURES = 10_000  # lines at the corpus's end, if there is no test set
 
 
 @dataclass(frozen=True)
 class MissingWords:
+    """The findings. As a dictionary, they are the JSON that the report reads."""
+
     candidates: list[Candidate]
     systems: dict[str, ErrorAnalysis]
     alignments: list[LinkedPair]  # a few short pairs to draw
@@ -45,49 +47,58 @@ def missing_words(
     `systems` are translations of the test set. `attention_models` write left to right and right
     to left.
     """
-    workers, systems = workers or Workers(), systems or {}
+    systems = systems or {}
     if (systems or attention_models) and not test:
         raise InputError(
             "systems and attention are analysed on a test set; give --test-src and --ref"
         )
-    deque(in_step(("the test set", test), *systems.items()), 0)
+    for _ in in_step(("the test set", test), *systems.items()):
+        pass  # it refuses a system with too few or too many lines
     corpus = align_corpus(chain(pairs, test), analysers, workers=workers, cache=cache)
     candidates = find_candidates(corpus, top)
+    words = {candidate.word for candidate in candidates}
 
-    def marked(aligned: Aligned) -> Iterator[LinkedPair]:
-        return chain.from_iterable(mark_missing(*shard, candidates) for shard in aligned.shards())
-
-    last_parts = replace(corpus, parts=_last_parts(corpus, len(test) or 1))
-    tested = list(marked(last_parts))[-len(test) :]
-    references = [[w.lower() for w in pair.tgt] for pair in tested]
-    words = {c.word for c in candidates}
-    errors = {}
-    for name, lines in systems.items():
-        outputs = [
-            [form[0].lower() for form in forms]
-            for _, forms in load_analyser(analysers[1])(list(lines))
-        ]
-        errors[name] = analyse_errors(outputs, references, words, tgt_lang)
-    attention = None
-    if attention_models:
-        texts = [(pair.src, pair.tgt) for pair in tested]
-        maps = (
-            attention_maps(folder, texts, reverse)
-            for folder, reverse in zip(attention_models, (False, True))
-        )
-        attention = compare_attention(tested, *maps)
-    short = (
-        pair for pair in tested if pair.missing and 5 < max(len(pair.src), len(pair.tgt)) <= 20
-    )
-    return MissingWords(candidates, errors, list(islice(short, _PICTURES)), attention), marked(
-        corpus
-    )
+    tested = list(_last_pairs(corpus, words, len(test)))
+    references = [[word.lower() for word in pair.tgt] for pair in tested]
+    errors = {
+        name: analyse_errors(_lower_tokens(analysers[1], lines), references, words, tgt_lang)
+        for name, lines in systems.items()
+    }
+    attention = _attention(tested, *attention_models) if attention_models else None
+    to_draw = filter(_suits_a_picture, tested or _last_pairs(corpus, words, _SEARCHED_FOR_PICTURES))
+    found = MissingWords(candidates, errors, list(islice(to_draw, PICTURES)), attention)
+    return found, _marked_pairs(corpus, words)
 
 
-def _last_parts(corpus: Aligned, lines: int) -> list:
-    """Enough of the last shards to hold so many lines."""
-    first = len(corpus.parts)
-    while first and lines > 0:
-        first -= 1
-        lines -= len(corpus.parts[first].shard.src.load())
-    return corpus.parts[first:]
+def _marked_pairs(corpus: Aligned, candidates: set[str]) -> Iterator[LinkedPair]:
+    for src, tgt, links in corpus.shards():
+        yield from mark_missing(src, tgt, links, candidates)
+
+
+def _last_pairs(corpus: Aligned, candidates: set[str], count: int) -> Iterator[LinkedPair]:
+    """The last so many pairs. Only the shards that hold them are linked."""
+    first_part, lines = len(corpus.parts), 0
+    while first_part and lines < count:
+        first_part -= 1
+        lines += len(corpus.parts[first_part].shard.src.load())
+    end = replace(corpus, parts=corpus.parts[first_part:])
+    return islice(_marked_pairs(end, candidates), max(lines - count, 0), None)
+
+
+def _lower_tokens(analyser: str, lines: Sequence[str]) -> list[list[str]]:
+    text = Analysed.of(analyser, list(lines))
+    lower = [surface.lower() for surface in text.surfaces]
+    tokens = [lower[form] for form in text.tokens.tolist()]
+    return [tokens[start:end] for start, end in pairwise(text.bounds.tolist())]
+
+
+def _attention(pairs: list[LinkedPair], forward: Path, backward: Path) -> AttentionAnalysis:
+    texts = [(pair.src, pair.tgt) for pair in pairs]
+    left_to_right = attention_maps(forward, texts, reverse=False)
+    right_to_left = attention_maps(backward, texts, reverse=True)
+    return compare_attention(pairs, left_to_right, right_to_left)
+
+
+def _suits_a_picture(pair: LinkedPair) -> bool:
+    longer = max(len(pair.src), len(pair.tgt))
+    return bool(pair.missing) and _FEWEST_PICTURE_WORDS <= longer <= PICTURE_WORDS

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..scoring.bootstrap import interval, resampled_sums
 from .detection import LinkedPair
 
-_PICTURES = 6
+PICTURES = 6  # pairs that the report draws
+PICTURE_WORDS = 20  # at most, on either side of one
+_TINY = 1e-12  # keeps the logarithm of a weight of 0 finite
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Contrast:
 
 @dataclass(frozen=True)
 class Picture:
+    """A pair with the attention of both models."""
+
     pair: LinkedPair
     left_to_right: list[list[float]]  # (target words, source words + the end of the sentence)
     right_to_left: list[list[float]]
@@ -28,6 +33,8 @@ class Picture:
 
 @dataclass(frozen=True)
 class AttentionAnalysis:
+    """How many words there are of each kind, and how they differ by each measure."""
+
     missing_words: int
     other_words: int
     measures: dict[str, Contrast]
@@ -37,33 +44,42 @@ class AttentionAnalysis:
 def compare_attention(
     pairs: Sequence[LinkedPair], forward: Sequence[np.ndarray], backward: Sequence[np.ndarray]
 ) -> AttentionAnalysis:
-    """Spread is a row's entropy over the most that it could be; movement is total variation."""
-
-    def spread(weights: np.ndarray) -> np.ndarray:
-        return -(weights * np.log(weights + 1e-12)).sum(axis=1) / np.log(max(weights.shape[1], 2))
-
+    """From each pair's attention in the two directions, with a row for each target word."""
     measures = {
-        "spread, left to right": [spread(a) for a in forward],
-        "spread, right to left": [spread(b) for b in backward],
-        "movement": [np.abs(a - b).sum(axis=1) / 2 for a, b in zip(forward, backward)],
+        "spread, left to right": list(map(_spread, forward)),
+        "spread, right to left": list(map(_spread, backward)),
+        "movement": list(map(_movement, forward, backward)),
     }
-    marks = [np.isin(np.arange(len(a)), pair.missing) for pair, a in zip(pairs, forward)]
-    sizes = np.array([(mark.sum(), (~mark).sum()) for mark in marks])
-    samples = np.random.default_rng(0).multinomial(
-        len(pairs), np.full(len(pairs), 1 / len(pairs)), 1000
-    )
-    contrasts = {}
-    for name, values in measures.items():
-        sums = np.array([(row[mark].sum(), row[~mark].sum()) for row, mark in zip(values, marks)])
-        means = (samples @ sums) / np.maximum(samples @ sizes, 1)
-        low, high = np.percentile(means[:, 0] - means[:, 1], [2.5, 97.5]).tolist()
-        missing, other = (sums.sum(axis=0) / np.maximum(sizes.sum(axis=0), 1)).tolist()
-        contrasts[name] = Contrast(missing, other, (low, high))
-    shown = [k for k, pair in enumerate(pairs) if pair.missing and max(forward[k].shape) <= 20][
-        :_PICTURES
+    masks = [np.isin(np.arange(len(rows)), pair.missing) for pair, rows in zip(pairs, forward)]
+    sizes = np.array([(mask.sum(), (~mask).sum()) for mask in masks])
+    contrasts = {name: _contrast(values, masks, sizes) for name, values in measures.items()}
+    to_draw = [
+        (pair, one, other)
+        for pair, one, other in zip(pairs, forward, backward)
+        if pair.missing and max(one.shape) <= PICTURE_WORDS
     ]
     pictures = [
-        Picture(pairs[k], forward[k].round(3).tolist(), backward[k].round(3).tolist())
-        for k in shown
+        Picture(pair, one.round(3).tolist(), other.round(3).tolist())
+        for pair, one, other in to_draw[:PICTURES]
     ]
-    return AttentionAnalysis(int(sizes[:, 0].sum()), int(sizes[:, 1].sum()), contrasts, pictures)
+    missing_words, other_words = sizes.sum(axis=0).tolist()
+    return AttentionAnalysis(missing_words, other_words, contrasts, pictures)
+
+
+def _spread(weights: np.ndarray) -> np.ndarray:
+    """Each row's entropy, over the most that it could be."""
+    entropy = -(weights * np.log(weights + _TINY)).sum(axis=1)
+    return entropy / np.log(max(weights.shape[1], 2))
+
+
+def _movement(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The total variation between the two, for each row."""
+    return np.abs(one - other).sum(axis=1) / 2
+
+
+def _contrast(values: list[np.ndarray], masks: list[np.ndarray], sizes: np.ndarray) -> Contrast:
+    """`sizes` (pairs, 2) counts the words in each pair's mask, and the others."""
+    sums = np.array([(row[mask].sum(), row[~mask].sum()) for row, mask in zip(values, masks)])
+    missing, other = (sums.sum(axis=0) / np.maximum(sizes.sum(axis=0), 1)).tolist()
+    means = resampled_sums(sums) / np.maximum(resampled_sums(sizes), 1)
+    return Contrast(missing, other, interval(means[:, 0] - means[:, 1]))

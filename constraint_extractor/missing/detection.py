@@ -1,7 +1,7 @@
 """Which target words tend to have no source word, and where they have none."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +9,12 @@ import numpy as np
 from ..align.corpus import Aligned
 from ..align.links import Links
 from ..corpus.side import Side
-from ..formats.arrays import unpack_strings
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """A word that often has no source word."""
+
     word: str  # lower-case
     score: float
     unlinked: int  # times that it had no link
@@ -21,6 +22,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class LinkedPair:
+    """A pair as tokens, with the places where a candidate is missing."""
+
     src: list[str]
     tgt: list[str]
     links: list[tuple[int, int]]  # the intersected alignment
@@ -35,32 +38,34 @@ def find_candidates(corpus: Aligned, top: int = 100) -> list[Candidate]:
     linked: Counter[str] = Counter()
     unlinked: Counter[str] = Counter()
     for src, tgt, links in corpus.shards():
-        per_token = np.bincount(
-            links.select(src.bounds, "grow-diag-final-and").tgt, minlength=len(tgt.tokens)
-        )
-        words = _lower_words(tgt)
-        for counter, weights in ((linked, per_token), (unlinked, per_token == 0)):
-            for word, count in zip(words, np.bincount(tgt.tokens, weights, len(words)).tolist()):
-                counter[word] += int(count)
+        linked_tokens = links.select(src.bounds, "grow-diag-final-and").tgt
+        # A line with no source says nothing about its words.
+        is_unlinked = np.repeat(np.diff(src.bounds) > 0, np.diff(tgt.bounds))
+        is_unlinked[linked_tokens] = False
+        _count_words(tgt, tgt.tokens[linked_tokens], linked)
+        _count_words(tgt, tgt.tokens[is_unlinked], unlinked)
     total = unlinked.total()
     candidates = [
-        Candidate(w, n / total * n / (n + linked[w]), n) for w, n in unlinked.items() if n
+        Candidate(word, count / total * count / (count + linked[word]), count)
+        for word, count in unlinked.items()
     ]
-    return sorted(candidates, key=lambda c: (-c.score, c.word))[:top]
+    return sorted(candidates, key=lambda candidate: (-candidate.score, candidate.word))[:top]
 
 
 def mark_missing(
-    src: Side, tgt: Side, links: Links, candidates: list[Candidate]
+    src: Side, tgt: Side, links: Links, candidates: Container[str]
 ) -> Iterator[LinkedPair]:
     """Each pair of a shard with the candidates that have no link in the intersected alignment."""
-    words = {candidate.word for candidate in candidates}
-    for line, kept in enumerate(
-        links.select(src.bounds, "intersection").by_line(src.bounds, tgt.bounds)
-    ):
-        target, linked = tgt.words(line), {j for _, j in kept}
-        missing = [j for j, word in enumerate(target) if j not in linked and word.lower() in words]
-        yield LinkedPair(src.words(line), target, kept, missing)
+    by_line = links.select(src.bounds, "intersection").by_line(src.bounds, tgt.bounds)
+    for line, kept in enumerate(by_line):
+        words, linked = tgt.words(line), {j for _, j in kept}
+        missing = [
+            j for j, word in enumerate(words) if j not in linked and word.lower() in candidates
+        ]
+        yield LinkedPair(src.words(line), words, kept, missing)
 
 
-def _lower_words(side: Side) -> list[str]:
-    return [word.lower() for word in unpack_strings(side.forms.surfaces)]
+def _count_words(side: Side, forms: np.ndarray, counter: Counter[str]) -> None:
+    counts = np.bincount(forms)
+    for form, count in zip(np.flatnonzero(counts).tolist(), counts[counts > 0].tolist()):
+        counter[side.surfaces[form].lower()] += count

@@ -3,16 +3,21 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from ..languages.function_words import word_classes
-from ..scoring.edits import Edit, edit_script
+from ..languages.language import Language
+from ..scoring.edits import Edit, Script, edit_script
 
 OPERATIONS = ("insertion", "substitution", "deletion")
-_CONFUSIONS, _EXAMPLES = 8, 2
+_OTHER_CLASS = "other"
+_CONFUSIONS = 8  # that are listed of the substitutions, and of the other edits
+_EXAMPLES = 2  # of each
 
 
 @dataclass(frozen=True)
 class Confusion:
+    """One edit that a system often needs."""
+
     output: str | None  # None: the reference's word has to be inserted
     reference: str | None  # None: the output's word has to be deleted
     count: int
@@ -23,7 +28,7 @@ class Confusion:
 class ErrorAnalysis:
     """`edits` = `shifts` + `without_candidate` + all of `classes`."""
 
-    ter: float
+    ter: float  # edits per 100 tokens of the analyser, which are not those of `score`
     edits: int
     shifts: int
     without_candidate: int
@@ -31,13 +36,18 @@ class ErrorAnalysis:
     confusions: list[Confusion]  # the commonest substitutions, then insertions and deletions
 
     def rows(self) -> dict[str, float]:
+        """The figures by name, as a table shows them."""
         by_class = {
-            f"{name}: {operation}": n
-            for name, each in self.classes.items()
-            for operation, n in each.items()
+            f"{name}: {operation}": count
+            for name, operations in self.classes.items()
+            for operation, count in operations.items()
         }
-        rest = {"without a candidate": self.without_candidate, "shifts": self.shifts}
-        return by_class | rest | {"all edits": self.edits, "TER": self.ter}
+        return by_class | {
+            "without a candidate": self.without_candidate,
+            "shifts": self.shifts,
+            "all edits": self.edits,
+            "edits per 100 tokens": self.ter,
+        }
 
 
 def analyse_errors(
@@ -51,32 +61,52 @@ def analyse_errors(
     A substitution takes the class of the reference's word if that is a candidate.
     """
     scripts = list(map(edit_script, outputs, references))
-    known = word_classes(language)
-    classes = {
-        name: dict.fromkeys(OPERATIONS, 0) for name in (*dict.fromkeys(known.values()), "other")
-    }
-    confusions: Counter[Edit] = Counter()
-    for ours, theirs in (edit for script in scripts for edit in script.edits):
-        if word := next((word for word in (theirs, ours) if word in candidates), None):
-            operation = (
-                "insertion" if ours is None else "deletion" if theirs is None else "substitution"
-            )
-            classes[known.get(word, "other")][operation] += 1
-            confusions[ours, theirs] += 1
-    closest = sorted(range(len(scripts)), key=lambda line: len(scripts[line]))
+    class_of = Language.of(language).word_classes
+    names = dict.fromkeys([*class_of.values(), _OTHER_CLASS])
+    classes = {name: dict.fromkeys(OPERATIONS, 0) for name in names}
+    counts: Counter[Edit] = Counter()
+    for script in scripts:
+        for output, reference in script.edits:
+            word = reference if reference in candidates else output
+            if word and word in candidates:
+                classes[class_of.get(word, _OTHER_CLASS)][_operation(output, reference)] += 1
+                counts[output, reference] += 1
 
-    def examples(edit: Edit) -> list[dict[str, str]]:
-        lines = [line for line in closest if edit in scripts[line].edits][:_EXAMPLES]
-        return [
-            {"output": " ".join(outputs[k]), "reference": " ".join(references[k])} for k in lines
-        ]
-
-    edits, shifts = sum(map(len, scripts)), sum(script.shifts for script in scripts)
-    ranked = [edit for edit, _ in confusions.most_common()]
-    substitutions, others = [e for e in ranked if all(e)], [e for e in ranked if not all(e)]
-    shown = substitutions[:_CONFUSIONS] + others[:_CONFUSIONS]
-    commonest = [Confusion(*edit, confusions[edit], examples(edit)) for edit in shown]
-    ter = 100 * edits / max(sum(map(len, references)), 1)
+    edits = sum(map(len, scripts))
+    shifts = sum(script.shifts for script in scripts)
     return ErrorAnalysis(
-        ter, edits, shifts, edits - shifts - confusions.total(), classes, commonest
+        ter=100 * edits / max(sum(map(len, references)), 1),
+        edits=edits,
+        shifts=shifts,
+        without_candidate=edits - shifts - counts.total(),
+        classes=classes,
+        confusions=_commonest(counts, scripts, outputs, references),
     )
+
+
+def _operation(output: str | None, reference: str | None) -> str:
+    if output is None:
+        return "insertion"
+    return "deletion" if reference is None else "substitution"
+
+
+def _commonest(
+    counts: Counter[Edit],
+    scripts: list[Script],
+    outputs: Sequence[list[str]],
+    references: Sequence[list[str]],
+) -> list[Confusion]:
+    """Each with its examples, from the lines that need the fewest other edits."""
+    ranked = [edit for edit, _ in counts.most_common()]
+    substitutions = [edit for edit in ranked if None not in edit]
+    others = [edit for edit in ranked if None in edit]
+    closest_first = sorted(range(len(scripts)), key=lambda line: len(scripts[line]))
+    confusions = []
+    for edit in substitutions[:_CONFUSIONS] + others[:_CONFUSIONS]:
+        lines = (line for line in closest_first if edit in scripts[line].edits)
+        examples = [
+            {"output": " ".join(outputs[line]), "reference": " ".join(references[line])}
+            for line in islice(lines, _EXAMPLES)
+        ]
+        confusions.append(Confusion(*edit, counts[edit], examples))
+    return confusions

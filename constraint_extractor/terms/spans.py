@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,10 +10,14 @@ from ..align.links import Links
 from ..corpus.cache import Cache, digest
 from ..corpus.shards import Shard, analyse_whole
 from ..corpus.side import Side
+from ..matching.overlap import without_overlap
 from ..records import Sentence, Span, Term
-from .hmm.lattice import labels_of
+from ..scoring.counts import Counts
+from .hmm.labels import labels_of
 
+NO_PARTNER = -1  # see pair_up
 _LEAST_SHARED = 0.3  # link strength between two terms that are a pair
+_THRESHOLDS = np.arange(1, 20) / 20  # of the curve of precision and recall
 
 
 @dataclass(frozen=True)
@@ -23,12 +28,21 @@ class TermSpans:
     tgt: np.ndarray
     confidence: np.ndarray
 
+    @classmethod
+    def of(cls, rows: np.ndarray, confidence: np.ndarray | None = None) -> "TermSpans":
+        """The inverse of `rows`. Without a `confidence`, the terms are certain."""
+        rows = rows.astype(np.int64).reshape(-1, 4)
+        return cls(
+            rows[:, :2], rows[:, 2:], np.ones(len(rows)) if confidence is None else confidence
+        )
+
     def __getitem__(self, rows: np.ndarray) -> "TermSpans":
         return TermSpans(self.src[rows], self.tgt[rows], self.confidence[rows])
 
     @property
     def rows(self) -> np.ndarray:
-        return np.c_[self.src, self.tgt]
+        """(terms, 4): the source's start and end token, and the target's."""
+        return np.hstack([self.src, self.tgt])
 
     @property
     def pairs(self) -> "TermSpans":
@@ -36,28 +50,38 @@ class TermSpans:
         return self[(self.src[:, 1] > 0) & (self.tgt[:, 1] > 0)]
 
     def among(self, others: "TermSpans") -> np.ndarray:
+        """A mask of the terms that `others` has too."""
         known = set(map(tuple, others.rows.tolist()))
         return np.array([tuple(row) in known for row in self.rows.tolist()], bool)
 
     def sentences(self, src: Side, tgt: Side) -> Iterator[Sentence]:
-        """Every line with its terms, in the order of the source."""
-        terms: list[list[Term]] = [[] for _ in range(len(src))]
-        sides = _slices(src, self.src), _slices(tgt, self.tgt)
-        for (i, s, s_span), (j, t, t_span), p in zip(*sides, self.confidence.tolist()):
-            terms[max(i, j)].append(Term(s, t, s_span, t_span, round(p, 3)))
-        for source, target, found in zip(src.lines, tgt.lines, terms):
-            found.sort(key=lambda term: (not term.src_span, term.src_span or term.tgt_span))
-            yield Sentence(source, target, tuple(found))
+        """Every line with its terms: in the order of the source, then those that lack one."""
+        has_src = self.src[:, 1] > 0
+        lines = np.where(has_src, src.line_of(self.src[:, 0]), tgt.line_of(self.tgt[:, 0]))
+        first_tokens = np.where(has_src, self.src[:, 0], self.tgt[:, 0])
+        order = np.lexsort((self.src[:, 1], first_tokens, ~has_src, lines))
+        ordered, lines = self[order], lines[order]
+        src_texts, src_spans = _in_text(src, lines, ordered.src)
+        tgt_texts, tgt_spans = _in_text(tgt, lines, ordered.tgt)
+        confidence = ordered.confidence.astype(float).round(3).tolist()
+        terms = tuple(map(Term, src_texts, tgt_texts, src_spans, tgt_spans, confidence))
+        bounds = np.searchsorted(lines, np.arange(len(src) + 1)).tolist()
+        by_line = (terms[start:end] for start, end in pairwise(bounds))
+        return map(Sentence, src.lines, tgt.lines, by_line)
 
 
-def _slices(side: Side, spans: np.ndarray) -> Iterator[tuple[int, str | None, Span | None]]:
-    """The line, the text and the characters of each span."""
-    known = spans[spans[:, 1] > 0]
-    places = side.line_of(known[:, 0]), side.starts[known[:, 0]], side.ends[known[:, 1] - 1]
-    rows = zip(*(column.tolist() for column in places))
-    for end_token in spans[:, 1].tolist():
-        line, start, end = next(rows) if end_token else (-1, 0, 0)
-        yield (line, side.lines[line][start:end], (start, end)) if end_token else (-1, None, None)
+def _in_text(
+    side: Side, lines: np.ndarray, spans: np.ndarray
+) -> tuple[list[str | None], list[Span | None]]:
+    """The text of each span of tokens, and its span of characters. None for an unknown side."""
+    is_known = spans[:, 1] > 0
+    starts, ends = np.zeros((2, len(spans)), np.int64)
+    starts[is_known] = side.starts[spans[is_known, 0]]
+    ends[is_known] = side.ends[spans[is_known, 1] - 1]
+    places = list(zip(starts.tolist(), ends.tolist()))
+    raw = side.lines
+    texts = [raw[line][start:end] or None for line, (start, end) in zip(lines.tolist(), places)]
+    return texts, [place if place[1] else None for place in places]
 
 
 @dataclass(frozen=True)
@@ -79,16 +103,20 @@ class Labelled:
             for line, sentence in enumerate(sentences)
             for term in sentence.terms
         ]
-        spans = np.array(rows, np.int64).reshape(-1, 4)
-        return cls(shard, TermSpans(spans[:, :2], spans[:, 2:], np.ones(len(spans))))
+        return cls(shard, TermSpans.of(np.array(rows)))
 
     @property
     def key(self) -> str:
+        """Its name in the cache."""
         return digest(self.shard.key, self.terms.rows.tolist())
 
     def labels(self) -> list[np.ndarray]:
-        spans = self.terms.src, self.terms.tgt
-        return [labels_of(each, len(side.tokens)) for each, side in zip(spans, self.shard.load())]
+        """The terms as a label for each token: the source's, and the target's."""
+        src, tgt = self.shard.load()
+        return [
+            labels_of(self.terms.src, len(src.tokens)),
+            labels_of(self.terms.tgt, len(tgt.tokens)),
+        ]
 
 
 def _cover(side: Side, line: int, span: Span | None) -> Span:
@@ -102,40 +130,44 @@ def folds(lines: int, count: int) -> np.ndarray:
 
 
 def span_f1(found: np.ndarray, true: np.ndarray) -> float:
-    """Exact-match F1 of two sets of spans, or of pairs of spans."""
-    a, b = ({tuple(row) for row in rows.tolist() if any(row)} for rows in (found, true))
-    return 2 * len(a & b) / max(len(a) + len(b), 1)
+    """Exact-match F1, from 0 to 1, of two arrays of spans or of pairs of spans."""
+    sets = ({tuple(row) for row in rows.tolist() if any(row)} for rows in (found, true))
+    return Counts.of(*sets).f1 / 100
 
 
 def precision_and_recall(found: TermSpans, true: TermSpans) -> np.ndarray:
-    """(threshold, precision, recall) rows."""
-    right = found.among(true)
-    kept = ((p, right[found.confidence >= p]) for p in np.arange(1, 20) / 20)
-    return np.array(
-        [
-            (p, hits.mean(), hits.sum() / len(true.src))
-            for p, hits in kept
-            if len(hits) and len(true.src)
-        ]
-    )
+    """(threshold, precision, recall) rows, from 0 to 1, for the thresholds that keep any term."""
+    is_right, rows = found.among(true), []
+    for threshold in _THRESHOLDS:
+        kept = found.confidence >= threshold
+        counts = Counts(is_right[kept].sum(), kept.sum(), len(true.src))
+        if counts.found and counts.true:
+            rows.append((threshold, counts.precision / 100, counts.recall / 100))
+    return np.array(rows)
 
 
 def pair_up(src: np.ndarray, tgt: np.ndarray, links: Links) -> np.ndarray:
-    """(source term, target term) rows, the most strongly linked first; then the terms left over."""
-    owners = []
-    for spans, tokens in ((src, links.src), (tgt, links.tgt)):
-        term = np.searchsorted(spans[:, 0], tokens, side="right") - 1
-        owners.append(np.where(tokens < np.r_[spans[:, 1], 0][term], term, -1))
-    between = (owners[0] >= 0) & (owners[1] >= 0)
-    keys, rows = np.unique(owners[0][between] << 32 | owners[1][between], return_inverse=True)
-    shared = np.bincount(rows, links.strength[between])
-    free_src, free_tgt = set(range(len(src))), set(range(len(tgt)))
-    pairs = []
-    for key in keys[np.argsort(-shared, kind="stable")][: np.sum(shared >= _LEAST_SHARED)].tolist():
-        i, j = divmod(key, 1 << 32)
-        if i in free_src and j in free_tgt:
-            free_src.remove(i)
-            free_tgt.remove(j)
-            pairs.append((i, j))
-    pairs += [(i, -1) for i in sorted(free_src)] + [(-1, j) for j in sorted(free_tgt)]
-    return np.array(pairs, np.int64).reshape(-1, 2)
+    """Rows of (source span, target span), by the strength of their links; then those left over.
+
+    `src` and `tgt` are sorted (start, end) spans. One that is left over is with `NO_PARTNER`.
+    """
+    linked = np.stack([_span_of(src, links.src), _span_of(tgt, links.tgt)], axis=1)
+    between = np.all(linked >= 0, axis=1)
+    keys, pair_of_link = np.unique(linked[between] @ [len(tgt), 1], return_inverse=True)
+    shared = np.bincount(pair_of_link, links.strength[between])
+    strongest_first = np.argsort(-shared, kind="stable")[: np.sum(shared >= _LEAST_SHARED)]
+    i, j = np.divmod(keys[strongest_first], len(tgt))
+    # Two pairs overlap if they have the same span, which is here a range of one number.
+    chosen = without_overlap(np.stack([i, i + 1, j, j + 1], axis=1), np.arange(len(i)))
+    i, j = i[chosen], j[chosen]
+    src_alone, tgt_alone = np.delete(np.arange(len(src)), i), np.delete(np.arange(len(tgt)), j)
+    src_rows = np.concatenate([i, src_alone, np.full(len(tgt_alone), NO_PARTNER)])
+    tgt_rows = np.concatenate([j, np.full(len(src_alone), NO_PARTNER), tgt_alone])
+    return np.stack([src_rows, tgt_rows], axis=1)
+
+
+def _span_of(spans: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """The row of the span that holds each token, or -1."""
+    rows = np.searchsorted(spans[:, 0], tokens, side="right") - 1
+    ends = np.append(spans[:, 1], 0)
+    return np.where(tokens < ends[rows], rows, -1)

@@ -5,17 +5,21 @@ An *entry* is a word with one of its POS. Token `t` may be any of the entries
 The names psi, tau, omega and gamma are those of Sawada and Oda (2022).
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from ...simd import inlined_kernel, inner_kernel
+from ...simd import exact_kernel, inlined_kernel, inner_kernel
+from .labels import BEGIN, INSIDE, LABELS, OUTSIDE, labels_of  # noqa: F401
 
-OUTSIDE, BEGIN, INSIDE = range(3)
+NO_GAMMA = np.ones((0, LABELS), np.float32)
+_TINY = 1e-300
+_Triple = tuple[float, float, float]  # by label; numba keeps a tuple in registers
 
 
 class Lattice(NamedTuple):
+    """The entries that each token of a shard may be."""
+
     bounds: np.ndarray  # (lines + 1)
     first: np.ndarray  # (tokens)
     count: np.ndarray  # type: ignore[assignment]
@@ -30,11 +34,15 @@ class Parameters(NamedTuple):
     omega: np.ndarray  # (entries, 3) emission
 
 
-NO_GAMMA = np.ones((0, 3), np.float32)
-_Triple = tuple[float, float, float]
+class _Trellis(NamedTuple):
+    """One line's working space, with a row, or cell, for each entry of each of its tokens."""
+
+    alpha: np.ndarray  # (cells, 3)
+    beta: np.ndarray
+    emission: np.ndarray
 
 
-@njit(cache=True, inline="always")
+@inlined_kernel
 def _row(array: np.ndarray, k: int) -> _Triple:
     row = np.uint64(k)
     return np.float64(array[row, 0]), np.float64(array[row, 1]), np.float64(array[row, 2])
@@ -54,26 +62,26 @@ def _entries(count: np.ndarray | None, t: int) -> int:
     return count[np.uint64(t)]
 
 
-@njit(cache=True, inline="always")
+@inlined_kernel
 def _times(a: _Triple, b: _Triple, scale: float) -> _Triple:
     return a[0] * b[0] * scale, a[1] * b[1] * scale, a[2] * b[2] * scale
 
 
-@njit(cache=True, inline="always")
+@inlined_kernel
 def _add(array: np.ndarray, k: int, values: _Triple) -> None:
-    for label in range(3):
+    for label in range(LABELS):
         array[np.uint64(k), label] += values[label]
 
 
-@njit(cache=True, inline="always")
+@inlined_kernel
 def _dot(a: _Triple, b: _Triple) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@njit(cache=True, inline="always")
-def _forward(tau: np.ndarray, block: int, a: _Triple) -> _Triple:
+@inlined_kernel
+def _transition(tau: np.ndarray, block: int, a: _Triple) -> _Triple:
     """a @ tau[block : block + 3]"""
-    o, b, i = _row(tau, block), _row(tau, block + 1), _row(tau, block + 2)
+    o, b, i = _row(tau, block + OUTSIDE), _row(tau, block + BEGIN), _row(tau, block + INSIDE)
     return _dot(a, (o[0], b[0], i[0])), _dot(a, (o[1], b[1], i[1])), _dot(a, (o[2], b[2], i[2]))
 
 
@@ -89,15 +97,14 @@ def expect(
     in Algorithm 1: alpha and beta come from an unmasked pass and are masked afterwards.
     """
     counts = Parameters(*map(np.zeros_like, model))
-    posteriors = np.zeros((len(lattice.first), 3), np.float32)
+    posteriors = np.zeros((len(lattice.first), LABELS), np.float32)
     cells = np.diff(lattice.bounds).max(initial=0) * lattice.count.max(initial=0)
-    inner: Any
-    outer: Any
-    inner, outer = (NO_GAMMA, gamma) if mask_after else (gamma, NO_GAMMA)
+    trellis = _Trellis(*np.empty((3, cells, LABELS)))
     # None in place of an array has numba compile the common cases without it.
-    inner, outer = (each if len(each) else None for each in (inner, outer))
+    weights = gamma if len(gamma) else None
+    inner, outer = (None, weights) if mask_after else (weights, None)
     count = lattice.count if lattice.count.max(initial=0) > 1 else None
-    _expect(lattice, count, model, inner, outer, counts, posteriors, np.empty((3, cells, 3)))
+    _expect(lattice, count, model, inner, outer, counts, posteriors, trellis)
     return counts, posteriors
 
 
@@ -110,113 +117,166 @@ def _expect(
     outer: np.ndarray | None,
     counts: Parameters,
     posteriors: np.ndarray,
-    scratch: np.ndarray,
+    trellis: _Trellis,
 ) -> None:
-    bounds, first, _, tags = lattice
-    tau, tau_counts, pos = model.tau.reshape(-1, 3), counts.tau.reshape(-1, 3), len(model.psi)
-    alpha, beta, emission = scratch[0], scratch[1], scratch[2]
-    for line in range(len(bounds) - 1):
-        start, end = np.int64(bounds[line]), np.int64(bounds[line + 1])
-        # Each token's cells are scaled by the sum of the token before, which keeps them in range.
-        cell, scale, likelihood = 0, 1.0, 0.0
-        before, rivals = 0, 0
-        for t in range(start, end):
-            entry, entries, likelihood = first[np.uint64(t)], _entries(count, t), 0.0
+    """`inner` and `outer` are gamma inside the recursion and after it. `count` is the lattice's."""
+    for line in range(len(lattice.bounds) - 1):
+        start, end = np.int64(lattice.bounds[line]), np.int64(lattice.bounds[line + 1])
+        cells, scale = _forward(lattice, count, model, inner, start, end, trellis)
+        _backward(
+            lattice, count, model, outer, start, end, trellis, cells, scale, counts, posteriors
+        )
+
+
+@inlined_kernel
+def _forward(
+    lattice: Lattice,
+    count: np.ndarray | None,
+    model: Parameters,
+    gamma: np.ndarray | None,
+    start: int,
+    end: int,
+    trellis: _Trellis,
+) -> tuple[int, float]:
+    """Fill alpha and the emissions of a line. Returns its cells, and 1 / the last one's sum.
+
+    alpha[t] = emission[t] * (alpha[t - 1] @ tau), scaled by the sum of the token before.
+    """
+    first, tags = lattice.first, lattice.tags
+    alpha, beta, emission = trellis
+    tau, tag_count = model.tau.reshape(-1, LABELS), len(model.psi)
+    cell, scale = 0, 1.0
+    earlier_entry, earlier_entries = 0, 0
+    for t in range(start, end):
+        entry, entries = first[np.uint64(t)], _entries(count, t)
+        total = 0.0
+        for e in range(entries):
+            tag = tags[np.uint64(entry + e)]
+            arriving = (0.0, 0.0, 0.0) if earlier_entries else _row(model.psi, tag)
+            for p in range(earlier_entries):
+                block = (tags[np.uint64(earlier_entry + p)] * tag_count + tag) * LABELS
+                step = _transition(tau, block, _row(alpha, cell - earlier_entries + p))
+                arriving = arriving[0] + step[0], arriving[1] + step[1], arriving[2] + step[2]
+            emitted = _times(_row(model.omega, entry + e), _weights(gamma, t), scale)
+            for label in range(LABELS):
+                emission[np.uint64(cell + e), label] = emitted[label]
+                alpha[np.uint64(cell + e), label] = arriving[label] * emitted[label]
+                beta[np.uint64(cell + e), label] = t == end - 1
+            total += _dot(arriving, emitted)
+        cell += entries
+        scale = 1 / total
+        earlier_entry, earlier_entries = entry, entries
+    return cell, scale
+
+
+@inlined_kernel
+def _backward(
+    lattice: Lattice,
+    count: np.ndarray | None,
+    model: Parameters,
+    gamma: np.ndarray | None,
+    start: int,
+    end: int,
+    trellis: _Trellis,
+    cell: int,
+    scale: float,
+    counts: Parameters,
+    posteriors: np.ndarray,
+) -> None:
+    """Fill beta, and add each state's and each transition's posterior, masked by `gamma`.
+
+    beta[t - 1] = tau @ (emission[t] * beta[t]). `cell` and `scale` are those of `_forward`.
+    """
+    first, tags = lattice.first, lattice.tags
+    alpha, beta, emission = trellis
+    tau, tau_counts = model.tau.reshape(-1, LABELS), counts.tau.reshape(-1, LABELS)
+    tag_count = len(model.psi)
+    for t in range(end - 1, start - 1, -1):
+        entry, entries = first[np.uint64(t)], _entries(count, t)
+        earlier_entry, earlier_entries = 0, 0
+        if t > start:
+            earlier_entry, earlier_entries = first[np.uint64(t - 1)], _entries(count, t - 1)
+        cell -= entries
+        earlier_cell = cell - earlier_entries
+        mask, earlier_mask = _weights(gamma, t), _weights(gamma, max(t - 1, start))
+
+        state_scale = transition_scale = scale
+        if gamma is not None:  # what the mask leaves must add up to 1 again
+            states = transitions = _TINY
             for e in range(entries):
-                tag = tags[np.uint64(entry + e)]
-                a = (0.0, 0.0, 0.0) if rivals else _row(model.psi, tag)
-                for p in range(rivals):
-                    block = (tags[np.uint64(before + p)] * pos + tag) * 3
-                    step = _forward(tau, block, _row(alpha, cell - rivals + p))
-                    a = a[0] + step[0], a[1] + step[1], a[2] + step[2]
-                emitted = _times(_row(model.omega, entry + e), _weights(inner, t), scale)
-                for label in range(3):
-                    emission[np.uint64(cell + e), label] = emitted[label]
-                    alpha[np.uint64(cell + e), label] = a[label] * emitted[label]
-                    beta[np.uint64(cell + e), label] = t == end - 1
-                likelihood += _dot(a, emitted)
-            cell, scale, before, rivals = cell + entries, 1 / likelihood, entry, entries
+                onward = _times(_row(beta, cell + e), mask, 1.0)
+                states += _dot(_row(alpha, cell + e), onward)
+                for p in range(earlier_entries):
+                    block = (tags[earlier_entry + p] * tag_count + tags[entry + e]) * LABELS
+                    leaving = _times(_row(alpha, earlier_cell + p), earlier_mask, 1.0)
+                    arriving = _transition(tau, block, leaving)
+                    transitions += _dot(arriving, _times(onward, _row(emission, cell + e), 1.0))
+            state_scale, transition_scale = 1 / states, 1 / transitions
 
-        for t in range(end - 1, start - 1, -1):
-            entry, entries = first[np.uint64(t)], _entries(count, t)
-            before, rivals = (
-                (first[np.uint64(t - 1)], _entries(count, t - 1)) if t > start else (0, 0)
-            )
-            cell -= entries
-            mask, mask_before = _weights(outer, t), _weights(outer, max(t - 1, start))
-            state_scale = pair_scale = scale
-            if outer is not None:
-                states = pairs = 1e-300
-                for e in range(entries):
-                    b = _times(_row(beta, cell + e), mask, 1.0)
-                    states += _dot(_row(alpha, cell + e), b)
-                    for p in range(rivals):
-                        block = (tags[before + p] * pos + tags[entry + e]) * 3
-                        a = _forward(
-                            tau, block, _times(_row(alpha, cell - rivals + p), mask_before, 1.0)
-                        )
-                        pairs += _dot(a, _times(b, _row(emission, cell + e), 1.0))
-                state_scale, pair_scale = 1 / states, 1 / pairs
-            for e in range(entries):
-                tag, b = tags[np.uint64(entry + e)], _row(beta, cell + e)
-                state = _times(_times(_row(alpha, cell + e), b, state_scale), mask, 1.0)
-                _add(counts.omega, entry + e, state)
-                _add(posteriors, t, state)
-                if t == start:
-                    _add(counts.psi, tag, state)
-                pulled = _times(b, _row(emission, cell + e), 1.0)
-                for p in range(rivals):
-                    block, source = (tags[np.uint64(before + p)] * pos + tag) * 3, cell - rivals + p
-                    a = _times(_row(alpha, source), mask_before, pair_scale)
-                    for label in range(3):
-                        step = _times(_row(tau, block + label), pulled, 1.0)
-                        beta[np.uint64(source), label] += step[0] + step[1] + step[2]
-                        _add(tau_counts, block + label, _times(step, mask, a[label]))
+        for e in range(entries):
+            tag, onward = tags[np.uint64(entry + e)], _row(beta, cell + e)
+            state = _times(_times(_row(alpha, cell + e), onward, state_scale), mask, 1.0)
+            _add(counts.omega, entry + e, state)
+            _add(posteriors, t, state)
+            if t == start:
+                _add(counts.psi, tag, state)
+            emitted_onward = _times(onward, _row(emission, cell + e), 1.0)
+            for p in range(earlier_entries):
+                block = (tags[np.uint64(earlier_entry + p)] * tag_count + tag) * LABELS
+                leaving = _times(_row(alpha, earlier_cell + p), earlier_mask, transition_scale)
+                for label in range(LABELS):
+                    step = _times(_row(tau, block + label), emitted_onward, 1.0)
+                    beta[np.uint64(earlier_cell + p), label] += step[0] + step[1] + step[2]
+                    _add(tau_counts, block + label, _times(step, mask, leaving[label]))
 
 
-@njit(cache=True, nogil=True)
 def viterbi(lattice: Lattice, model: Parameters, gamma: np.ndarray) -> np.ndarray:
-    """The label of each token on its line's best path."""
+    """The label of each token on its line's best path. `gamma` (tokens, 3) weighs the labels."""
+    labels = np.zeros(len(lattice.first), np.uint8)
+    states = LABELS * lattice.count.max(initial=0)
+    longest = np.diff(lattice.bounds).max(initial=0)
+    scores, origins = np.zeros((2, states)), np.zeros((longest, states), np.int32)
+    _viterbi(lattice, model, gamma, scores, origins, labels)
+    return labels
+
+
+@exact_kernel
+def _viterbi(
+    lattice: Lattice,
+    model: Parameters,
+    gamma: np.ndarray,
+    scores: np.ndarray,
+    origins: np.ndarray,
+    labels: np.ndarray,
+) -> None:
+    """A token's state is `LABELS * its entry's number + its label`.
+
+    `scores` (2, states) holds this token's and the last one's in turn, each scaled by the best
+    before it. `origins` (tokens of a line, states) holds the best state to come from.
+    """
     bounds, first, count, tags = lattice
-    labels = np.zeros(len(first), np.uint8)
-    if not len(first):
-        return labels
-    states = 3 * count.max()
-    scores, back = np.zeros((2, states)), np.zeros((np.diff(bounds).max(), states), np.int32)
-    for start, end in zip(bounds[:-1], bounds[1:]):
+    for line in range(len(bounds) - 1):
+        start, end = bounds[line], bounds[line + 1]
         best, scale = 0, 1.0
         for t in range(start, end):
-            now, best = t & 1, 0
-            for state in range(3 * count[t]):
-                entry, label = first[t] + state // 3, state % 3
-                score, origin = (model.psi[tags[entry], label] if t == start else 0.0), 0
-                for p in range(count[t - 1] if t > start else 0):
-                    for k in range(3):
-                        step = (
-                            scores[1 - now, 3 * p + k]
-                            * model.tau[tags[first[t - 1] + p], tags[entry], k, label]
-                        )
-                        score, origin = (step, 3 * p + k) if step > score else (score, origin)
-                score *= model.omega[entry, label] * _weights(gamma, t)[label] * scale
-                scores[now, state], back[t - start, state] = score, origin
-                best = state if score > scores[now, best] else best
-            scale = 1 / scores[now, best]
+            now, last = scores[t % 2], scores[1 - t % 2]
+            best = 0
+            for state in range(LABELS * count[t]):
+                entry, label = first[t] + state // LABELS, state % LABELS
+                score, origin = 0.0, 0
+                if t == start:
+                    score = model.psi[tags[entry], label]
+                else:
+                    for earlier in range(LABELS * count[t - 1]):
+                        earlier_tag = tags[first[t - 1] + earlier // LABELS]
+                        tau = model.tau[earlier_tag, tags[entry], earlier % LABELS, label]
+                        if last[earlier] * tau > score:
+                            score, origin = last[earlier] * tau, earlier
+                now[state] = score * (model.omega[entry, label] * _weights(gamma, t)[label] * scale)
+                origins[t - start, state] = origin
+                if now[state] > now[best]:
+                    best = state
+            scale = 1 / now[best]
         for t in range(end - 1, start - 1, -1):
-            labels[t], best = best % 3, back[t - start, best]
-    return labels
-
-
-def spans_of(labels: np.ndarray) -> np.ndarray:
-    """The (start, end) of each term in a valid label sequence."""
-    starts = np.flatnonzero(labels == BEGIN)
-    breaks = np.flatnonzero(np.r_[labels != INSIDE, True])
-    return np.stack([starts, breaks[np.searchsorted(breaks, starts, side="right")]], axis=1)
-
-
-def labels_of(spans: np.ndarray, tokens: int) -> np.ndarray:
-    """The label sequence of (start, end) spans; of two that overlap, the longer is kept."""
-    labels = np.zeros(tokens, np.uint8)
-    for start, end in sorted(spans.tolist(), key=lambda span: span[0] - span[1]):
-        if start < end and not labels[start:end].any():
-            labels[start:end], labels[start] = INSIDE, BEGIN
-    return labels
+            labels[t] = best % LABELS
+            best = origins[t - start, best]

@@ -7,11 +7,15 @@ import numpy as np
 
 from ...corpus.forms import SHAPES
 from ...corpus.side import Side
-from .lattice import INSIDE, NO_GAMMA, OUTSIDE, Lattice, Parameters, expect, viterbi
+from .labels import INSIDE, LABELS, OUTSIDE
+from .lattice import NO_GAMMA, Lattice, Parameters, expect, viterbi
 
-_TAG_BITS = 0xFF
-_VALID = np.ones((3, 3))
-_VALID[OUTSIDE, INSIDE] = 0
+_TAG_BITS = 8  # the low bits of an entry's key hold its POS
+_TAG_MASK = (1 << _TAG_BITS) - 1
+_MAY_FOLLOW = np.ones((LABELS, LABELS))
+_MAY_FOLLOW[OUTSIDE, INSIDE] = 0
+_BACK_OFF_COUNTS = 5  # the weight of the coarser distribution in a finer one
+_UNSEEN_WORD_COUNT = 0.1
 
 
 @dataclass(frozen=True)
@@ -31,46 +35,50 @@ class Inventory:
         """From the `describe` arrays of all sides."""
         words, tag_hashes, shapes = np.concatenate(forms, axis=1)
         tag_keys, tags = np.unique(tag_hashes, return_inverse=True)
-        keys, firsts = np.unique(words & ~_TAG_BITS | tags, return_index=True)
-        unseen = np.indices((len(tag_keys) + 1, len(SHAPES))).reshape(2, -1)
-        tags, shapes = np.r_[keys & _TAG_BITS, unseen[0]], np.r_[shapes[firsts], unseen[1]]
+        keys, firsts = np.unique(words & ~_TAG_MASK | tags, return_index=True)
+        unseen_tags, unseen_shapes = np.indices((len(tag_keys) + 1, len(SHAPES)))
+        tags = np.append(keys & _TAG_MASK, unseen_tags)
+        shapes = np.append(shapes[firsts], unseen_shapes)
         return cls(tag_keys, keys, tags.astype(np.int32), shapes.astype(np.uint8))
 
     @staticmethod
     def describe(side: Side) -> np.ndarray:
+        """(3, forms): all that an inventory needs of a side."""
         return np.stack([side.forms.surface, side.forms.tag, side.forms.shape])
 
     def lattice(self, side: Side, free_pos: bool = False) -> Lattice:
         """With `free_pos` a word may take any POS it was seen with, not only the tagger's."""
-        forms, known = side.forms, len(self.tag_keys)
+        forms = side.forms
         tags = np.searchsorted(self.tag_keys, forms.tag)
-        tags[np.r_[self.tag_keys, 0][tags] != forms.tag] = known
-        low = forms.surface & ~_TAG_BITS | (0 if free_pos else tags)
-        first = np.searchsorted(self.keys, low)
-        count = np.searchsorted(self.keys, low | _TAG_BITS * free_pos, side="right") - first
-        first = np.where(count, first, len(self.keys) + tags * len(SHAPES) + forms.shape)
-        first, count = first.astype(np.int32), np.maximum(count, 1).astype(np.int32)
+        tags[~np.isin(forms.tag, self.tag_keys)] = len(self.tag_keys)
+        words = forms.surface & ~_TAG_MASK
+        lowest, highest = (words, words | _TAG_MASK) if free_pos else (words | tags, words | tags)
+        first = np.searchsorted(self.keys, lowest)
+        count = np.searchsorted(self.keys, highest, side="right") - first
+        unseen_entries = len(self.keys) + tags * len(SHAPES) + forms.shape
+        first = np.where(count, first, unseen_entries).astype(np.int32)
+        count = np.maximum(count, 1).astype(np.int32)
         return Lattice(side.bounds, first[side.tokens], count[side.tokens], self.tags)
 
     def count(self, side: Side, labels: np.ndarray, used: np.ndarray | None = None) -> Parameters:
         """The events of labelled text, or of its `used` tokens."""
-        pos, entries = len(self.tag_keys) + 1, self.lattice(side).first
+        tag_count, entries = len(self.tag_keys) + 1, self.lattice(side).first
         tags = self.tags[entries]
         weights = np.ones(len(labels)) if used is None else used.astype(float)
-        opens = np.isin(np.arange(len(labels)), side.bounds)
-        counts = Parameters(
-            np.zeros((pos, 3)), np.zeros((pos, pos, 3, 3)), np.zeros((len(self.tags), 3))
-        )
-        np.add.at(counts.psi, (tags, labels), weights * opens)
-        np.add.at(
-            counts.tau, (tags[:-1], tags[1:], labels[:-1], labels[1:]), (weights * ~opens)[1:]
-        )
-        np.add.at(counts.omega, (entries, labels), weights)
-        return counts
+        opens_line = np.isin(np.arange(len(labels)), side.bounds)
+        psi = np.zeros((tag_count, LABELS))
+        np.add.at(psi, (tags, labels), weights * opens_line)
+        tau = np.zeros((tag_count, tag_count, LABELS, LABELS))
+        np.add.at(tau, (tags[:-1], tags[1:], labels[:-1], labels[1:]), (weights * ~opens_line)[1:])
+        omega = np.zeros((len(self.tags), LABELS))
+        np.add.at(omega, (entries, labels), weights)
+        return Parameters(psi, tau, omega)
 
 
 @dataclass(frozen=True)
 class TermHmm:
+    """An inventory with its `Parameters`. `gamma` (tokens, 3) weighs each token's labels."""
+
     inventory: Inventory
     psi: np.ndarray
     tau: np.ndarray
@@ -79,20 +87,27 @@ class TermHmm:
 
     @property
     def parameters(self) -> Parameters:
+        """The probabilities, as the kernels take them."""
         return Parameters(self.psi, self.tau, self.omega)
 
     def tag(self, side: Side, gamma: np.ndarray = NO_GAMMA) -> np.ndarray:
+        """The label of each token on the best path."""
         return viterbi(self.inventory.lattice(side, self.free_pos), self.parameters, gamma)
 
     def expect(
         self, side: Side, gamma: np.ndarray = NO_GAMMA, mask_after: bool = False
     ) -> tuple[Parameters, np.ndarray]:
+        """The E-step; see `lattice.expect`."""
         lattice = self.inventory.lattice(side, self.free_pos)
         return expect(lattice, self.parameters, gamma, mask_after)
 
+    def posteriors(self, side: Side, gamma: np.ndarray = NO_GAMMA) -> np.ndarray:
+        """(tokens, 3) the probability of each label."""
+        return self.expect(side, gamma)[1]
+
 
 def _smooth(
-    counts: np.ndarray, prior: np.ndarray, weight: float, axis: int | tuple = -1
+    counts: np.ndarray, prior: np.ndarray, weight: float, axis: int | tuple[int, int] = -1
 ) -> np.ndarray:
     """A distribution over `axis`: the counts, and `weight` more counts shared out as `prior`."""
     shares = np.broadcast_to(prior, counts.shape)
@@ -112,29 +127,34 @@ def estimate(
     A word's labels back off, with the weight `word_prior`, to those of its POS and shape.
     `extra` (entries, 3) adds to what is known of single words and to nothing else.
     """
-    tags, pos = inventory.tags, len(counts.psi)
-    by_shape = np.zeros((pos, len(SHAPES), 3))
-    np.add.at(by_shape, (tags, inventory.shapes), counts.omega)
+    tags, shapes = inventory.tags, inventory.shapes
+    by_shape = np.zeros((len(counts.psi), len(SHAPES), LABELS))
+    np.add.at(by_shape, (tags, shapes), counts.omega)
     by_tag = by_shape.sum(axis=1)
+    tag_totals = by_tag.sum(axis=1) + 1
+
+    # p(word | tag, label) = p(label | word, tag) / p(label | tag) * p(word | tag)
     label_given_tag = _smooth(by_tag, by_tag.sum(axis=0) + 1, 1)
-    label_given_shape = _smooth(by_shape, label_given_tag[:, None], 5)
-    label_given_word = _smooth(
-        counts.omega + extra, label_given_shape[tags, inventory.shapes], word_prior
-    )
-    word_given_tag = (counts.omega.sum(axis=1) + 0.1) / (by_tag.sum(axis=1) + 1)[tags]
+    label_given_shape = _smooth(by_shape, label_given_tag[:, None], _BACK_OFF_COUNTS)
+    label_given_word = _smooth(counts.omega + extra, label_given_shape[tags, shapes], word_prior)
+    word_given_tag = (counts.omega.sum(axis=1) + _UNSEEN_WORD_COUNT) / tag_totals[tags]
     omega = label_given_word / label_given_tag[tags] * word_given_tag[:, None]
 
-    state = (by_tag.sum(axis=1, keepdims=True) + 1) * label_given_tag
-    psi = _smooth(counts.psi, state * _VALID[OUTSIDE], 5, axis=(0, 1))
-    from_label = _smooth(counts.tau.sum(axis=0), state[:, None] * _VALID, 5, axis=(0, 2))
-    tau = _smooth(counts.tau, from_label, 5, axis=(1, 3))
+    # A transition backs off to those from the same label, and those to how common each state is.
+    states = tag_totals[:, None] * label_given_tag
+    psi = _smooth(counts.psi, states * _MAY_FOLLOW[OUTSIDE], _BACK_OFF_COUNTS, axis=(0, 1))
+    next_states = states[:, None] * _MAY_FOLLOW
+    from_label = _smooth(counts.tau.sum(axis=0), next_states, _BACK_OFF_COUNTS, axis=(0, 2))
+    tau = _smooth(counts.tau, from_label, _BACK_OFF_COUNTS, axis=(1, 3))
     return TermHmm(inventory, psi, tau, omega, free_pos)
 
 
 def uniform_emissions(inventory: Inventory, free_pos: bool) -> np.ndarray:
     """Each word shares one unit among the states that it may take."""
-    _, words, sizes = np.unique(inventory.keys >> 8, return_inverse=True, return_counts=True)
     shares = np.ones(len(inventory.tags))
-    shares[: len(words)] /= sizes[words] if free_pos else 1
+    if free_pos:
+        words = inventory.keys >> _TAG_BITS
+        _, word_of_entry, entries = np.unique(words, return_inverse=True, return_counts=True)
+        shares[: len(words)] /= entries[word_of_entry]
     shares /= np.bincount(inventory.tags, shares)[inventory.tags]
-    return np.repeat(shares[:, None], 3, axis=1)
+    return np.repeat(shares[:, None], LABELS, axis=1)

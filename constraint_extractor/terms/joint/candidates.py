@@ -2,18 +2,23 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from ...align.links import Links
 from ...corpus.side import Side
 from ...hashing import hash_strings, mix_arrays
+from ...simd import exact_kernel
 from ..spans import TermSpans
-from .proposer import MAX_SPAN, Spans, best_of_each
+from .proposer import MAX_SPAN, Spans
+from .quota import MOST_TIMES_QUOTA, best_rows
 from .tokens import Tokens
 
-_KEPT_PER_TOKEN, _KEPT_PER_LINE = 0.4, 6
+CONSISTENCY_WEIGHT = 8  # in the score that ranks a line's pairs, beside their spans' logits
+_CONSISTENCY_PRIOR = 0.1  # links that count as leading elsewhere, so that weak links give little
+_KEPT_PER_TOKEN, _KEPT_PER_LINE = 0.4, 6  # the quota of a line's pairs
+_FIRST_ROOM = 1 << 16  # for one line's pairs
 
 
 @dataclass(frozen=True)
@@ -32,22 +37,45 @@ class Candidates:
 
     @cached_property
     def keys(self) -> np.ndarray:
+        """The hash of each pair's words."""
         return mix_arrays(*(spans.key[rows] for spans, rows in zip(self.spans, self.members)))
 
     @cached_property
     def line_keys(self) -> np.ndarray:
+        """(lines) the hash of each line's two texts."""
         return mix_arrays(*(hash_strings(side.lines) for side in self.sides))
 
     @cached_property
     def places(self) -> np.ndarray:
         """(pairs, 4): the source's start and end token, and the target's."""
-        sides = zip(self.spans, self.members)
-        return np.stack([edge[rows] for s, rows in sides for edge in (s.start, s.end)], axis=1)
+        (src, tgt), (i, j) = self.spans, self.members
+        return np.stack([src.start[i], src.end[i], tgt.start[j], tgt.end[j]], axis=1)
 
     @property
     def pairs(self) -> TermSpans:
-        places = self.places.astype(np.int64)
-        return TermSpans(places[:, :2], places[:, 2:], self.consistency)
+        """All the pairs as terms, with their consistency for a confidence."""
+        return TermSpans.of(self.places, self.consistency)
+
+
+class _Pairs(NamedTuple):
+    """The columns of `Candidates` that the kernel fills."""
+
+    src: np.ndarray
+    tgt: np.ndarray
+    shared: np.ndarray
+    consistency: np.ndarray
+
+    @classmethod
+    def empty(cls, room: int) -> "_Pairs":
+        return cls(*np.empty((2, room), np.int64), *np.empty((2, room), np.float32))
+
+
+class _LinksBySource(NamedTuple):
+    bounds: np.ndarray  # (source tokens + 1)
+    tgt: np.ndarray  # (links)
+    strength: np.ndarray
+    src_running: np.ndarray  # (source tokens + 1) the strength of the links before each token
+    tgt_running: np.ndarray
 
 
 def propose_pairs(
@@ -56,77 +84,97 @@ def propose_pairs(
     spans: tuple[Spans, Spans],
     links: Links,
 ) -> Candidates:
+    """Each line's best pairs of spans that have a link between them."""
     src, tgt = sides
     strength = links.strength
-    mass = (
-        np.bincount(links.src, strength, len(src.tokens)),
-        np.bincount(links.tgt, strength, len(tgt.tokens)),
+    src_mass = np.bincount(links.src, strength, len(src.tokens)).astype(float, copy=False)
+    tgt_mass = np.bincount(links.tgt, strength, len(tgt.tokens)).astype(float, copy=False)
+    by_source = _LinksBySource(
+        bounds=_running(np.bincount(links.src, minlength=len(src.tokens))),
+        tgt=links.tgt,
+        strength=strength,
+        src_running=_running(src_mass),
+        tgt_running=_running(tgt_mass),
     )
-    link_bounds = np.r_[0, np.bincount(links.src, minlength=len(src.tokens)).cumsum()]
-    running = np.r_[0.0, mass[0].cumsum()], np.r_[0.0, mass[1].cumsum()]
-    quotas = (
-        (np.diff(src.bounds) + np.diff(tgt.bounds)) * _KEPT_PER_TOKEN + _KEPT_PER_LINE
-    ).astype(np.int64)
-    rows, values = _linked_pairs(*spans, link_bounds, links.tgt, strength, *running, quotas)
-    line, i, j = np.ascontiguousarray(rows.T)
-    return Candidates(
-        (src, tgt), tokens, spans, mass, links, line, (i, j), *np.ascontiguousarray(values.T)
-    )
+    first_spans = _running(np.bincount(spans[1].start, minlength=len(tgt.tokens)))
+    line_tokens = np.diff(src.bounds) + np.diff(tgt.bounds)
+    quotas = (line_tokens * _KEPT_PER_TOKEN + _KEPT_PER_LINE).astype(np.int64)
+
+    kept, sizes = _Pairs.empty(MOST_TIMES_QUOTA * quotas.sum()), np.zeros(len(quotas), np.int64)
+    room, has_fitted = _FIRST_ROOM, False
+    while not has_fitted:
+        pulled = np.zeros(len(tgt.tokens), np.float32)
+        scratch = _Pairs.empty(room), np.empty(room), np.empty(room), np.empty(room, np.int64)
+        has_fitted = _link_spans(
+            *spans, by_source, first_spans, quotas, pulled, *scratch, kept, sizes
+        )
+        room *= 4
+    line = np.repeat(np.arange(len(sizes)), sizes)
+    i, j, shared, consistency = (column[: len(line)] for column in kept)
+    mass = src_mass, tgt_mass
+    return Candidates(sides, tokens, spans, mass, links, line, (i, j), shared, consistency)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _linked_pairs(
+def _running(values: np.ndarray) -> np.ndarray:
+    """(values + 1) the sum of the values before each."""
+    sums = np.zeros(len(values) + 1, values.dtype)
+    np.cumsum(values, out=sums[1:])
+    return sums
+
+
+@exact_kernel
+def _link_spans(
     src: Spans,
     tgt: Spans,
-    link_bounds: np.ndarray,
-    link_tgt: np.ndarray,
-    strength: np.ndarray,
-    src_running: np.ndarray,
-    tgt_running: np.ndarray,
+    links: _LinksBySource,
+    first_spans: np.ndarray,
     quotas: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """(line, source span, target span) and (shared, consistency) of each line's best pairs."""
-    rows: list[np.int32] = []
-    values: list[np.float32] = []
-    pulled = np.zeros(len(tgt_running), np.float32)  # the source span's links, by target token
+    pulled: np.ndarray,
+    found: _Pairs,
+    scores: np.ndarray,
+    scratch: np.ndarray,
+    rows: np.ndarray,
+    kept: _Pairs,
+    sizes: np.ndarray,
+) -> bool:
+    """Fill `kept`, and `sizes` (lines). False if a line has more linked pairs than `found` holds.
+
+    `first_spans` (target tokens + 1) is the first target span that starts at or after each token.
+    `pulled` (target tokens) starts as zeros, and holds the links of one source span at a time.
+    """
+    size = 0
     for line in range(len(quotas)):
-        found, scores = [], []
-        starts = tgt.start[tgt.bounds[line] : tgt.bounds[line + 1]]
-        for i in range(src.bounds[line], src.bounds[line + 1]):
-            low, high = len(pulled), 0
-            for k in range(link_bounds[src.start[i]], link_bounds[src.end[i]]):
-                pulled[link_tgt[k]] += strength[k]
-                low, high = min(low, link_tgt[k]), max(high, link_tgt[k])
-            src_mass = src_running[src.end[i]] - src_running[src.start[i]]
-            j = tgt.bounds[line] + np.searchsorted(starts, low - MAX_SPAN + 1)
-            while j < tgt.bounds[line + 1] and tgt.start[j] <= high:
+        count = np.uint64(0)
+        for i in range(np.uint64(src.bounds[line]), np.uint64(src.bounds[line + 1])):
+            start, end = np.uint64(src.start[i]), np.uint64(src.end[i])
+            own_links = range(np.uint64(links.bounds[start]), np.uint64(links.bounds[end]))
+            low, high = len(pulled), -1
+            for k in own_links:
+                pulled[np.uint64(links.tgt[k])] += links.strength[k]
+                low, high = min(low, links.tgt[k]), max(high, links.tgt[k])
+            src_mass = links.src_running[end] - links.src_running[start]
+
+            first = max(first_spans[max(low - MAX_SPAN + 1, 0)], tgt.bounds[line])
+            last = first_spans[high + 1]
+            if np.int64(count) + last - first > len(scores):
+                return False
+            for j in range(np.uint64(first), np.uint64(last)):
+                tgt_start, tgt_end = np.uint64(tgt.start[j]), np.uint64(tgt.end[j])
                 shared = 0.0
-                for t in range(tgt.start[j], tgt.end[j]):
-                    shared += pulled[np.uint64(t)]
-                if shared > 0:
-                    tgt_mass = tgt_running[tgt.end[j]] - tgt_running[tgt.start[j]]
-                    consistency = shared / (src_mass + tgt_mass - shared + 0.1)
-                    found.append((i, j, shared, consistency))
-                    scores.append(src.logit[i] + tgt.logit[j] + 8 * consistency)
-                j += 1
-            for k in range(link_bounds[src.start[i]], link_bounds[src.end[i]]):
-                pulled[link_tgt[k]] = 0
-        kept = best_of_each(np.full(len(found), line), np.array(scores), quotas)
-        for k, (i, j, shared, consistency) in enumerate(found):
-            if kept[k]:
-                rows.extend((np.int32(line), np.int32(i), np.int32(j)))
-                values.extend((np.float32(shared), np.float32(consistency)))
-    return np.array(rows).reshape(-1, 3), np.array(values).reshape(-1, 2)
+                for t in range(tgt_start, tgt_end):
+                    shared += pulled[t]
+                tgt_mass = links.tgt_running[tgt_end] - links.tgt_running[tgt_start]
+                consistency = shared / (src_mass + tgt_mass - shared + _CONSISTENCY_PRIOR)
+                found.src[count], found.tgt[count] = i, j
+                found.shared[count], found.consistency[count] = shared, consistency
+                scores[count] = src.logit[i] + tgt.logit[j] + CONSISTENCY_WEIGHT * consistency
+                count += np.uint64(shared > 0)
+            for k in own_links:
+                pulled[np.uint64(links.tgt[k])] = 0
 
-
-@njit(cache=True, nogil=True)
-def without_overlap(places: np.ndarray, order: np.ndarray) -> np.ndarray:
-    """The rows of `order` that share no token with an earlier one that was taken."""
-    taken = np.zeros((2, places.max() if len(places) else 0), np.bool_)
-    chosen = []
-    for k in order:
-        a, b, c, d = places[k]
-        if not taken[0, a:b].any() and not taken[1, c:d].any():
-            taken[0, a:b], taken[1, c:d] = True, True
-            chosen.append(k)
-    return np.sort(np.array(chosen))
+        sizes[line] = best_rows(scores[: np.int64(count)], quotas[line], scratch, rows)
+        for row in rows[: sizes[line]]:
+            kept.src[size], kept.tgt[size] = found.src[row], found.tgt[row]
+            kept.shared[size], kept.consistency[size] = found.shared[row], found.consistency[row]
+            size += 1
+    return True

@@ -1,6 +1,6 @@
 """Extraction with the pair model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,9 +9,10 @@ from ...align.links import Links
 from ...align.words import Words
 from ...corpus.side import Side
 from ...formats.arrays import unpack_strings
+from ...matching.overlap import without_overlap
 from ..spans import TermSpans
-from .candidates import Candidates, propose_pairs, without_overlap
-from .features import Features, describe_pairs, stack
+from .candidates import Candidates, propose_pairs
+from .features import Features, describe_pairs
 from .memory import memory_keys, recall
 from .proposer import Proposer
 from .rivals import rival_features
@@ -24,6 +25,7 @@ LEAST_CONFIDENCE = 0.02
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
+    """1 / (1 + exp(-x)), in a form that cannot overflow."""
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
@@ -41,35 +43,38 @@ class Scorer:
     precision_recall: np.ndarray
 
     def confidence(self, places: np.ndarray, features: Features) -> np.ndarray:
-        table = stack({name: features[name] for name in unpack_strings(self.names)})
-        logits = self.first.logits(table)
+        """The probability that each pair is a term; 0 if the first round drops it."""
+        columns = [features[name] for name in unpack_strings(self.names)]
+        logits = self.first.logits(columns)
         rows = np.flatnonzero(logits > SECOND_ROUND)
         logits = logits[rows]
         if len(self.second.leaves):
-            logits = self.second.logits(np.r_[table[:, rows], rival_features(places[rows], logits)])
+            columns = [column.take(rows) for column in columns]
+            logits = self.second.logits([*columns, *rival_features(places[rows], logits)])
         confidence = np.zeros(len(places))
         confidence[rows] = sigmoid(self.slope * logits.astype(float) + self.intercept)
         return confidence
 
     def choose(self, found: Candidates, features: Features, threshold: float | None) -> TermSpans:
+        """The likeliest pairs that do not overlap, down to `threshold` or else to its own."""
         least = max(self.threshold if threshold is None else threshold, LEAST_CONFIDENCE)
-        return pick(found, self.confidence(found.places, features), least)
-
-
-def pick(found: Candidates, confidence: np.ndarray, least: float) -> TermSpans:
-    """The likeliest pairs that do not overlap."""
-    rows = np.flatnonzero(confidence >= least)
-    order = rows[np.argsort(-confidence[rows], kind="stable")]
-    return replace(found.pairs, confidence=confidence)[without_overlap(found.places, order)]
+        confidence = self.confidence(found.places, features)
+        rows = np.flatnonzero(confidence >= least)
+        best_first = np.argsort(-confidence[rows], kind="stable")
+        chosen = rows[without_overlap(found.places[rows], best_first)]
+        return TermSpans.of(found.places[chosen], confidence[chosen])
 
 
 @dataclass(frozen=True)
 class Proposals:
+    """What proposes candidates: the word links, and each side's likely spans."""
+
     aligner: Aligner
     src: Proposer
     tgt: Proposer
 
     def candidates(self, src: Side, tgt: Side, links: Links | None = None) -> Candidates:
+        """A shard's pairs of spans, through `links` if another aligner has made them."""
         links = links or self.aligner.align(Words.of(src), Words.of(tgt))
         tokens = read_tokens(src, self.aligner.src), read_tokens(tgt, self.aligner.tgt)
         spans = self.src.propose(tokens[0]), self.tgt.propose(tokens[1])
@@ -78,12 +83,15 @@ class Proposals:
 
 @dataclass(frozen=True)
 class JointExtractor:
+    """The trained pair model."""
+
     proposals: Proposals
     statistics: Statistics
     memory: Table
     scorer: Scorer
 
     def find(self, src: Side, tgt: Side, threshold: float | None = None) -> TermSpans:
+        """The term pairs of a shard. A higher `threshold` gives fewer and surer ones."""
         found = self.proposals.candidates(src, tgt)
         features = describe_pairs(found, self.statistics) | recall(self.memory, memory_keys(found))
         return self.scorer.choose(found, features, threshold)

@@ -1,165 +1,134 @@
-"""The features of a candidate pair. A name starts with its group: `group: feature`."""
+"""The features of a candidate pair. A name starts with its group: `group: feature`.
+
+A model stores the names of the features that its trees read, so a name never changes.
+"""
 
 import numpy as np
-from numba import njit
 
-from ...corpus.forms import SHAPES
-from ...simd import inner_kernel
-from .candidates import Candidates
-from .proposer import Spans
+from ...corpus.forms import CAPITALISED_SHAPES
+from ...simd import exact_kernel
+from .candidates import CONSISTENCY_WEIGHT, Candidates
+from .sounds import compare_sounds
 from .statistics import PAIR_COLUMNS, PHRASE_COLUMNS, Statistics
 from .tokens import EDGE, NOMINAL, Tokens
 
-Features = dict[str, np.ndarray]
-_SPAN_FEATURES = (
-    *("span: tokens", "span: characters", "span: first POS", "span: last POS", "span: first shape"),
-    *("span: last shape", "span: capitals", "span: non-nominals", "span: role before"),
-    *("span: role after", "span: shape before", "span: shape after", "span: POS before"),
-    *("span: POS after", "span: line tokens", "corpus: rarest word", "corpus: commonest word"),
-    *("corpus: last word", "links: mass", "links: weakest token", "links: first token"),
-    "links: last token",
-)
-_CAPITALS = (SHAPES.index("title"), SHAPES.index("upper"))
-_TERMHOOD = ("free left", "free right", "free")
-_LAYOUT = ("heading", "opening", "before bracket", "enclosed", "capitalised")
+Features = dict[str, np.ndarray]  # each has a value for each pair
+_SIDES = ("src", "tgt")
+_NO_SHAPE, _NO_POS = 0, 20  # of what lies beyond the line
+_PRIOR_COUNT = 0.5  # added to a count before it divides another
+_PRIOR_MASS = 0.05  # and to the strength of a span's links
+_GROUPS = {  # of the corpus's shares for a phrase; the others are in the group "corpus"
+    **dict.fromkeys(["free left", "free right", "free"], "termhood"),
+    **dict.fromkeys(["heading", "opening", "before bracket", "enclosed", "capitalised"], "layout"),
+}
+_SUMMARIES = 7
+_CHARACTERS, _CAPITALS, _NON_NOMINALS, _RAREST, _COMMONEST, _MASS, _WEAKEST = range(_SUMMARIES)
 
 
 def describe_pairs(found: Candidates, statistics: Statistics) -> Features:
+    """All the features but those of the seed's memory."""
     *phrase_sums, pair_sums = statistics.look_up(found)
-    pair = dict(zip(PAIR_COLUMNS, pair_sums.T))
+    pair = dict(zip(PAIR_COLUMNS, pair_sums))
     features = {
         "links: shared": found.shared,
         "links: consistency": found.consistency,
         "corpus: pair count": pair["count"],
         "layout: pair heading": pair["heading"],
-        "corpus: pair preferred": pair["preferred"] / (pair["count"] + 0.5),
-        "corpus: pair consistency": pair["consistency"] / (pair["count"] + 0.5),
+        "corpus: pair preferred": pair["preferred"] / (pair["count"] + _PRIOR_COUNT),
+        "corpus: pair consistency": pair["consistency"] / (pair["count"] + _PRIOR_COUNT),
     }
-    for k, name in enumerate(("src", "tgt")):
-        tokens, spans, rows = found.tokens[k], found.spans[k], found.members[k]
-        own = dict(zip(_SPAN_FEATURES, _describe_spans(tokens, spans, found.token_mass[k], rows)))
-        phrase = dict(zip(PHRASE_COLUMNS, np.take(phrase_sums[k], rows, axis=0).T))
-        own["span: logit"], own["corpus: count"] = spans.logit[rows], phrase["count"]
-        for column in PHRASE_COLUMNS[1:]:
-            group = (
-                "termhood" if column in _TERMHOOD else "layout" if column in _LAYOUT else "corpus"
-            )
-            own[f"{group}: {column}"] = phrase[column] / (phrase["count"] + 0.5)
-        own["layout: headings"] = phrase["heading"]
-        own["termhood: C-value"] = np.log2(own["span: tokens"] + 1) * phrase["free"]
-        own["links: precision"] = found.shared / (own["links: mass"] + 0.05)
-        own["corpus: pair share"] = pair["count"] / (phrase["count"] + 0.5)
-        own["corpus: preferred share"] = pair["preferred"] / (phrase["free"] + 1)
-        features |= {f"{feature} ({name})": values for feature, values in own.items()}
+    src, tgt = sides = [
+        _describe_side(found, side, dict(zip(PHRASE_COLUMNS, sums)), pair)
+        for side, sums in enumerate(phrase_sums)
+    ]
+    for side, described in zip(_SIDES, sides):
+        features |= {f"{name} ({side})": values for name, values in described.items()}
 
-    def both(feature: str) -> tuple[np.ndarray, np.ndarray]:
-        return features[f"{feature} (src)"], features[f"{feature} (tgt)"]
-
-    features["corpus: Dice"] = 2 * pair["count"] / (np.add(*both("corpus: count")) + 1)
-    features["corpus: count ratio"] = np.divide(*(count + 1 for count in both("corpus: count")))
-    features["span: logits"] = np.add(*both("span: logit"))
-    features["span: token difference"] = np.subtract(*both("span: tokens"))
-    features["links: proposal"] = features["span: logits"] + 8 * found.consistency
-    names = ("sound: src covered", "sound: tgt covered", "sound: consonants")
-    return features | dict(zip(names, _compare_sounds(*found.tokens, found.places)))
+    src_count, tgt_count = src["corpus: count"], tgt["corpus: count"]
+    logits = src["span: logit"] + tgt["span: logit"]
+    features |= {
+        "corpus: Dice": 2 * pair["count"] / (src_count + tgt_count + 1),
+        "corpus: count ratio": (src_count + 1) / (tgt_count + 1),
+        "span: logits": logits,
+        "span: token difference": src["span: tokens"] - tgt["span: tokens"],
+        "links: proposal": logits + CONSISTENCY_WEIGHT * found.consistency,
+    }
+    return features | compare_sounds(*found.tokens, found.places)
 
 
 def stack(features: Features) -> np.ndarray:
-    """(features, pairs)"""
+    """The features as one table (features, pairs)."""
     return np.array(list(features.values()), np.float32)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _describe_spans(tokens: Tokens, spans: Spans, mass: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    table = np.empty((len(_SPAN_FEATURES), len(rows)), np.float32)
-    pos, shape, role, rarity = tokens.pos, tokens.shape, tokens.role, tokens.rarity
-    line = 0
-    for k, row in enumerate(rows):
-        while row >= spans.bounds[line + 1]:
-            line += 1
-        start = spans.start[row]
-        end = spans.end[row]
-        first = tokens.bounds[line]
-        last = tokens.bounds[line + 1]
-        characters = capitals = others = total = rarest = 0.0
-        commonest = weakest = 99.0
-        for t in range(start, end):
-            characters, total = characters + tokens.length[t], total + mass[t]
-            capitals, others = capitals + (shape[t] in _CAPITALS), others + (role[t] != NOMINAL)
-            rarest, commonest = max(rarest, rarity[t]), min(commonest, rarity[t])
-            weakest = min(weakest, mass[t])
-        left, right = start > first, end < last
-        column = table[:, k]
-        column[0], column[1], column[2], column[3] = (
-            end - start,
-            characters,
-            pos[start],
-            pos[end - 1],
-        )
-        column[4], column[5], column[6] = shape[start], shape[end - 1], capitals / (end - start)
-        column[7], column[8], column[9] = (
-            others,
-            role[start - 1] if left else EDGE,
-            role[end] if right else EDGE,
-        )
-        column[10], column[11] = shape[start - 1] if left else 0, shape[end] if right else 0
-        column[12], column[13] = pos[start - 1] if left else 20, pos[end] if right else 20
-        column[14], column[15], column[16], column[17] = (
-            last - first,
-            rarest,
-            commonest,
-            rarity[end - 1],
-        )
-        column[18], column[19], column[20], column[21] = total, weakest, mass[start], mass[end - 1]
-    return table
+def _describe_side(found: Candidates, side: int, phrase: Features, pair: Features) -> Features:
+    """The features of one side's span. `phrase` and `pair` are the corpus's sums."""
+    features = _describe_spans(found, side)
+    count = phrase["count"] + _PRIOR_COUNT
+    features["corpus: count"] = phrase["count"]
+    for column in PHRASE_COLUMNS[1:]:
+        features[f"{_GROUPS.get(column, 'corpus')}: {column}"] = phrase[column] / count
+    return features | {
+        "layout: headings": phrase["heading"],
+        "termhood: C-value": np.log2(features["span: tokens"] + 1) * phrase["free"],
+        "links: precision": found.shared / (features["links: mass"] + _PRIOR_MASS),
+        "corpus: pair share": pair["count"] / count,
+        "corpus: preferred share": pair["preferred"] / (phrase["free"] + 1),
+    }
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _compare_sounds(src: Tokens, tgt: Tokens, places: np.ndarray) -> np.ndarray:
-    """How alike the two spans sound, whatever the order of their words.
+def _describe_spans(found: Candidates, side: int) -> Features:
+    """What the line itself says about one side's span."""
+    tokens, spans, rows = found.tokens[side], found.spans[side], found.members[side]
+    mass = found.token_mass[side].astype(np.float32)
+    first, last = spans.start[rows].astype(np.intp), spans.end[rows].astype(np.intp) - 1
+    length = (last + 1 - first).astype(np.float32)
+    summary = np.empty((_SUMMARIES, len(rows)), np.float32)
+    _summarise(tokens, found.token_mass[side], first, last, summary)
+    return {
+        "span: tokens": length,
+        "span: characters": summary[_CHARACTERS],
+        "span: first POS": tokens.pos.take(first),
+        "span: last POS": tokens.pos.take(last),
+        "span: first shape": tokens.shape.take(first),
+        "span: last shape": tokens.shape.take(last),
+        "span: capitals": summary[_CAPITALS] / length,
+        "span: non-nominals": summary[_NON_NOMINALS],
+        "span: role before": tokens.before(tokens.role, EDGE).take(first),
+        "span: role after": tokens.after(tokens.role, EDGE).take(last),
+        "span: shape before": tokens.before(tokens.shape, _NO_SHAPE).take(first),
+        "span: shape after": tokens.after(tokens.shape, _NO_SHAPE).take(last),
+        "span: POS before": tokens.before(tokens.pos, _NO_POS).take(first),
+        "span: POS after": tokens.after(tokens.pos, _NO_POS).take(last),
+        "span: line tokens": np.diff(tokens.bounds).take(found.line),
+        "corpus: rarest word": summary[_RAREST],
+        "corpus: commonest word": summary[_COMMONEST],
+        "corpus: last word": tokens.rarity.take(last),
+        "links: mass": summary[_MASS],
+        "links: weakest token": summary[_WEAKEST],
+        "links: first token": mass.take(first),
+        "links: last token": mass.take(last),
+        "span: logit": spans.logit.take(rows),
+    }
 
-    Shared letter pairs catch romanised words; shared consonant pairs catch katakana loans.
-    """
-    table = np.empty((3, len(places)), np.float32)
-    last_seen = np.full((2, 1 << 14), -1, np.int32)
-    tally = np.zeros((3, 2))  # rows: source, target, shared; columns: letters, consonants
-    for k in range(len(places)):
-        tally[:] = 0
-        _letter_pairs(src, places[k, 0], places[k, 1], 0, k, last_seen, tally)
-        _letter_pairs(tgt, places[k, 2], places[k, 3], 1, k, last_seen, tally)
-        table[0, k], table[1, k] = tally[2, 0] / (tally[0, 0] + 1), tally[2, 0] / (tally[1, 0] + 1)
-        table[2, k] = 2 * tally[2, 1] / (tally[0, 1] + tally[1, 1] + 1)
-    return table
 
-
-# The sounds that Japanese borrows as one; vowels and glides are dropped.
-_CONSONANTS = np.frombuffer(
-    bytes(range(128)).translate(bytes(128).maketrans(b"lvcqxjfaeiouyw", b"rbkkkzh" + bytes(7))),
-    np.uint8,
-)
-
-
-@inner_kernel
-def _letter_pairs(
-    tokens: Tokens,
-    start: int,
-    end: int,
-    side: int,
-    pair: int,
-    last_seen: np.ndarray,
-    tally: np.ndarray,
+@exact_kernel
+def _summarise(
+    tokens: Tokens, mass: np.ndarray, first: np.ndarray, last: np.ndarray, summary: np.ndarray
 ) -> None:
-    letter = consonant = 0
-    for t in range(start, end):
-        for k in range(tokens.sound_start[t], tokens.sound_end[t]):
-            following = tokens.sound[k]
-            for kind, first, second in (
-                (0, letter, following),
-                (1, consonant, _CONSONANTS[following]),
-            ):
-                if first and second:
-                    cell = np.uint64(first * 128 + second)
-                    tally[side, kind] += 1
-                    tally[2, kind] += side and last_seen[kind, cell] == pair
-                    last_seen[kind, cell] = -1 if side else pair
-            letter, consonant = following, _CONSONANTS[following] or consonant
+    """Fill `summary` (_SUMMARIES, spans) with sums and extremes over each span's tokens."""
+    for k in range(np.uint64(len(first))):
+        characters = capitals = non_nominals = 0
+        total_mass, weakest = 0.0, np.inf
+        rarest, commonest = np.float32(0), np.float32(np.inf)
+        for t in range(np.uint64(first[k]), np.uint64(last[k] + 1)):
+            characters += tokens.length[t]
+            capitals += CAPITALISED_SHAPES[tokens.shape[t]]
+            non_nominals += tokens.role[t] != NOMINAL
+            rarest, commonest = max(rarest, tokens.rarity[t]), min(commonest, tokens.rarity[t])
+            total_mass, weakest = total_mass + mass[t], min(weakest, mass[t])
+        summary[_CHARACTERS, k] = characters
+        summary[_CAPITALS, k] = capitals
+        summary[_NON_NOMINALS, k] = non_nominals
+        summary[_RAREST, k], summary[_COMMONEST, k] = rarest, commonest
+        summary[_MASS, k], summary[_WEAKEST, k] = total_mass, weakest
