@@ -29,7 +29,7 @@ _HOMES = {
     "matching.labelling": "label",
     "terms.settings": "HmmRecipe Settings",
     "terms.model": "TermModel",
-    "terms.training": "train",
+    "terms.training": "train train_from_source",
     "terms.extraction": "extract extract_from_source mine_glossary",
     "terms.augmentation": "augment",
     "mt.translation": "translate",

@@ -82,10 +82,10 @@ _PATTERNS = {
     "escape": r"\\[nt]",
     "escaped_identifier": rf"(?<!{_NAME}){_NAME}{{0,60}}(?:\\_[A-Za-z0-9]{{1,60}}){{1,20}}",
     "appended_key": r"[(（][&_~][A-Za-z0-9][)）]",
-    # A word with `&`, `~` or `_` in it, which may mark an access key.
+    # A word with `&`, `~` or `_` in it, which may mark an access key; not `R&amp;D`.
     "marked_word": (
         rf"(?<!{_LETTER})(?<![0-9_&~])(?:{_LETTER}|[0-9]){{0,60}}"
-        rf"(?:[&~_](?:{_LETTER}|[0-9]){{0,60}}){{1,20}}"
+        rf"(?:(?!&(?:#|[A-Za-z]{{2,6}};))[&~_](?:{_LETTER}|[0-9]){{0,60}}){{1,20}}"
     ),
     "number": _DIGIT_CODE.pattern,
 }

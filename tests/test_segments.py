@@ -58,6 +58,10 @@ def test_what_a_reader_sees(text, visible):
     assert Segment.of(text).visible == visible
 
 
+def test_an_entity_after_a_letter_is_no_access_key():
+    assert parts("R&amp;D, the&nbsp;price") == [("&amp;", "PLACEHOLDER"), ("&nbsp;", "PLACEHOLDER")]
+
+
 def test_tags_know_their_partners():
     text = '<b>a<bx id="1"/>[b](c.md)</b><ex id="2" rid="1"/><i>'
     assert [part.partner for part in Segment.of(text).protected] == [4, 5, 3, 2, 0, 1, None]

@@ -27,20 +27,22 @@ def markup_faults(src: Segment, tgt: Segment) -> Iterator[Fault]:
     """A fault for each different part that the two do not have equally often."""
     if not src.protected and not tgt.protected:
         return
-    wanted, present = _fixed_parts(src), _fixed_parts(tgt)
-    wanted_counts, present_counts = (Counter(map(_identity, each)) for each in (wanted, present))
+    wanted, present = Counter(_fixed_parts(src)), Counter(_fixed_parts(tgt))
+    wanted_counts, present_counts = (
+        Counter(map(_identity, each.elements())) for each in (wanted, present)
+    )
     faults = [
         Fault(text, "")
-        for text in dict.fromkeys(wanted)
+        for text in wanted
         if present_counts[_identity(text)] < wanted_counts[_identity(text)]
         # Whether a part is recognised can depend on what stands beside it.
-        and tgt.text.count(text) < wanted.count(text)
+        and tgt.text.count(text) < wanted[text]
     ]
     faults += [
         Fault("", text)
-        for text in dict.fromkeys(present)
+        for text in present
         if wanted_counts[_identity(text)] < present_counts[_identity(text)]
-        and src.text.count(text) < present.count(text)
+        and src.text.count(text) < present[text]
         and _must_not_be_added(text, src)
     ]
     yield from faults

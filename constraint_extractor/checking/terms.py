@@ -1,11 +1,14 @@
 """How each translation of a batch treats the glossary's terms."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus.analysed import Analysed
+from ..formats.constraints import MAX_TERM
 from ..languages.language import Language
 from ..matching.folding import fold, spelling_key
 from ..matching.lookup import GlossaryLookup, Hit, SourceTerm
@@ -104,9 +107,8 @@ class TermChecker:
         }
         if not bans:
             return
-        approved = [
-            p for term in required for text in term.translations for p in places.get(text, ())
-        ]
+        allowed = {text for term in required for text in term.translations}
+        approved = sorted(place for text in allowed for place in places.get(text, ()))
         for text in sorted(bans.keys() & places.keys(), key=lambda text: places[text][0]):
             if found := _forbidden_use(text, target, places[text], approved):
                 yield Use(line, FORBIDDEN, bans[text].src, _remedy(bans[text], to_use), found)
@@ -134,7 +136,7 @@ class TermChecker:
         """An analyser can cut a sentence in the middle of a term, which is no fault of the text."""
         if text not in target:
             return False
-        plain, runs_on = Segment.of(target).plain, self._language.morphology.runs_on
+        plain, runs_on = _plain(target), self._language.morphology.runs_on
         return any(
             not runs_on(plain[max(start - 1, 0) : start + 1])
             and not runs_on(plain[end - 1 : end + 1])
@@ -142,11 +144,21 @@ class TermChecker:
         )
 
 
+@lru_cache(1)
+def _plain(text: str) -> str:
+    return Segment.of(text).plain
+
+
 def _forbidden_use(text: str, target: str, places: list[_Place], approved: list[_Place]) -> str:
-    """The target's form of a forbidden phrase, unless it is only part of an approved one."""
+    """The target's form of a forbidden phrase, unless it is only part of an approved one.
+
+    `approved` is sorted.
+    """
     for place in places:
         found = target[place.start : place.end]
-        if not _is_other_spelling(found, text) and not any(a.covers(place) for a in approved):
+        first, last = (bisect(approved, (place.start + shift,)) for shift in (-MAX_TERM, 1))
+        is_covered = any(other.covers(place) for other in approved[first:last])
+        if not is_covered and not _is_other_spelling(found, text):
             return Segment.of(found).visible
     return ""
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..checking.findings import Finding
 
 _COLUMNS = ("kind", "file", "unit", "term", "expected", "found", "message", "src", "tgt")
+_LONGEST_SHOWN = 1000  # characters of a text, in a line
 # A control character could end a finding's line, or drive the terminal.
 _SHOWN = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))} | {9: "\t"}
 
@@ -76,7 +77,12 @@ def _write(findings: list["Finding"], file: str | None, kind: str) -> None:
 def _compiler_lines(findings: list["Finding"]) -> Iterator[str]:
     """One line a finding, so that editors and `grep` can follow them."""
     for each in findings:
-        yield f"{each.file}:{each.unit}: {each.kind}: {each.message} [{each.src} → {each.tgt}]"
+        texts = " → ".join(map(_shortened, (each.src, each.tgt)))
+        yield f"{each.file}:{each.unit}: {each.kind}: {each.message} [{texts}]"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
 
 
 def _summary(findings: list["Finding"]) -> str:

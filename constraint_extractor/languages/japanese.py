@@ -153,7 +153,11 @@ def _standard_spelling(word: Any) -> str:
     surface, standard = word.raw_surface(), word.normalized_form()
     if standard != surface:
         is_conjugated = _conjugates(word) and surface != word.dictionary_form()
-        if is_conjugated or not _HAS_VARIANTS.search(surface):
+        # Sudachi also equates 年 with 歳, and drops a reading that follows in brackets.
+        is_other_word = surface[-1] in ")）" or (
+            len(surface) == 1 and not standard.startswith(surface)
+        )
+        if is_conjugated or is_other_word or not _HAS_VARIANTS.search(surface):
             return surface
     return _LONG_FINAL_VOWEL.sub("", standard) if standard.endswith("ー") else standard
 
