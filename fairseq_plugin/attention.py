@@ -29,16 +29,16 @@ def main(folder: str, pairs: str, output: str) -> None:
 
 def _between_words(backend: FairseqBackend, src: list[str], tgt: list[str]) -> np.ndarray:
     """(target words, source words + 1). The last column is for the tokens around the source."""
-    framed, vocabulary = backend.framed, backend.vocabulary
+    frame, vocabulary = backend.frame, backend.vocabulary
     src_words, tgt_words = list(map(backend.symbols, src)), list(map(vocabulary.tokens_of, tgt))
-    source = [*framed.before_source, *_joined(src_words), *framed.after_source]
+    source = [*frame.before_source, *_joined(src_words), *frame.after_source]
     target = [*_joined(tgt_words), vocabulary.eos]
     if len(target) - 1 > backend.room(source):
         raise InputError("the pair is too long for the model")
     # A word takes the sum of its pieces' columns, and the mean of their rows.
     rows = np.eye(len(tgt) + 1).repeat([*map(len, tgt_words), 1], axis=0)
     sizes = [*map(len, src_words), len(source) - len(_joined(src_words))]
-    columns = np.roll(np.eye(len(src) + 1).repeat(sizes, axis=0), len(framed.before_source), axis=0)
+    columns = np.roll(np.eye(len(src) + 1).repeat(sizes, axis=0), len(frame.before_source), axis=0)
     weights = rows.T @ attention(backend, source, target).numpy() @ columns
     return (weights / weights.sum(axis=1, keepdims=True))[:-1]
 

@@ -41,7 +41,7 @@ _REFUSED = {
 
 
 @dataclass(frozen=True)
-class Framing:
+class Frame:
     """The tokens that a task puts around the text."""
 
     before_source: Sequence[int]
@@ -67,11 +67,11 @@ class FairseqBackend(TorchBackend):
 
     def __init__(self, task: Any, models: Sequence[Any], cfg: Generation, options: Options) -> None:
         _check(models, cfg.generation)
-        self.task, self.models, self.framed = task, models, task.framing()
+        self.task, self.models, self.frame = task, models, task.frame()
         self.tokenizer = build_tokenizer(cfg.tokenizer)
         self.source, target = build_subwords(task, cfg.bpe, task.flags.post_process)
-        self.target = Target(target, options.tgt_lang, self.tokenizer, self.framed.languages)
-        self.framing = len(self.framed.opening) - 1 + len(self.framed.closing)
+        self.target = Target(target, options.tgt_lang, self.tokenizer, self.frame.languages)
+        self.framing = len(self.frame.opening) - 1 + len(self.frame.closing)
         self._limits = utils.resolve_max_positions(
             task.max_positions(), *(model.max_positions() for model in models)
         )
@@ -83,8 +83,8 @@ class FairseqBackend(TorchBackend):
         special = SpecialTokens(
             dictionary.eos(),
             dictionary.unk(),
-            never=[dictionary.pad(), *self.framed.languages],
-            stops=self.framed.closing,
+            never=[dictionary.pad(), *self.frame.languages],
+            stops=self.frame.closing,
             unk_penalty=cfg.generation.unkpen,
         )
         network = network_of(
@@ -103,7 +103,7 @@ class FairseqBackend(TorchBackend):
 
     def fitted(self, options: Options) -> Options:
         """fairseq counts a language token that is written first in a translation's length."""
-        first = len(self.framed.opening) - 1
+        first = len(self.frame.opening) - 1
         margin = options.settings().max_length_margin
         return replace(
             options,
@@ -115,7 +115,7 @@ class FairseqBackend(TorchBackend):
     def encode(self, text: str, terms: Sequence[Term] = ()) -> Tokens:
         if self._separator and text:
             text = append_terms(text, (term.tgt or "" for term in terms), self._separator)
-        return [*self.framed.before_source, *self.symbols(text), *self.framed.after_source]
+        return [*self.frame.before_source, *self.symbols(text), *self.frame.after_source]
 
     def symbols(self, text: str) -> Tokens:
         """The tokens of a source's text alone."""
@@ -128,11 +128,11 @@ class FairseqBackend(TorchBackend):
     @override
     def room(self, source: Tokens) -> int:
         check_length(source, self._limits[0])
-        return self._limits[1] - len(self.framed.opening)
+        return self._limits[1] - len(self.frame.opening)
 
     @override
     def split(self, source: Tokens) -> tuple[Tokens, Tokens]:
-        return source, list(self.framed.opening)
+        return source, list(self.frame.opening)
 
     @override
     def searched(self, text: str) -> str:

@@ -27,7 +27,10 @@ State = dict[str, Any]
 SAFE_TORCH = "2.6"  # before it, `weights_only` could be got around
 LOADING = threading.RLock()  # fairseq's and torch's loaders keep their state in globals
 _HARMLESS_PACKAGES = ("fairseq", "omegaconf", "numpy", "typing", "pathlib")
-_TYPE_NAMES = [f"builtins.{name}" for name in "bool dict float int list object str tuple".split()]
+# OmegaConf records the types of its values.
+_BUILTINS = [
+    f"builtins.{name}" for name in "bool dict float getattr int list object str tuple".split()
+]
 _PICKLES_BEFORE_THE_STATE = 3  # in torch's old format: a magic number, a version, the machine
 _KEPT = ("args", "cfg")  # besides the weights
 _BRACKET = re.compile(r"[(\[{\\]")
@@ -60,7 +63,7 @@ def read_checkpoint(path: str | os.PathLike[str]) -> State:
     with open(path, "rb") as stream, LOADING, _refusing_damage(path):
         names = _names_in(stream)
         stand_ins = [(_StandIn, name) for name in names if name.startswith(_HARMLESS_PACKAGES)]
-        stand_ins += [(_StandIn, name) for name in _TYPE_NAMES]
+        stand_ins += [(_StandIn, name) for name in _BUILTINS]
         stream.seek(0)
         with _allowing([*stand_ins, (_as_dict, "collections.defaultdict"), Namespace]):
             stored = torch.load(stream, map_location="cpu", weights_only=True)

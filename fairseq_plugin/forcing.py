@@ -15,7 +15,7 @@ def attention(backend: FairseqBackend, source: Tokens, target: Tokens) -> Tensor
     """(target tokens, source tokens), averaged over the models. Both end with EOS."""
     device = next(backend.models[0].parameters()).device
     shown = backend.vocabulary.shown(np.array(target)).tolist()
-    read = [*backend.framed.opening, *shown[:-1]]
+    read = [*backend.frame.opening, *shown[:-1]]
     inputs = [torch.tensor(rows, device=device) for rows in ([source], [len(source)], [read])]
     maps = []
     for model in backend.models:

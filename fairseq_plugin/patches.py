@@ -118,7 +118,7 @@ def _loading_safely(load_model_ensemble: Callable[..., Any]) -> Callable[..., An
 
     @wraps(load_model_ensemble)
     def load(filenames: Any, arg_overrides: Any = None, task: Any = None, *a: Any, **k: Any) -> Any:
-        if hasattr(task, "framing"):
+        if hasattr(task, "frame"):
             return checkpoints.load_models(filenames, task, arg_overrides)
         checkpoints.require_safe_torch()
         return load_model_ensemble(filenames, arg_overrides, task, *a, **k)

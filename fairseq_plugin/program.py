@@ -105,21 +105,21 @@ class Program:
         translations = self._decoder.translate(requests)
         patches.tally.add(translations, [number + 1 for number in numbers])
         return [
-            [self._as_fairseq_s(request, hypothesis) for hypothesis in translation.hypotheses]
+            [self._hypothesis(request, hypothesis) for hypothesis in translation.hypotheses]
             for request, translation in zip(requests, translations)
         ]
 
     def _stored_request(self, number: int, source: Tokens) -> Request:
         """For a line of `fairseq-generate`'s data set."""
         backend = self._backend
-        frame = {*backend.framed.before_source, *backend.framed.after_source}
+        frame = {*backend.frame.before_source, *backend.frame.after_source}
         text = backend.source.dictionary.string([t for t in source if t not in frame])
         if backend.source.cut:
             text = backend.source.decode_bytes(backend.source.join(text))
         sentence = self._terms[number] if self._terms else Sentence(None, None)
         return backend.request(replace(sentence, src=text), self._decoder, source)
 
-    def _as_fairseq_s(self, request: Request, hypothesis: Any) -> dict[str, Any]:
+    def _hypothesis(self, request: Request, hypothesis: Any) -> dict[str, Any]:
         return {
             "tokens": torch.tensor(self._backend.target.dictionary_ids(hypothesis.tokens)),
             "score": torch.tensor(hypothesis.score, dtype=torch.float32),

@@ -19,7 +19,7 @@ from omegaconf import II
 from constraint_extractor.errors import InputError
 from constraint_extractor.mt.folder import MBART_TASK, MULTILINGUAL_TASK, TASKS, dictionary_file
 
-from .backend import Framing, Generation
+from .backend import Frame, Generation
 from .program import Program
 
 _DATA_SOURCE_TAGS = ("<MINED_DATA>", "<MMT_BT_DATA>", "<SMT_BT_DATA>")  # NLLB's last symbols
@@ -83,8 +83,8 @@ class Constrained:
     def build_generator(self, models: list[Any], args: Any, **_: Any) -> Any:
         """fairseq's programs only ask it which symbols not to print."""
         self._models, self._generation = models, args
-        framing = self.framing()  # type: ignore[attr-defined]
-        unprinted = {*framing.after_source, *framing.opening, *framing.languages}
+        frame = self.frame()  # type: ignore[attr-defined]
+        unprinted = {*frame.after_source, *frame.opening, *frame.languages}
         return SimpleNamespace(symbols_to_strip_from_output=unprinted)
 
     def build_tokenizer(self, args: Any) -> None:
@@ -116,9 +116,9 @@ class Constrained:
 class ConstrainedTask(Constrained, TranslationTask):
     """One pair of languages."""
 
-    def framing(self) -> Framing:
+    def frame(self) -> Frame:
         """Only the end of the sentence, which also starts the decoder."""
-        return Framing((), [self.src_dict.eos()], [self.tgt_dict.eos()])
+        return Frame((), [self.src_dict.eos()], [self.tgt_dict.eos()])
 
 
 @register_task(TASKS[MBART_TASK])
@@ -137,11 +137,11 @@ class ConstrainedMbartTask(Constrained, TranslationFromPretrainedBARTTask):
         super().__init__(args, src_dict, tgt_dict)
         self.args = args  # fairseq's `load_dataset` reads them under this name
 
-    def framing(self) -> Framing:
+    def frame(self) -> Frame:
         """A language token follows the end of each sentence. The decoder starts from its own."""
         source, target, args = self.src_dict, self.tgt_dict, self.args
         target_token = target.index(f"[{args.target_lang}]")
-        return Framing(
+        return Frame(
             before_source=[source.bos()] if args.prepend_bos else [],
             after_source=[source.eos(), source.index(f"[{args.source_lang}]")],
             opening=[target_token],
@@ -175,7 +175,7 @@ class ConstrainedMultilingualTask(Constrained, TranslationMultiSimpleEpochTask):
             task.target_dictionary.add_symbol(tag)
         return task
 
-    def framing(self) -> Framing:
+    def frame(self) -> Frame:
         """Language tokens come first on either side, or in place of the end of the sentence."""
         args, manager, eos = self.args, self.data_manager, self.target_dictionary.eos()
         source_kind, target_kind = args.langtoks["main"]
@@ -188,9 +188,9 @@ class ConstrainedMultilingualTask(Constrained, TranslationMultiSimpleEpochTask):
         ]
         languages = _indices(self.target_dictionary, [*names, *_DATA_SOURCE_TAGS, "<mask>"])
         if args.lang_tok_replacing_bos_eos:
-            return Framing((), [source or eos], [target or eos], languages=languages)
+            return Frame((), [source or eos], [target or eos], languages=languages)
         before = [source] if source else []
-        return Framing(before, [eos], [eos, target] if target else [eos], languages=languages)
+        return Frame(before, [eos], [eos, target] if target else [eos], languages=languages)
 
 
 def _indices(dictionary: Dictionary, symbols: list[str]) -> list[int]:

@@ -91,6 +91,12 @@ def test_what_is_no_model_is_refused(run, tmp_path, name, message):
     assert message in run("translate", tmp_path / name, fails=True)
 
 
+def test_a_name_that_the_hub_does_not_give_is_told_in_one_line(run, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    message = run("translate", "my-model", fails=True)
+    assert message.startswith("error: my-model: no such folder") and message.count("\n") == 1
+
+
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it finds children in /proc")
 def test_a_kill_leaves_no_child_and_no_copy_of_the_input(tmp_path):
     pytest.importorskip("fairseq")

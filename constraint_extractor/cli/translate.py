@@ -5,6 +5,7 @@ XLIFF and PO files are written again with their empty targets filled. Flags that
 to fairseq. The status is 3 if some lines could not be translated.
 """
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
@@ -45,11 +46,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """Translate a job's files, or else lines."""
+    from ..formats.files import STANDARD_STREAM
     from ..formats.parallel import holds_both_sides
     from ..mt.pretranslation import is_job
 
     if arguments.src and arguments.corpus:
         raise InputError("give the text as --src or as --corpus, not both")
+    for path in arguments.corpus or [arguments.src or STANDARD_STREAM]:
+        if path != STANDARD_STREAM:
+            os.stat(path)  # a wrong name is told before the model is loaded
     if arguments.src and holds_both_sides(arguments.src):
         arguments.src, arguments.corpus = None, [arguments.src]
     if arguments.corpus and is_job(arguments.corpus, arguments.output):

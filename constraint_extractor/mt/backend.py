@@ -14,6 +14,7 @@ from ..decoding.decoder import Decoder, Request
 from ..decoding.vocabulary import Vocabulary
 from ..errors import InputError
 from ..records import Sentence
+from ..workers import available_cores
 from .network import Network
 from .scorer import NetworkScorer, Scores, SpecialTokens
 
@@ -28,7 +29,7 @@ class TorchBackend(Backend):
 
     def __init__(self, network: Network, vocabulary: Vocabulary, special: SpecialTokens) -> None:
         self.network, self.vocabulary = network, vocabulary
-        self.threads = torch.get_num_threads()
+        self.threads = min(torch.get_num_threads(), available_cores())
         self._scores = Scores(special)
         self._helper = ThreadPoolExecutor(1)
 

@@ -14,6 +14,7 @@ from .language_codes import LanguagesNeededError, find_code, require_code
 from .options import FlagParser, Options
 
 SETTINGS_FILE = "settings.json"
+_SETTINGS = ("src_lang", "tgt_lang", "term_separator")
 MULTILINGUAL_TASK = "translation_multi_simple_epoch"  # M2M-100, NLLB and mBART-50
 MBART_TASK = "translation_from_pretrained_bart"
 # The names of the plugin's tasks, by those of fairseq's.
@@ -63,8 +64,8 @@ def checkpoints(folder: Path, options: Options) -> list[Path]:
 def dictionary_file(wanted: Path) -> Path:
     """A language's dictionary; or if it has none of its own, the folder's `dict.txt`."""
     shared = wanted.with_name(_SHARED_DICTIONARY)
-    is_a_language_s = wanted.match("dict.*.txt")
-    return shared if is_a_language_s and not wanted.exists() and shared.exists() else wanted
+    is_per_language = wanted.match("dict.*.txt")
+    return shared if is_per_language and not wanted.exists() and shared.exists() else wanted
 
 
 def fairseq_arguments(folder: Path, options: Options, trained: Trained) -> list[str]:
@@ -99,16 +100,18 @@ def _given(options: Options) -> Namespace:
 
 
 def _read_settings(folder: Path) -> dict[str, str | None]:
-    """`src_lang`, `tgt_lang` and `term_separator`, which `train-mt` stores."""
+    """What `train-mt` stores."""
     file = folder / SETTINGS_FILE
     if not file.is_file():
         return {}
     try:
         settings = json.loads(file.read_bytes())
-        keys = ("src_lang", "tgt_lang", "term_separator")
-        "".join(settings.get(key) or "" for key in keys)
-    except (ValueError, AttributeError, TypeError):
-        raise InputError("it is damaged; copy the model again", file) from None
+    except ValueError:
+        settings = None
+    if not isinstance(settings, dict) or not all(
+        isinstance(settings.get(key), str | None) for key in _SETTINGS
+    ):
+        raise InputError("it is damaged; copy the model again", file)
     return settings
 
 
@@ -149,6 +152,8 @@ def _multilingual(
         candidates = known if known and not tag else languages
         codes.append(require_code(tag, candidates, _LANGUAGE_FLAGS[side]))
     flags = [] if given.lang_dict else ["--langs", ",".join(languages)]
+    if main := (trained.get("langtoks") or {}).get("main"):  # another way to say these two
+        trained = {**trained, "encoder_langtok": main[0], "decoder_langtok": bool(main[1])}
     for name in _TOKEN_SETTINGS[task]:
         if value := trained.get(name):
             flags.append("--" + name.replace("_", "-"))

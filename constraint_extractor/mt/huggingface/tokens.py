@@ -14,7 +14,8 @@ from ..language_codes import has_spaces
 from ..scorer import SpecialTokens
 
 _BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
-_CONTROL_PIECE = re.compile(r"__\w+__|>>\w+<<|<2\w+>|madeupword\w+")  # languages, and filler
+# Language tokens and filler, which not every tokeniser calls special.
+_CONTROL_PIECE = re.compile(r"__[a-z]{2,3}__|>>\w+<<|<2[a-z]{2,3}\w*>|madeupword\w+")
 _LINE_BREAK = re.compile(rb"[\n\r]")
 _BYTE_PIECE_COUNT = 1e-3  # beside 1 for other tokens: a term is spelt in bytes as a last resort
 # Byte-level BPE shows each byte as a printable character.
@@ -30,9 +31,10 @@ class Tokenizer:
         self._lock = threading.Lock()
         self._marian_target = getattr(tokenizer, "spm_target", None)
         self._added = {token.content for token in tokenizer.added_tokens_decoder.values()}
-        self._special_texts = [
+        marked = (
             token.content for token in tokenizer.added_tokens_decoder.values() if token.special
-        ]
+        )
+        self._markers = {*marked, *tokenizer.all_special_tokens}
         # SentencePiece shows a space as ▁, byte-level BPE as Ġ, and ByT5 as itself.
         marks = "".join(self._pieces(_PROBE))
         self._space = next((mark for mark in "▁Ġ " if mark in marks), "")
@@ -57,19 +59,17 @@ class Tokenizer:
 
     def holds_marker(self, text: str) -> bool:
         """Whether the text spells one of the special tokens."""
-        return any(marker in text for marker in self._special_texts)
+        return any(marker in text for marker in self._markers)
 
     def vocabulary(
         self, size: int, stops: Tokens, never: Iterable[int], language: str, space_at_start: bool
     ) -> tuple[Vocabulary, SpecialTokens]:
         """For a model with `size` logits, of which `stops` end a line and `never` are not used."""
         own = self.own
-        known = min(size, len(own.decoder if self._marian_target else own))
+        known = min(size, len(own.decoder if self._marian_target else own))  # the rest are spare
         pieces = own.convert_ids_to_tokens(list(range(known))) + [None] * (size - known)
-        special = {*own.all_special_ids, *stops}
-        special |= {k for k, token in own.added_tokens_decoder.items() if token.special}
-        special |= {k for k, p in enumerate(pieces) if not p or _CONTROL_PIECE.fullmatch(p)}
-        special = {token for token in special if token < size}
+        special = {token for token, piece in enumerate(pieces) if self._is_special(piece)}
+        special.update(stops)
         # The model may choose `unk`, as it does in `generate`; it writes nothing.
         unk = stops[0] if own.unk_token_id is None else own.unk_token_id
         texts: list[str | bytes] = [""] * size
@@ -98,6 +98,9 @@ class Tokenizer:
         )
         hidden = (special - {unk}) | set(never)
         return vocabulary, SpecialTokens(stops[0], unk, [*hidden], [*stops[1:], *breaks], closing)
+
+    def _is_special(self, piece: str | None) -> bool:
+        return not piece or piece in self._markers or bool(_CONTROL_PIECE.fullmatch(piece))
 
     def _pieces(self, text: str) -> list[str]:
         with self._lock:
