@@ -76,7 +76,7 @@ def read_checkpoint(path: str | os.PathLike[str]) -> State:
 def trained_settings(state: State) -> dict[str, Any]:
     """What a checkpoint was trained with, by the names of fairseq's flags."""
     if state.get("args"):
-        return vars(state["args"])
+        return dict(vars(state["args"]))
     model, task, tokenizer = (
         vars(part) if isinstance(part, Namespace) else part or {}
         for part in map(state["cfg"].get, ("model", "task", "tokenizer"))
@@ -119,7 +119,7 @@ def _upgraded(state: State, overrides: Mapping[str, Any]) -> State:
     state["optimizer_history"] = [{"lr_scheduler_state": {}}]
     state["extra_state"] = {"train_iterator": None}
     if state.get("args"):
-        vars(state["args"]).update(overrides)
+        state["args"] = Namespace(**{**vars(state["args"]), **overrides})
         state.pop("cfg", None)
     else:
         state["cfg"] = OmegaConf.create(state["cfg"], flags={"allow_objects": True})

@@ -30,7 +30,8 @@ class Network(ABC):
         This goes a step at a time; a Network that can take a whole input at once does.
         """
         lengths = np.array([len(tokens) for tokens in inputs])
-        step, lines = self.start(contexts), np.arange(len(inputs))
+        step = self.start(contexts)
+        lines: np.ndarray = np.arange(len(inputs))
         logits: list[list[Tensor]] = [[] for _ in inputs]
         for length in range(1, lengths.max() + 1):
             parents = np.flatnonzero(lengths[lines] >= length)

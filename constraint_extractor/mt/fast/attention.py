@@ -24,9 +24,9 @@ class Visible(NamedTuple):
 class Heads(NamedTuple):
     """The shape of an attention layer."""
 
-    count: int
+    query_count: int
     size: int  # a multiple of `simd.WIDTH`
-    key_count: int  # fewer than `count` if several heads share their keys and values
+    key_count: int  # fewer if several heads share their keys and values
 
     @property
     def stored(self) -> int:
@@ -55,7 +55,7 @@ def attend(
     `store` ends with a key and a value. `bias` is `NO_BIAS`, or (2 * reach + 1, heads): what is
     added for a key that lies from `reach` or more before the query to `reach` or more after it.
     """
-    out = np.empty((len(queries), heads.count * heads.size), np.float32)
+    out = np.empty((len(queries), heads.query_count * heads.size), np.float32)
     out[len(visible.owners) :] = 0
     weights = np.empty((_GROUP, visible.slots.shape[1] + WIDTH), np.float32)
     _attend(queries, store, *visible, sized(heads.size), heads.key_count, bias, weights, out)

@@ -60,7 +60,16 @@ class Int8Linear(Linear):
         packed = torch.ops.onednn.qlinear_prepack(rounded, [_USUAL_ROWS, inputs])
         weights = packed, scales, torch.zeros(outputs, dtype=torch.long)
         unscaled_floats = 1.0, 0, torch.float32
-        self._arguments = 1.0, _ZERO_POINT, *weights, None, *unscaled_floats, "none", [], ""
+        self._arguments: tuple[object, ...] = (
+            1.0,
+            _ZERO_POINT,
+            *weights,
+            None,
+            *unscaled_floats,
+            "none",
+            [],
+            "",
+        )
         self._multiply = torch.ops.onednn.qlinear_pointwise.default
         self._offsets = np.zeros(outputs, np.float32) if bias is None else bias.numpy()
         self._floor = np.float32(0 if relu else -np.inf)

@@ -63,7 +63,7 @@ class FastTransformer(Network):
             state = _DecoderState(self._decoder, self._encoded(self._encoder, distinct))
         else:
             state = _DecoderState(self._decoder, [])
-            shared = os.path.commonprefix(distinct)  # type: ignore[arg-type]
+            shared = os.path.commonprefix(distinct)
             state.extend(*_packed([shared]))
             state.select(np.zeros(len(distinct), np.int64))
             state.extend(*_packed([prompt[len(shared) :] for prompt in distinct]))
@@ -120,9 +120,9 @@ class _DecoderState:
         rows = max(len(sources), 1)
         self._sources = np.arange(rows)
         self._lengths = np.zeros(rows, np.int64)
-        self._slots = np.zeros((rows, 0), np.int64)  # each sequence's rows in the cache
+        self._slots: np.ndarray = np.zeros((rows, 0), np.int64)  # each sequence's rows in the cache
         self._cache = new_stores(layers, 0, heads)
-        self._free = np.zeros(0, np.int64)  # its rows that are known to be unused
+        self._free: np.ndarray = np.zeros(0, np.int64)  # its rows that are known to be unused
 
     def select(self, parents: np.ndarray) -> None:
         """Go on with these sequences. One may be taken several times."""
@@ -149,7 +149,7 @@ class _DecoderState:
             heads, cache = layer.heads, self._cache[depth]
             projected = layer.self_attention.enter(x)
             if angles is not None:
-                rotate(projected, heads.count + heads.key_count, angles)
+                rotate(projected, heads.query_count + heads.key_count, angles)
             cache[new, -heads.stored :] = projected[: len(tokens), -heads.stored :]
             seen = attend(projected, cache, earlier, heads, decoder.position_bias)
             x = layer.self_attention.leave(x, seen)
