@@ -160,21 +160,17 @@ class Decoder:
             sentence = masked.sentence
             text = sentence.src or ""
             tokens = backend.encode(text)
-        terms = self._terms_of(sentence, len(masked.stand_ins) if masked else 0)
+        terms = LineTerms.of(
+            sentence, self._src_language, self._tgt_language, self.settings.ordered
+        )
         if not self.settings.enforce:
-            tokens = backend.encode(text, terms.shown())
-            stand_ins = [t for t in sentence.terms if masked and t.tgt in masked.stand_ins]
-            terms = self._terms_of(Sentence(text, None, tuple(stand_ins)), len(stand_ins))
+            tokens, terms = backend.encode(text, terms.shown()), LineTerms(self._tgt_language)
+        if masked:
+            terms = terms.with_required(masked.required())
         backend.room(tokens)
         names = [backend.searched(term.tgt or "") for term in terms.shown()]
         line = Line(tokens, text or None, terms)
         return Request(line, names, empty or bool(masked and not text), masked=masked)
-
-    def _terms_of(self, sentence: Sentence, stand_ins: int) -> LineTerms:
-        """The sentence's last terms are so many stand-ins, which may come in any order."""
-        given = sum(bool((term.tgt or "").strip()) for term in sentence.terms) - stand_ins
-        ordered = given if self.settings.ordered else 0
-        return LineTerms.of(sentence, self._src_language, self._tgt_language, ordered)
 
     def _result(self, request: Request, drafts: list[Draft]) -> _Result:
         """The drafts; or if there are none, the terms alone; or else no text."""

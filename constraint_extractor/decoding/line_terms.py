@@ -45,12 +45,9 @@ class LineTerms:
 
     @classmethod
     def of(
-        cls, sentence: Sentence, src_language: Language, language: Language, ordered: int = 0
+        cls, sentence: Sentence, src_language: Language, language: Language, ordered: bool = False
     ) -> "LineTerms":
-        """Without the names that hold a banned phrase. Raises if that leaves a term none.
-
-        The first `ordered` terms must come in their order.
-        """
+        """Without the names that hold a banned phrase. Raises if that leaves a term none."""
         terms = [term for term in sentence.terms if term.tgt and term.tgt.strip()]
         _check_limits(terms, sentence.banned)
         forms = dict.fromkeys(sentence.banned_forms)
@@ -58,13 +55,12 @@ class LineTerms:
         bans = cls(language, (), tuple(literal), tuple(forms))
         groups: dict[object, list[Term]] = {}
         for k, term in enumerate(terms):
-            key = k if k < ordered else (frozenset(_names(term)), term.dictionary_form)
+            key = k if ordered else (frozenset(_names(term)), term.dictionary_form)
             groups.setdefault(key, []).append(term)
         places = _source_places(sentence.src or "", terms, src_language)
-        required = (
-            replace(_required(group, places, bans), ordered=number < ordered)
-            for number, group in enumerate(groups.values())
-        )
+        required = [_required(group, places, bans) for group in groups.values()]
+        if ordered:
+            required[1:] = [replace(term, ordered=True) for term in required[1:]]
         return replace(bans, required=tuple(required))
 
     @property
@@ -85,19 +81,17 @@ class LineTerms:
                 places.append((start, end))
         return places
 
-    def _places_from(self, term: RequiredTerm, text: str, position: int) -> list[Span]:
-        """Those from a position on, the one that ends first at the front."""
+    def _ends(self, term: RequiredTerm, text: str, position: int) -> list[int]:
+        """Where the term's occurrences end, of those that start at a position or later."""
         if self.language.has_spaces:  # nothing starts in the word at which the text is cut
             while 0 < position < len(text) and is_word_character(text[position - 1]):
                 position += 1
-        rest = " " * bool(position) + text[position:]  # only the line may start with a capital
-        shift = len(text) - len(rest)
-        found = [
-            (start + shift, end + shift)
+        rest = " " * position + text[position:]
+        return [
+            end
             for name in term.names
-            for start, end in occurrences(rest, name, self.language, term.rule)
+            for _, end in occurrences(rest, name, self.language, term.rule)
         ]
-        return sorted(found, key=lambda span: span[1])
 
     def banned_places(self, texts: Sequence[str]) -> list[list[Span]]:
         """Where each text holds a banned phrase."""
@@ -117,15 +111,20 @@ class LineTerms:
 
     def are_met(self, text: str) -> bool:
         """Whether the text holds every term as often as it must in any case, and no ban."""
-        position = 0
+        end = 0  # of the term before
         for term in self.required:
-            places = self.places(term, text)
-            if term.ordered:
-                places = self._places_from(term, text, position)
-                position = places[0][1] if places else position
-            if len(places) < term.times:
+            if len(self.places(term, text)) < term.times:
                 return False
+            if self.is_ordered:
+                ends = self._ends(term, text, end if term.ordered else 0)
+                if not ends:
+                    return False
+                end = min(ends)
         return not self.banned_places([text])[0]
+
+    def with_required(self, more: Sequence[RequiredTerm]) -> "LineTerms":
+        """The same with more terms."""
+        return replace(self, required=(*self.required, *more))
 
     def shown(self) -> list[Term]:
         """The terms as a model that reads them is told them."""

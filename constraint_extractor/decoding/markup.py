@@ -7,10 +7,11 @@ import numpy as np
 
 from ..matching.matcher import Rule, occurrences
 from ..records import Span
+from ..segments import Segment
 from .batching import BatchedModel
 from .draft import Draft
 from .line import Line
-from .masking import Element, Masked
+from .masking import UNNUMBERED, Element, Masked
 from .projection import Projection, runs_of, written
 
 _OCCLUDER = "X"
@@ -35,7 +36,7 @@ def restore_markup(model: BatchedModel, jobs: Sequence[tuple[Line, Masked, Draft
 def _restored(line: Line, masked: Masked, draft: Draft, drops: np.ndarray) -> str:
     terms, text = line.terms, draft.text
     changes: dict[Span, str] = {}
-    for name, original in masked.stand_ins.items():
+    for name, original, _ in masked.stand_ins:
         first, *others = occurrences(text, name, terms.language, Rule.LETTER_FOR_LETTER)
         changes[first] = original
         for start, end in others:  # the model repeated it
@@ -48,7 +49,19 @@ def _restored(line: Line, masked: Masked, draft: Draft, drops: np.ndarray) -> st
     ]
     elements = _without_entities(masked.elements, text, whole, changes)
     projection = Projection(masked, draft, drops, whole)
-    return written(text, projection.insertions(elements), changes).strip()
+    return _in_order(written(text, projection.insertions(elements), changes).strip(), masked)
+
+
+def _in_order(text: str, masked: Masked) -> str:
+    """The text with the placeholders that are filled by their order in that of the source.
+
+    The search has seen to that, but for those that were put back as tags are.
+    """
+    parts = Segment.of(text).protected if len(set(masked.in_order)) > 1 else ()
+    spans = [(start, end) for start, end, *_ in parts if UNNUMBERED.fullmatch(text, start, end)]
+    if len(spans) != len(masked.in_order):
+        return text
+    return written(text, [], dict(zip(spans, masked.in_order)))
 
 
 def _without_entities(

@@ -6,17 +6,22 @@ A tag is taken out, and its place is noted as an `Element`.
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import NamedTuple
 
 from ..markup import STANDS_FOR_A_WORD, Kind, Protected
+from ..matching.matcher import Rule
 from ..records import Sentence, Span, Term
 from ..segments import Segment
+from .line_terms import RequiredTerm
 
 _MOST_STAND_INS = 50  # of a line; further parts are put back as tags are
 _NAMES = ("X", "Y", "Z", "Q")  # letters that models copy, and that are words in few languages
 _FIRST_NUMBER = 37  # past the days of a month and the numbers that are written as words
+UNNUMBERED = re.compile(r"%[-+#0-9.*]*(?:hh?|ll?|z)?[a-zX@]|\{(?:[!:][^{}]*)?\}")
 _UNIT = re.compile(r"[A-Za-z]{1,2}(?![^\W_])")
 _COUNTS = tuple("diuf")  # the ends of printf's placeholders for numbers
 
@@ -35,15 +40,40 @@ class Element:
     shown: str = ""  # the character that the model sees for an entity
 
 
+class StandIn(NamedTuple):
+    """What the model sees in place of a protected part, and where in the masked text."""
+
+    name: str
+    original: str
+    span: Span
+
+
 @dataclass(frozen=True)
 class Masked:
     """A sentence without its markup, and what is needed to put that back."""
 
-    sentence: Sentence  # its stand-ins are among its terms
-    stand_ins: dict[str, str]  # what each stands for
+    sentence: Sentence
+    stand_ins: list[StandIn]
     elements: list[Element]
     access_keys: list[tuple[str, str]]  # each mark, and the letter after it
     has_words: bool  # there is something to translate
+    in_order: list[str]  # the placeholders that a program fills by their order, such as `%s`
+
+    def required(self) -> list[RequiredTerm]:
+        """The stand-ins as terms. Those for `in_order` keep their order."""
+        free = [each for each in self.stand_ins if not UNNUMBERED.match(each.original)]
+        chained = [each for each in self.stand_ins if each not in free]
+        return [
+            RequiredTerm(
+                (each.name,),
+                Rule.LETTER_FOR_LETTER,
+                1,
+                each.name,
+                (each.span,),
+                each in chained[1:],
+            )
+            for each in (*free, *chained)
+        ]
 
 
 def mask(sentence: Sentence) -> Masked | None:
@@ -58,10 +88,13 @@ def mask(sentence: Sentence) -> Masked | None:
     kept = {segment.text[part.start : part.end] for part in segment.protected}
     terms = [masker.moved(term, len(text)) for term in sentence.terms if term.tgt not in kept]
     has_words = bool(terms) or any(map(str.isalpha, segment.plain)) or bool(masker.left_in)
-    terms += [Term(name, name, span) for name, span in masker.spans.items()]
+    placeholders = (
+        segment.text[p.start : p.end] for p in segment.protected if p.kind is Kind.PLACEHOLDER
+    )
+    in_order = list(filter(UNNUMBERED.fullmatch, placeholders))
     masked = replace(sentence, src=text, terms=tuple(terms))
     elements = _attached(masker.open[0], text)
-    return Masked(masked, masker.stand_ins, elements, masker.access_keys, has_words)
+    return Masked(masked, masker.stand_ins, elements, masker.access_keys, has_words, in_order)
 
 
 class _Masker:
@@ -72,11 +105,11 @@ class _Masker:
         self.characters: list[str] = []
         self.positions: list[int] = []  # for each character of the segment, its place in the new
         self.open = [Element("", 0, 0, "")]  # the whole line, and the pairs that are not closed
-        self.stand_ins: dict[str, str] = {}
-        self.spans: dict[str, Span] = {}
+        self.stand_ins: list[StandIn] = []
         self.access_keys: list[tuple[str, str]] = []
         self.left_in: list[str] = []
         self._in_use = "\n".join((segment.plain, *names, *banned))
+        self._characters_by_entities = Counter(_unescaped(self._text(part)) for part in self.parts)
         self._names = self._unused(f"{name}{k or ''}" for k in count() for name in _NAMES)
         self._numbers = self._unused(map(str, count(_FIRST_NUMBER, 2)))
 
@@ -126,7 +159,7 @@ class _Masker:
         """Whether two parts are one word, as in `%d/%d`."""
         between = self.text[part.end : following.start]
         is_word = following.kind in (*STANDS_FOR_A_WORD, Kind.NUMBER)
-        is_entity = any(html.unescape(self._text(p)) != self._text(p) for p in (part, following))
+        is_entity = any(_unescaped(self._text(p)) != self._text(p) for p in (part, following))
         return is_word and between in ("", *"/:.-_x=") and not is_entity
 
     def _with_unit(self, part: Protected, following: Sequence[Protected]) -> Protected:
@@ -164,12 +197,12 @@ class _Masker:
         """A part that stands for a word, or for a character."""
         text = self._text(part)
         before, after = self.text[max(part.start - 1, 0) : part.start], self.text[part.end :][:1]
-        character = "%" if text == "%%" else html.unescape(text)
+        character = _unescaped(text)
         is_entity = len(character) == 1
         if any(text in name and text != name for name in self.names):  # that term will write it
             self.left_in.append(text)
             self.characters += text
-        elif is_entity and (before + after).isspace() and self._is_free(character):
+        elif is_entity and (before + after).isspace() and self._is_only_source(character):
             self._stand_in(character, text)
         elif is_entity:
             self._single(part, " " if character.isspace() else character)
@@ -180,17 +213,29 @@ class _Masker:
             self._stand_in(next(self._numbers if is_number else self._names), text)
 
     def _stand_in(self, name: str, text: str) -> None:
-        self.stand_ins[name] = text
         if self.characters and _is_glued(self.characters[-1]):  # a tag was between them
             self._write(" ")
-        self.spans[name] = len(self.characters), len(self.characters) + len(name)
+        start = len(self.characters)
+        self.stand_ins.append(StandIn(name, text, (start, start + len(name))))
         self.characters += name
 
+    def _is_only_source(self, character: str) -> bool:
+        """Whether the translation can have the character from one entity alone."""
+        is_visible = not character.isspace() and self._is_free(character)
+        return is_visible and self._characters_by_entities[character] == 1
+
     def _is_free(self, name: str) -> bool:
-        return name not in self._in_use and name not in self.stand_ins and not name.isspace()
+        return name not in self._in_use
 
     def _unused(self, names: Iterator[str]) -> Iterator[str]:
         return filter(self._is_free, names)
+
+
+def _unescaped(part: str) -> str:
+    """The character that an entity stands for; any other part as it is."""
+    if part == "%%":
+        return "%"
+    return html.unescape(part) if part.startswith("&") else part
 
 
 def _is_glued(neighbour: str) -> bool:

@@ -142,10 +142,10 @@ class Projection:
         """(words) from -1 to 1: whether each translates the span, or the rest of the source."""
         inside = (self.runs[:, 0] >= span[0]) & (self.runs[:, 1] <= span[1])
         values = self.claims[inside].sum(axis=0) - self.claims[~inside].sum(axis=0)
-        for term in self.masked.sentence.terms:
-            if term.tgt in self.masked.stand_ins and term.tgt in self.draft.spellings:
-                is_inside = term.src_span and span[0] <= term.src_span[0] < span[1]
-                values[self.draft.spellings.index(term.tgt)] = _CERTAIN if is_inside else -_CERTAIN
+        for name, _, (start, _) in self.masked.stand_ins:
+            if name in self.draft.spellings:
+                is_inside = span[0] <= start < span[1]
+                values[self.draft.spellings.index(name)] = _CERTAIN if is_inside else -_CERTAIN
         return values
 
     def _cut_for(
