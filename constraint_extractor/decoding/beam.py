@@ -35,6 +35,7 @@ class SearchSettings:
     length_power: float = 1.0
     no_repeat: int = 0
     policy: Policy = Policy()
+    plain_window: float = np.inf  # see `Rules`; fairseq drops none
     elides: bool = False  # see `Alphabet`
     framing: int = 0  # see `Backend`
     extra_offers: int = 0  # more of the model's best tokens are tried than usual
@@ -116,6 +117,7 @@ def _rules(vocabulary: Vocabulary, settings: SearchSettings) -> Rules:
         settings.nbest,
         settings.min_length,
         float(settings.length_power),
+        float(settings.plain_window),
         int(vocabulary.eos),
         int(vocabulary.unk),
     )

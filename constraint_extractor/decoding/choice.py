@@ -24,7 +24,8 @@ class Contest:
     """The translations of one line that meet its terms."""
 
     sources: list[Tokens]  # the true source; then the hinted one, if it is used
-    expected: Draft  # the edited draft: how long the translation should be
+    expected_length: int  # in characters: that of the edited draft
+    expected_tokens: float
     finalists: dict[str, Finalist] = field(default_factory=dict)  # by their text
 
     def enter(self, draft: Draft, source: int) -> None:
@@ -62,11 +63,10 @@ def _judged(finalist: Finalist, contest: Contest, strategy: Strategy) -> Draft:
 
     The model's score alone would favour whatever leaves something out.
     """
-    draft, expected = finalist.draft, contest.expected
-    tokens = len(expected.hypothesis.tokens)
+    draft, tokens = finalist.draft, contest.expected_tokens
     true, hinted = (finalist.scores[k].sum() for k in (0, len(contest.sources) - 1))
     merit = (1 - strategy.hint_weight) * true + strategy.hint_weight * hinted
-    longer = (len(draft.text) / max(len(expected.text), 1) - 1) * tokens
+    longer = (len(draft.text) / max(contest.expected_length, 1) - 1) * tokens
     merit += strategy.length_reward * longer + strategy.shortness_penalty * min(longer, 0)
     hypothesis = replace(
         draft.hypothesis, token_scores=finalist.scores[0].tolist(), score=float(merit) / tokens

@@ -2,10 +2,9 @@
 
 import math
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import NamedTuple
 
 from ..corpus.analysed import Analysed
 from ..errors import InputError
@@ -23,6 +22,7 @@ from .line import Line
 from .line_terms import LineTerms
 from .markup import restore_markup
 from .masking import Masked, mask
+from .passage import translate_passages, whole_passage
 from .reviser import Reviser
 from .settings import DecodingSettings
 from .strategy import Strategy
@@ -69,14 +69,6 @@ class Request:
         return self.line.source
 
 
-class _Result(NamedTuple):
-    """A Translation whose markup is still to be put back."""
-
-    drafts: list[Draft]
-    outcome: Outcome = Outcome.TRANSLATED
-    problem: str = ""
-
-
 class Decoder:
     """Translates with a Backend. Several threads may call it; they take turns.
 
@@ -116,18 +108,9 @@ class Decoder:
     def translate(self, lines: Iterable[str | Sentence | Request]) -> list[Translation]:
         """A Translation for each line. A string is a line of the `fairseq` format."""
         requests = [line if isinstance(line, Request) else self.request(line) for line in lines]
-        live = [k for k, each in enumerate(requests) if not each.problem and not each.empty]
         with self._lock:
-            found = dict(zip(live, self.reviser.translate([requests[k].line for k in live])))
-            results = [self._result(each, found.get(k, [])) for k, each in enumerate(requests)]
-            jobs = [
-                (request.line, request.masked, draft)
-                for request, result in zip(requests, results)
-                if request.masked and result.outcome is not Outcome.FAILED
-                for draft in result.drafts
-            ]
-            restored = iter(restore_markup(self._model, jobs))
-            return [self._translation(*each, restored) for each in zip(requests, results)]
+            found = self._search(requests)
+            return [self._result(each, found.get(k, [])) for k, each in enumerate(requests)]
 
     def request(self, line: str | Sentence, source: Tokens | None = None) -> Request:
         """Prepare a line. A mistake in it is not raised: the line fails when it is translated.
@@ -172,10 +155,21 @@ class Decoder:
         line = Line(tokens, text or None, terms)
         return Request(line, names, empty or bool(masked and not text), masked=masked)
 
-    def _result(self, request: Request, drafts: list[Draft]) -> _Result:
+    def _search(self, requests: Sequence[Request]) -> dict[int, list[Draft]]:
+        """The translations of the requests that need the model, by their index."""
+        live = {k: each for k, each in enumerate(requests) if not each.problem and not each.empty}
+        plain = {k: each.line for k, each in live.items() if not each.masked}
+        found = dict(zip(plain, self.reviser.translate(list(plain.values()))))
+        marked = {k: (each.line, each.masked) for k, each in live.items() if each.masked}
+        passages = dict(zip(marked, translate_passages(self.reviser, list(marked.values()))))
+        jobs = [(*marked[k], passage) for k in marked for passage in passages[k]]
+        restored = iter(restore_markup(self._model, jobs, self._src_language))
+        return found | {k: [next(restored) for _ in passages[k]] for k in marked}
+
+    def _result(self, request: Request, drafts: list[Draft]) -> Translation:
         """The drafts; or if there are none, the terms alone; or else no text."""
         if drafts:
-            return _Result(drafts)
+            return _translation(drafts)
         try:
             if request.problem:
                 raise InputError(request.problem)
@@ -185,31 +179,25 @@ class Decoder:
                 raise InputError(f"the terms need more than the model's {room} positions")
         except InputError as error:
             problem = f"{error}; its translation is left empty"
-            return _Result([Draft.of("", self.backend)], Outcome.FAILED, problem)
-        if request.empty:
-            return _Result([draft])
-        if not request.terms:
+            return _translation([Draft.of("", self.backend)], Outcome.FAILED, problem)
+        if not request.terms and not request.empty:
             problem = "no translation was found that avoids its bans; it is left empty"
-            return _Result([draft], Outcome.FAILED, problem)
+            return _translation([draft], Outcome.FAILED, problem)
+        if request.masked:
+            job = request.line, request.masked, whole_passage(request.line, draft)
+            (draft,) = restore_markup(self._model, [job], self._src_language)
+        if request.empty:
+            return _translation([draft])
         problem = "no translation was found that meets its terms and bans; the terms stand alone"
-        return _Result([draft], Outcome.FELL_BACK, problem)
+        return _translation([draft], Outcome.FELL_BACK, problem)
 
-    def _translation(
-        self, request: Request, result: _Result, restored: Iterator[str]
-    ) -> Translation:
-        """`restored` gives the texts with their markup, for a line that has some."""
-        by_text = {draft.text: draft.hypothesis for draft in result.drafts}
-        if request.masked and result.outcome is not Outcome.FAILED:
-            by_text = {}
-            for draft, text in zip(result.drafts, restored):
-                by_text.setdefault(text, self._respelt(draft.hypothesis, text))
-        return Translation(list(by_text), list(by_text.values()), result.outcome, result.problem)
 
-    def _respelt(self, hypothesis: Hypothesis, text: str) -> Hypothesis:
-        """Tokens for a text that the model did not write as it is. They share its score."""
-        tokens = Draft.of(text, self.backend).hypothesis.tokens
-        share = sum(hypothesis.token_scores) / len(tokens)
-        return Hypothesis(tokens, [share] * len(tokens), hypothesis.score)
+def _translation(
+    drafts: list[Draft], outcome: Outcome = Outcome.TRANSLATED, problem: str = ""
+) -> Translation:
+    by_text = {draft.text: draft.hypothesis for draft in reversed(drafts)}
+    texts = list(dict.fromkeys(draft.text for draft in drafts))
+    return Translation(texts, [by_text[text] for text in texts], outcome, problem)
 
 
 def _merged(own: Sentence, spotted: Sentence) -> Sentence:

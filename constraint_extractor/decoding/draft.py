@@ -8,6 +8,7 @@ weights and no aligner, so it works with every Backend.
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import NamedTuple
@@ -21,6 +22,8 @@ from .beam import Hypothesis
 from .vocabulary import Vocabulary
 
 _MOST_SKIPPED = 24  # bytes between two words of the tokens' text: spaces, and escapes
+_LEAST_LIKENESS = 0.6  # of a word's letters, for it to pass as another spelling
+_SHORTEST_ALIKE = 3  # letters
 _MOST_DROP = 50.0  # nats, for one token
 
 
@@ -102,6 +105,15 @@ def best_run(values: np.ndarray) -> tuple[range, float]:
         if total > best_sum:
             best, best_sum = range(start, k + 1), total
     return best, best_sum
+
+
+def likeness(word: str, others: set[str]) -> float:
+    """From 0 to 1, how nearly the word is one of the others."""
+    best = 0.0
+    for other in others:
+        if min(len(word), len(other)) >= _SHORTEST_ALIKE and word[0] == other[0]:
+            best = max(best, SequenceMatcher(None, word, other).ratio())
+    return best if best >= _LEAST_LIKENESS else 0.0
 
 
 def _word_spans(text: str, spaced: bool) -> Iterator[Span]:

@@ -15,6 +15,7 @@ class Rules(NamedTuple):
     nbest: int
     min_length: int
     length_power: float
+    plain_window: float  # a hypothesis without constraints this far behind the best is dropped
     eos: int
     unk: int
 

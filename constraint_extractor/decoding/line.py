@@ -32,6 +32,11 @@ class Line:
                 text, limit = before + new + after, start
         return _encoded(backend, text)
 
+    def part(self, span: Span, backend: Backend) -> "Line":
+        """A span of the text as a line of its own, with the terms that are known to be in it."""
+        text = (self.text or "")[span[0] : span[1]]
+        return Line(backend.encode(text), text, self.terms.within(span))
+
     def with_terms_shown(self, backend: Backend) -> Tokens | None:
         """The source for a Backend that reads terms; None if that is too long for the model."""
         return _encoded(backend, self.text or "", self.terms.shown())

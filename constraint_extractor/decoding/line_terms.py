@@ -126,6 +126,20 @@ class LineTerms:
         """The same with more terms."""
         return replace(self, required=(*self.required, *more))
 
+    def within(self, span: Span) -> "LineTerms":
+        """The bans, and the terms that the source has in a span, counted from its start."""
+        start, end = span
+        required, follows = [], False
+        for term in self.required:
+            spans = tuple(
+                (a - start, b - start) for a, b in term.src_spans if start <= a < b <= end
+            )
+            if spans:
+                times, ordered = min(term.times, len(spans)), term.ordered and follows
+                required.append(replace(term, times=times, src_spans=spans, ordered=ordered))
+            follows = bool(spans)
+        return replace(self, required=tuple(required))
+
     def shown(self) -> list[Term]:
         """The terms as a model that reads them is told them."""
         return [Term(term.src, term.names[0]) for term in self.required for _ in range(term.times)]

@@ -1,40 +1,61 @@
 """From the translations of masked sources to translations with their markup."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..languages.language import Language
 from ..matching.matcher import Rule, occurrences
 from ..records import Span
 from ..segments import Segment
 from .batching import BatchedModel
+from .beam import Hypothesis
 from .draft import Draft
 from .line import Line
 from .masking import UNNUMBERED, Element, Masked
+from .passage import Passage
 from .projection import Projection, runs_of, written
 
-_OCCLUDER = "X"
+_COVER = "..."  # what the model sees in place of an occluded run
 
 
-def restore_markup(model: BatchedModel, jobs: Sequence[tuple[Line, Masked, Draft]]) -> list[str]:
-    """The text of each draft with the markup of its source."""
-    pairs = []
-    for line, masked, draft in jobs:
-        for run in runs_of(masked):
-            source = line.rewritten({run: _OCCLUDER}, model.backend) or line.source
-            pairs.append((source, draft.hypothesis.tokens))
-    scores = iter(model.score(pairs))
-    texts = []
-    for line, masked, draft in jobs:
-        drops = [draft.drops(next(scores)) for _ in runs_of(masked)]
-        shape = len(drops), len(draft.words)
-        texts.append(_restored(line, masked, draft, np.reshape(drops, shape)))
-    return texts
+def restore_markup(
+    model: BatchedModel, jobs: Sequence[tuple[Line, Masked, Passage]], src_language: Language
+) -> list[Draft]:
+    """Each passage with the markup of its source. The tokens share the passage's score."""
+    asked, pairs = [], []
+    for k, (_, masked, passage) in enumerate(jobs):
+        for part, (_, tokens) in zip(passage.parts, passage.places):
+            for start, end in runs_of(masked, part.span):
+                covered = {(start - part.span[0], end - part.span[0]): _COVER}
+                source = part.line.rewritten(covered, model.backend) or part.line.source
+                asked.append((k, (start, end), tokens))
+                pairs.append((source, part.draft.hypothesis.tokens))
+    drops: list[dict[Span, np.ndarray]] = [{} for _ in jobs]
+    for (k, run, tokens), part_scores in zip(asked, model.score(pairs)):
+        draft = jobs[k][2].draft
+        scores = np.array(draft.hypothesis.token_scores)
+        scores[tokens] = part_scores
+        drops[k][run] = draft.drops(scores)
+    results = []
+    for (line, masked, passage), each in zip(jobs, drops):
+        draft = Draft.of(_restored(line, masked, passage, each, src_language), model.backend)
+        tokens, plain = draft.hypothesis.tokens, passage.draft.hypothesis
+        shares = [sum(plain.token_scores) / len(tokens)] * len(tokens)
+        results.append(replace(draft, hypothesis=Hypothesis(tokens, shares, plain.score)))
+    return results
 
 
-def _restored(line: Line, masked: Masked, draft: Draft, drops: np.ndarray) -> str:
-    terms, text = line.terms, draft.text
+def _restored(
+    line: Line,
+    masked: Masked,
+    passage: Passage,
+    drops: dict[Span, np.ndarray],
+    src_language: Language,
+) -> str:
+    terms, text = line.terms, passage.draft.text
     changes: dict[Span, str] = {}
     for name, original, _ in masked.stand_ins:
         first, *others = occurrences(text, name, terms.language, Rule.LETTER_FOR_LETTER)
@@ -48,8 +69,11 @@ def _restored(line: Line, masked: Masked, draft: Draft, drops: np.ndarray) -> st
         for span in terms.places(term, text)
     ]
     elements = _without_entities(masked.elements, text, whole, changes)
-    projection = Projection(masked, draft, drops, whole)
-    return _in_order(written(text, projection.insertions(elements), changes).strip(), masked)
+    projection = Projection(masked, passage, drops, whole, (src_language, terms.language))
+    text = written(text, projection.insertions(elements), changes).strip()
+    for tag in masked.tight_breaks:
+        text = tag.join(re.split(f" ?{re.escape(tag)} ?", text))
+    return _in_order(text, masked)
 
 
 def _in_order(text: str, masked: Masked) -> str:

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _MOST_STAND_INS = 50  # of a line; further parts are put back as tags are
 _NAMES = ("X", "Y", "Z", "Q")  # letters that models copy, and that are words in few languages
 _FIRST_NUMBER = 37  # past the days of a month and the numbers that are written as words
 UNNUMBERED = re.compile(r"%[-+#0-9.*]*(?:hh?|ll?|z)?[a-zX@]|\{(?:[!:][^{}]*)?\}")
+# An inline code of XLIFF or TMX that does not say that it is a line break.
+_VARIABLE = re.compile(r"""<(?:x|ph)\s(?!.*(?:type=["']lb|&lt;br|\\n))""")
 _UNIT = re.compile(r"[A-Za-z]{1,2}(?![^\W_])")
 _COUNTS = tuple("diuf")  # the ends of printf's placeholders for numbers
 
@@ -58,6 +61,19 @@ class Masked:
     access_keys: list[tuple[str, str]]  # each mark, and the letter after it
     has_words: bool  # there is something to translate
     in_order: list[str]  # the placeholders that a program fills by their order, such as `%s`
+    block_edges: set[int]  # where a paragraph, a cell or the like starts or ends
+    line_breaks: set[int]
+    tight_breaks: set[str]  # the tags that part words though no space stands beside them
+
+    @cached_property
+    def cuts(self) -> set[int]:
+        """Where the masked text had a mark."""
+        cuts, waiting = set(), list(self.elements)
+        while waiting:
+            element = waiting.pop()
+            cuts |= {element.start, element.end}
+            waiting += element.children
+        return cuts
 
     def required(self) -> list[RequiredTerm]:
         """The stand-ins as terms. Those for `in_order` keep their order."""
@@ -94,7 +110,24 @@ def mask(sentence: Sentence) -> Masked | None:
     in_order = list(filter(UNNUMBERED.fullmatch, placeholders))
     masked = replace(sentence, src=text, terms=tuple(terms))
     elements = _attached(masker.open[0], text)
-    return Masked(masked, masker.stand_ins, elements, masker.access_keys, has_words, in_order)
+    return Masked(
+        masked,
+        masker.stand_ins,
+        elements,
+        masker.access_keys,
+        has_words,
+        in_order,
+        masker.block_edges,
+        masker.line_breaks,
+        {tag for tag, is_tight in masker.breaks.items() if is_tight},
+    )
+
+
+def trimmed(text: str, span: Span) -> Span:
+    """A span without the spaces at its ends."""
+    inside = text[span[0] : span[1]]
+    start = span[0] + len(inside) - len(inside.lstrip())
+    return start, start + len(inside.strip())
 
 
 class _Masker:
@@ -108,6 +141,9 @@ class _Masker:
         self.stand_ins: list[StandIn] = []
         self.access_keys: list[tuple[str, str]] = []
         self.left_in: list[str] = []
+        self.block_edges: set[int] = set()
+        self.line_breaks: set[int] = set()
+        self.breaks: dict[str, bool] = {}  # whether each is always written without spaces
         self._in_use = "\n".join((segment.plain, *names, *banned))
         self._characters_by_entities = Counter(_unescaped(self._text(part)) for part in self.parts)
         self._names = self._unused(f"{name}{k or ''}" for k in count() for name in _NAMES)
@@ -126,6 +162,8 @@ class _Masker:
                     k += 1
                     part = part._replace(end=self.parts[k].end)
                 part = self._with_unit(part, self.parts[k + 1 : k + 2])
+                self._word(part)
+            elif self._is_variable(part):
                 self._word(part)
             elif part.kind is Kind.ACCESS_KEY and part.end - part.start == 1:
                 self.access_keys.append((self._text(part), self.text[part.end : part.end + 1]))
@@ -170,7 +208,7 @@ class _Masker:
 
     def _pair(self, part: Protected, opens: bool) -> None:
         if part.kind is Kind.BREAK:
-            self._write(" ")
+            self._break(part, self.block_edges)
         if opens:
             element = Element(self._text(part), len(self.characters), 0)
             self._note_spaces(element, part.start, self.parts[part.partner or 0].end)
@@ -181,13 +219,35 @@ class _Masker:
             element.end, element.closing = len(self.characters), self._text(part)
 
     def _single(self, part: Protected, shown: str = "") -> None:
-        if part.kind is Kind.BREAK:
-            self._write(" ")
+        if part.kind is Kind.BREAK and _VARIABLE.match(self._text(part)):
+            self._break(part, set())
+        elif part.kind is Kind.BREAK:
+            self._break(part, self.line_breaks)
         place = len(self.characters)
         element = Element(self._text(part), place, place, shown=shown.strip())
         self._note_spaces(element, part.start, part.end)
         self.open[-1].children.append(element)
         self._write(shown)
+
+    def _break(self, part: Protected, places: set[int]) -> None:
+        self._write(" ")
+        places.add(len(self.characters))
+        is_tight = not any(map(str.isspace, self._neighbours(part)))
+        self.breaks[self._text(part)] = is_tight and self.breaks.get(self._text(part), True)
+
+    def _neighbours(self, part: Protected) -> tuple[str, str]:
+        """The characters on either side of a part; nothing at an end of the line."""
+        return self.text[max(part.start - 1, 0) : part.start], self.text[part.end : part.end + 1]
+
+    def _is_variable(self, part: Protected) -> bool:
+        """Whether it is an XLIFF code that stands in a sentence as a word would."""
+        if part.kind is not Kind.BREAK or not _VARIABLE.match(self._text(part)):
+            return False
+        before, after = self._neighbours(part)
+        follows_word = self.characters[-1:] and self.characters[-1] not in " ([„“«\"'"
+        return not (
+            follows_word and (_is_glued(before) or not before.isalpha()) or _is_glued(after)
+        )
 
     def _note_spaces(self, element: Element, start: int, end: int) -> None:
         element.space_before = self.text[max(start - 1, 0) : start].isspace()
@@ -196,7 +256,7 @@ class _Masker:
     def _word(self, part: Protected) -> None:
         """A part that stands for a word, or for a character."""
         text = self._text(part)
-        before, after = self.text[max(part.start - 1, 0) : part.start], self.text[part.end :][:1]
+        before, after = self._neighbours(part)
         character = _unescaped(text)
         is_entity = len(character) == 1
         if any(text in name and text != name for name in self.names):  # that term will write it

@@ -1,20 +1,17 @@
 """Finding the model's own word for a term in its draft: the word that the term is to replace."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
 
 from ..languages.language import Language
-from .draft import Draft, best_run
+from .draft import Draft, best_run, likeness
 
 _WORD_COST = 2.0  # nats: a word belongs to the own word if it drops by more than this
 _FUNCTION_WORD_SHARE = 0.25  # of a function word's drop: an article depends on its noun
 _FUNCTION_WORD_COST = 1.0
-_LEAST_LIKENESS = 0.6  # of a word's letters, for it to pass as a misspelling of the term
 _LIKENESS_BONUS = 6.0  # nats, for a word that is spelt just like one of the term's
-_SHORTEST_ALIKE = 3  # letters
 _TAKEN = -1e3
 
 
@@ -46,7 +43,7 @@ def locate(
         if k in taken:
             values[k] = _TAKEN
         elif is_content[k]:
-            values[k] = drop - _WORD_COST + _LIKENESS_BONUS * _likeness(word.lower(), term_words)
+            values[k] = drop - _WORD_COST + _LIKENESS_BONUS * likeness(word.lower(), term_words)
         else:
             values[k] = _FUNCTION_WORD_SHARE * drop - _FUNCTION_WORD_COST
     words, evidence = best_run(values)
@@ -58,12 +55,3 @@ def locate(
 
 def _split(text: str) -> list[str]:
     return text.lower().replace("-", " ").split()
-
-
-def _likeness(word: str, term_words: set[str]) -> float:
-    """From 0 to 1, how nearly the word is one of the term's."""
-    best = 0.0
-    for other in term_words:
-        if min(len(word), len(other)) >= _SHORTEST_ALIKE and word[0] == other[0]:
-            best = max(best, SequenceMatcher(None, word, other).ratio())
-    return best if best >= _LEAST_LIKENESS else 0.0

@@ -4,15 +4,18 @@ The tags cut the source into *runs*. Occluding a run shows which words translate
 tags goes around the consecutive words that its runs account for best.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from ..languages.language import Language
 from ..records import Span
-from .draft import Draft
-from .masking import Element, Masked
+from .draft import likeness
+from .masking import Element, Masked, trimmed
+from .passage import Passage
 
 MOST_RUNS = 40  # with more, tags are placed by their position alone, so that time stays linear
 _CLAIM_FLOOR = 1.0  # nats: a word that drops by much less is claimed by no run
@@ -21,44 +24,72 @@ _LENGTH_WEIGHT = 0.7  # of the logarithm of how much longer or shorter than expe
 _POSITION_WEIGHT = 0.5  # of the distance between a span's place and its source's, as shares
 _EDGE_BONUS = 0.6  # for punctuation at a span's edge where the source has it, and only there
 _CERTAIN = 3.0  # the value of a stand-in, whose run is known
+_FUNCTION_WORD_SHARE = 0.5  # of its drop: an article depends on words that it does not translate
+_FUNCTION_EDGE_COST = 0.75  # for a function word at a span's edge, where the source has none
+_LIKENESS_BONUS = 5.0  # nats, for a word that is spelt as one of a run's is
 _MOST_CHOICES = 200  # of a span's first word and of its last, nearest to where they are expected
+_WORD = re.compile(r"\w+")
 
 Insertion = tuple[int, str]  # before which character of the text, and what
 
 
-def runs_of(masked: Masked) -> list[Span]:
-    """The stretches of the masked text between its marks, without spaces at their ends.
+def runs_of(masked: Masked, sentence: Span) -> list[Span]:
+    """The stretches of a sentence of the masked text between its marks, without outer spaces.
 
-    There are none if no mark needs to be placed.
+    There are none if no mark needs to be placed in it.
     """
-    text = masked.sentence.src or ""
-    cuts = sorted({0, len(text), *(min(cut, len(text)) for cut in _cuts(masked.elements))})
-    runs = [run for span in pairwise(cuts) if (run := _trimmed(text, span))[0] < run[1]]
+    text, (start, end) = masked.sentence.src or "", sentence
+    cuts = sorted({start, end, *(cut for cut in masked.cuts if start < cut < end)})
+    runs = [run for span in pairwise(cuts) if (run := trimmed(text, span))[0] < run[1]]
     return runs if 1 < len(runs) <= MOST_RUNS else []
 
 
 class Projection:
     """The markup of one source in one of its translations.
 
-    `drops` are (runs, words), from occluding each of `runs_of(masked)`. No tag goes inside one of
-    the `whole` spans of the translation.
+    `drops` has the words' drops from occluding each of the sentences' `runs_of`. No tag goes
+    inside one of the `whole` spans of the translation.
     """
 
     def __init__(
-        self, masked: Masked, draft: Draft, drops: np.ndarray, whole: Sequence[Span]
+        self,
+        masked: Masked,
+        passage: Passage,
+        drops: dict[Span, np.ndarray],
+        whole: Sequence[Span],
+        languages: tuple[Language, Language],
     ) -> None:
-        self.masked, self.source, self.draft = masked, masked.sentence.src or "", draft
-        self.runs = np.array(runs_of(masked), int).reshape(-1, 2)
-        self.starts = np.array([word.start for word in draft.words], int)
-        self.ends = np.array([word.end for word in draft.words], int)
-        self.is_mark = np.array([not word[0].isalnum() for word in draft.spellings], bool)
-        strengths = np.maximum(drops, 0) ** 2
-        self.claims = strengths / (strengths.sum(axis=0) + _CLAIM_FLOOR)  # (runs, words)
-        self.may_cut = np.ones(len(draft.words) + 1, bool)  # before each word, and at the end
+        self.masked, self.source = masked, masked.sentence.src or ""
+        self.passage, self.draft = passage, passage.draft
+        self.whole, (self.src_language, language) = whole, languages
+        words, spellings = self.draft.words, self.draft.spellings
+        self.starts = np.array([word.start for word in words], int)
+        self.ends = np.array([word.end for word in words], int)
+        self.is_mark = np.array([not word[0].isalnum() for word in spellings], bool)
+        self.is_function = np.array([w.lower() in language.function_words for w in spellings], bool)
+        self.runs = np.array(list(drops), int).reshape(-1, 2)
+        self.claims = self._claims(np.reshape(list(drops.values()), (len(drops), len(words))))
+        self.may_cut = np.ones(len(words) + 1, bool)  # before each word, and at the end
         for span in whole:
-            words = draft.words_in(span)
-            self.may_cut[words.start + 1 : words.stop] = False
-        self.whole = whole
+            touched = self.draft.words_in(span)
+            self.may_cut[touched.start + 1 : touched.stop] = False
+
+    def _claims(self, drops: np.ndarray) -> np.ndarray:
+        """(runs, words) the share of each word that each run accounts for."""
+        strengths = np.maximum(drops, 0)
+        strengths[:, self.is_function | self.is_mark] *= _FUNCTION_WORD_SHARE
+        for part, (words, _) in zip(self.passage.parts, self.passage.places):
+            content = [k for k in words if not self.is_function[k]]
+            for row in np.flatnonzero(self._runs_in(part.span)):
+                start, end = self.runs[row]
+                run_words = set(_WORD.findall(self.source[start:end].lower()))
+                for k in content:
+                    alike = likeness(self.draft.spellings[k].lower(), run_words)
+                    strengths[row, k] += _LIKENESS_BONUS * alike
+        return strengths**2 / ((strengths**2).sum(axis=0) + _CLAIM_FLOOR)
+
+    def _runs_in(self, span: Span) -> np.ndarray:
+        return (self.runs[:, 0] >= span[0]) & (self.runs[:, 1] <= span[1])
 
     def insertions(self, elements: list[Element]) -> list[Insertion]:
         """The tags and access keys, in the order in which they are to stand."""
@@ -68,8 +99,8 @@ class Projection:
 
     def _inside(self, elements: list[Element], parent: Span, words: range) -> Iterator[Insertion]:
         """The tags of some siblings, whose parent has this source span and these words."""
-        parent = _trimmed(self.source, parent)
-        spans = [_trimmed(self.source, (each.start, each.end)) for each in elements]
+        parent = trimmed(self.source, parent)
+        spans = [trimmed(self.source, (each.start, each.end)) for each in elements]
         pairs = [k for k, (start, end) in enumerate(spans) if start < end]
         placed = self._place_pairs({k: spans[k] for k in pairs}, parent, words)
         may_cut = self.may_cut.copy()
@@ -125,6 +156,10 @@ class Projection:
         scores -= _POSITION_WEIGHT * np.abs(middles - sum(span) / 2 * scale) / len(text)
         for edges, character in ((firsts, self.source[span[0]]), (lasts, self.source[span[1] - 1])):
             scores += _EDGE_BONUS * (self.is_mark[edges] != character.isalnum())
+        source_words = _WORD.findall(self.source[span[0] : span[1]].lower()) or [""]
+        for edges, word in ((firsts, source_words[0]), (lasts, source_words[-1])):
+            if word not in self.src_language.function_words:
+                scores -= _FUNCTION_EDGE_COST * self.is_function[edges]
 
         taken = np.append(0, np.cumsum(~free))
         scores[(lasts < firsts) | (taken[lasts + 1] > taken[firsts])] = -np.inf
@@ -140,8 +175,14 @@ class Projection:
 
     def _values(self, span: Span) -> np.ndarray:
         """(words) from -1 to 1: whether each translates the span, or the rest of the source."""
-        inside = (self.runs[:, 0] >= span[0]) & (self.runs[:, 1] <= span[1])
+        inside = self._runs_in(span)
         values = self.claims[inside].sum(axis=0) - self.claims[~inside].sum(axis=0)
+        for part, (words, _) in zip(self.passage.parts, self.passage.places):
+            start, end = part.span
+            if span[0] <= start and end <= span[1]:
+                values[words.start : words.stop] = _CERTAIN
+            elif span[1] <= start or end <= span[0]:
+                values[words.start : words.stop] = -_CERTAIN
         for name, _, (start, _) in self.masked.stand_ins:
             if name in self.draft.spellings:
                 is_inside = span[0] <= start < span[1]
@@ -210,19 +251,6 @@ def written(text: str, insertions: list[Insertion], changes: dict[Span, str]) ->
         pieces += [text[position:start], new]
         position, done = end, until
     return "".join(pieces)
-
-
-def _cuts(elements: list[Element]) -> Iterator[int]:
-    for element in elements:
-        yield from (element.start, element.end)
-        yield from _cuts(element.children)
-
-
-def _trimmed(text: str, span: Span) -> Span:
-    """Without the spaces at its ends."""
-    inside = text[span[0] : span[1]]
-    start = span[0] + len(inside) - len(inside.lstrip())
-    return start, start + len(inside.strip())
 
 
 def _tiled(placed: dict[int, range], words: range) -> dict[int, range]:

@@ -71,7 +71,9 @@ class Reviser:
         searches = [(k, n) for k, each in enumerate(contests) for n in range(len(each.sources))]
         jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in searches]
         offending: list[list[str]] = [[] for _ in revisions]
-        for (k, source), found in zip(searches, self.model.search(jobs, self.settings)):
+        beam = max(min(self.settings.beam, self.strategy.widest_beam), self.settings.nbest)
+        found_by_job = self.model.search(jobs, replace(self.settings, beam=beam))
+        for (k, source), found in zip(searches, found_by_job):
             for draft in self._accepted(revisions[k], found, offending[k]):
                 contests[k].enter(draft, source)
         results = ranked(self.model, contests, self.strategy)
@@ -92,25 +94,25 @@ class Reviser:
         The hinted source is used if, given it, the model finds a term in the edited draft likely.
         """
         backend, contests = self.backend, []
-        hinted: dict[int, Tokens] = {}
-        term_spans: dict[int, list[Span]] = {}
+        hinted: dict[int, tuple[Tokens, Draft, list[Span]]] = {}
         for k, revision in enumerate(revisions):
-            line = revision.line
-            text, term_spans[k] = revision.edited()
+            line, draft = revision.line, revision.draft
+            text, term_spans = revision.edited()
+            tokens = len(draft.hypothesis.tokens) * (len(text) + 1) / (len(draft.text) + 1)
             shown = line.with_terms_shown(backend) if backend.reads_terms and line.text else None
-            contests.append(Contest([shown or line.source], Draft.of(text, backend)))
+            contests.append(Contest([shown or line.source], len(text), tokens))
             hints = {} if backend.reads_terms else revision.hints()
             if hints and (source := line.rewritten(hints, backend)):
-                hinted[k] = source
-        pairs = [(hinted[k], contests[k].expected.hypothesis.tokens) for k in hinted]
+                hinted[k] = source, Draft.of(text, backend), term_spans
+        pairs = [(source, edited.hypothesis.tokens) for source, edited, _ in hinted.values()]
         for k, scores in zip(hinted, self.model.score(pairs)):
-            contest, edited = contests[k], contests[k].expected
-            copy_score = max(scores[edited.tokens_in(span)].mean() for span in term_spans[k])
+            source, edited, term_spans = hinted[k]
+            copy_score = max(scores[edited.tokens_in(span)].mean() for span in term_spans)
             if copy_score >= self.strategy.least_copy_score:
-                contest.sources.append(hinted[k])
+                contests[k].sources.append(source)
                 if self._may_stand(revisions[k], edited):
                     hypothesis = replace(edited.hypothesis, token_scores=scores.tolist())
-                    contest.enter(replace(edited, hypothesis=hypothesis), source=1)
+                    contests[k].enter(replace(edited, hypothesis=hypothesis), source=1)
         return contests
 
     def _may_stand(self, revision: Revision, edited: Draft) -> bool:

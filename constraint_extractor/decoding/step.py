@@ -35,7 +35,7 @@ def plain_step(
             end_column = offers.top + 1
             for row in range(first, last):
                 next_column[row] = offers.top
-        first_going, place = n_going, 0
+        first_going, place, least_score = n_going, 0, -np.inf
         while n_going - first_going < rules.beam:
             best, best_score = -1, np.float32(-np.inf)
             for row in range(first, last):
@@ -45,7 +45,7 @@ def plain_step(
                     and beam.score[row] + offers.scores[row, column] > best_score
                 ):
                     best, best_score = row, beam.score[row] + offers.scores[row, column]
-            if best < 0:
+            if best < 0 or best_score < least_score:
                 break
             token = offers.tokens[best, next_column[best]]
             next_column[best] += 1
@@ -58,6 +58,7 @@ def plain_step(
                 _append(ended, n_ended, line, best, token, best_score)
                 n_ended += 1
                 lines.finished[line] += 1
+            least_score = max(least_score, best_score - rules.plain_window)
             place += 1
         if lines.finished[line] >= rules.beam:
             n_going = first_going

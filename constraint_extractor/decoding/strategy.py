@@ -1,5 +1,6 @@
 """The numbers that decide how a draft is revised."""
 
+import sys
 from typing import NamedTuple
 
 
@@ -8,6 +9,7 @@ class Strategy(NamedTuple):
 
     least_evidence: float = 0.0  # that a word is the model's own for a missing term
     repeat_evidence: float = 3.0  # the same, where the term is there once already
+    widest_beam: int = sys.maxsize  # of the second search
     stretch: float = 1.2  # times the draft's length: the most that a revision may have,
     slack: int = 4  # with this many tokens more, and those of the terms
     least_copy_score: float = -2.5  # for each token of a term that a model copies from its source

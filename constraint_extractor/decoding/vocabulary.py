@@ -99,6 +99,9 @@ class Vocabulary:
 
     def tokens_of(self, text: str) -> list[int]:
         """Tokens that write `text` as a whole line, without the `eos`."""
+        usual = list(self._usual_tokens(text, f" {text} ".encode()).values())
+        if b"".join(map(self.written, usual)) == b" " * self.opens_with_space + text.encode():
+            return usual if text else []
         with self._lock:
             next_token = self._spell(text).next_token
         closing_space = len(next_token) - 1
@@ -130,9 +133,10 @@ class Vocabulary:
         tokens_left = [_UNREACHABLE] * size + [0]
         costs = [math.inf] * size + [0.0]
         for start in reversed(range(size)):
-            choices = self._tokens_at(text, start)
             if start in usual and costs[start + len(self._written[usual[start]])] < math.inf:
                 choices = [usual[start]]
+            else:
+                choices = self._tokens_at(text, start)
             for token in choices:
                 cost = self._costs[token] + costs[start + len(self._written[token])]
                 if cost < costs[start]:
