@@ -90,14 +90,14 @@ class Decoder:
         if not self._tgt_language.is_named and not backend.vocabulary.spaced:
             self._tgt_language = _UNSPACED
         search_settings = SearchSettings(
-            min(settings.beam, backend.vocabulary.size - 1),
-            settings.nbest,
-            settings.min_length,
-            settings.length_power,
-            settings.no_repeat,
-            _TERM_AWARE if backend.reads_terms else Policy(),
-            self._tgt_language.elides,
-            backend.framing,
+            beam=min(settings.beam, backend.vocabulary.size - 1),
+            nbest=settings.nbest,
+            min_length=settings.min_length,
+            length_power=settings.length_power,
+            no_repeat=settings.no_repeat,
+            policy=_TERM_AWARE if backend.reads_terms else Policy(),
+            elides=self._tgt_language.elides,
+            framing=backend.framing,
         )
         self._model = BatchedModel(backend, settings)
         self.reviser = Reviser(self._model, search_settings, Strategy())
