@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cache, partial
 
 from ..corpus.analysed import Analysed
 from ..errors import InputError
@@ -20,7 +21,7 @@ from .costs import Policy
 from .draft import Draft
 from .line import Line
 from .line_terms import LineTerms
-from .markup import restore_markup
+from .markup import names_that_are_copied, restore_markup
 from .masking import Masked, mask
 from .passage import translate_passages, whole_passage
 from .reviser import Reviser
@@ -103,6 +104,7 @@ class Decoder:
         self.reviser = Reviser(self._model, search_settings, Strategy())
         self._constrainer = Constrainer(glossary) if glossary else None
         self._analyser = analyser or (Language.of(glossary.src_lang).analyser if glossary else "")
+        self._stand_in_names = cache(partial(names_that_are_copied, self._model))
         self._lock = threading.RLock()
 
     def translate(self, lines: Iterable[str | Sentence | Request]) -> list[Translation]:
@@ -136,7 +138,7 @@ class Decoder:
         tokens = backend.encode(text)
         if source is not None and list(source) != tokens and not (backend.reads_terms and text):
             tokens, text = list(source), ""  # these tokens are all that is known
-        masked = mask(sentence) if text else None
+        masked = mask(sentence, self._stand_in_names) if text else None
         if masked and not masked.has_words:
             return Request(Line(tokens, None, LineTerms(self._tgt_language)), [], True, copied=text)
         if masked:
@@ -149,7 +151,8 @@ class Decoder:
         if not self.settings.enforce:
             tokens, terms = backend.encode(text, terms.shown()), LineTerms(self._tgt_language)
         if masked:
-            terms = terms.with_required(masked.required())
+            unknown = backend.vocabulary.text_of([backend.vocabulary.unk])  # it looks like a tag
+            terms = terms.with_more(masked.required(), banned=unknown)
         backend.room(tokens)
         names = [backend.searched(term.tgt or "") for term in terms.shown()]
         line = Line(tokens, text or None, terms)

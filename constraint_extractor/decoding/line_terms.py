@@ -122,9 +122,12 @@ class LineTerms:
                 end = min(ends)
         return not self.banned_places([text])[0]
 
-    def with_required(self, more: Sequence[RequiredTerm]) -> "LineTerms":
-        """The same with more terms."""
-        return replace(self, required=(*self.required, *more))
+    def with_more(self, required: Sequence[RequiredTerm], banned: str) -> "LineTerms":
+        """The same with more terms, and with one more ban unless a term needs that phrase."""
+        terms = (*self.required, *required)
+        is_needed = not banned or any(banned in name for term in terms for name in term.names)
+        bans = self.banned if is_needed else (*self.banned, banned)
+        return replace(self, required=terms, banned=bans)
 
     def within(self, span: Span) -> "LineTerms":
         """The bans, and the terms that the source has in a span, counted from its start."""

@@ -18,7 +18,21 @@ from .masking import UNNUMBERED, Element, Masked
 from .passage import Passage
 from .projection import Projection, runs_of, written
 
+_NAMES = "X Y Z Q W ABC XYZ NHK BBC IBM JR NTT CD TV".split()
+_SURE_COPY, _LEAST_COPY = -1.0, -3.0  # log-probabilities
 _COVER = "..."  # what the model sees in place of an occluded run
+
+
+def names_that_are_copied(model: BatchedModel) -> list[str]:
+    """The stand-ins for this model: those that it copies when it is given one alone.
+
+    Most models copy a letter. One that has seen little Latin script knows only some names.
+    """
+    backend = model.backend
+    pairs = [(backend.encode(name), Draft.of(name, backend).hypothesis.tokens) for name in _NAMES]
+    scores = [min(each[:-1].sum(), _SURE_COPY) for each in model.score(pairs)]
+    ranked = sorted(zip(_NAMES, scores), key=lambda each: -each[1])
+    return [name for name, score in ranked if score >= _LEAST_COPY]
 
 
 def restore_markup(

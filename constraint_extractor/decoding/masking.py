@@ -7,10 +7,10 @@ A tag is taken out, and its place is noted as an `Element`.
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from ..markup import STANDS_FOR_A_WORD, Kind, Protected
@@ -20,7 +20,6 @@ from ..segments import Segment
 from .line_terms import RequiredTerm
 
 _MOST_STAND_INS = 50  # of a line; further parts are put back as tags are
-_NAMES = ("X", "Y", "Z", "Q")  # letters that models copy, and that are words in few languages
 _FIRST_NUMBER = 37  # past the days of a month and the numbers that are written as words
 UNNUMBERED = re.compile(r"%[-+#0-9.*]*(?:hh?|ll?|z)?[a-zX@]|\{(?:[!:][^{}]*)?\}")
 # An inline code of XLIFF or TMX that does not say that it is a line break.
@@ -41,6 +40,7 @@ class Element:
     space_before: bool = False  # of a single mark, in the source
     space_after: bool = False
     shown: str = ""  # the character that the model sees for an entity
+    parts_words: bool = False  # as `<br/>` does
 
 
 class StandIn(NamedTuple):
@@ -92,13 +92,16 @@ class Masked:
         ]
 
 
-def mask(sentence: Sentence) -> Masked | None:
-    """The sentence as the model should see it; None if it has no markup."""
+def mask(sentence: Sentence, stand_in_names: Callable[[], Sequence[str]]) -> Masked | None:
+    """The sentence as the model should see it; None if it has no markup.
+
+    A stand-in is one of the names, which are asked for only if one is needed; or else a number.
+    """
     segment = Segment.of(sentence.src or "")
     if not segment.protected:
         return None
     names = [name for term in sentence.terms for name in (term.tgt or "", *term.alternatives)]
-    masker = _Masker(segment, names, sentence.banned)
+    masker = _Masker(segment, names, sentence.banned, stand_in_names)
     masker.run()
     text = "".join(masker.characters).rstrip()
     kept = {segment.text[part.start : part.end] for part in segment.protected}
@@ -133,7 +136,13 @@ def trimmed(text: str, span: Span) -> Span:
 class _Masker:
     """Goes through a segment once, writing the masked text."""
 
-    def __init__(self, segment: Segment, names: Sequence[str], banned: Sequence[str]) -> None:
+    def __init__(
+        self,
+        segment: Segment,
+        names: Sequence[str],
+        banned: Sequence[str],
+        stand_in_names: Callable[[], Sequence[str]],
+    ) -> None:
         self.text, self.parts, self.names = segment.text, segment.protected, names
         self.characters: list[str] = []
         self.positions: list[int] = []  # for each character of the segment, its place in the new
@@ -146,8 +155,8 @@ class _Masker:
         self.breaks: dict[str, bool] = {}  # whether each is always written without spaces
         self._in_use = "\n".join((segment.plain, *names, *banned))
         self._characters_by_entities = Counter(_unescaped(self._text(part)) for part in self.parts)
-        self._names = self._unused(f"{name}{k or ''}" for k in count() for name in _NAMES)
-        self._numbers = self._unused(map(str, count(_FIRST_NUMBER, 2)))
+        self._stand_in_names = stand_in_names
+        self._numbers = map(str, count(_FIRST_NUMBER, 2))
 
     def run(self) -> None:
         nested = _well_nested(self.parts)
@@ -225,6 +234,7 @@ class _Masker:
             self._break(part, self.line_breaks)
         place = len(self.characters)
         element = Element(self._text(part), place, place, shown=shown.strip())
+        element.parts_words = part.kind is Kind.BREAK
         self._note_spaces(element, part.start, part.end)
         self.open[-1].children.append(element)
         self._write(shown)
@@ -270,7 +280,8 @@ class _Masker:
             self._single(part, " " if _is_glued(before) and _is_glued(after) else "")
         else:
             is_number = part.kind is Kind.NUMBER or text[0] == "%" and text.endswith(_COUNTS)
-            self._stand_in(next(self._numbers if is_number else self._names), text)
+            names = chain([] if is_number else self._stand_in_names(), self._numbers)
+            self._stand_in(next(filter(self._is_free, names)), text)
 
     def _stand_in(self, name: str, text: str) -> None:
         if self.characters and _is_glued(self.characters[-1]):  # a tag was between them
@@ -285,10 +296,7 @@ class _Masker:
         return is_visible and self._characters_by_entities[character] == 1
 
     def _is_free(self, name: str) -> bool:
-        return name not in self._in_use
-
-    def _unused(self, names: Iterator[str]) -> Iterator[str]:
-        return filter(self._is_free, names)
+        return name not in self._in_use and all(name != each.name for each in self.stand_ins)
 
 
 def _unescaped(part: str) -> str:
@@ -312,7 +320,7 @@ def _attached(parent: Element, text: str) -> list[Element]:
     for k, element in enumerate(parent.children):
         element = replace(element, children=_attached(element, text))
         place, last = element.start, elements[-1] if elements else None
-        if element.closing is None and not element.shown:
+        if element.closing is None and not element.shown and not element.parts_words:
             opens, closes = _is_glued(text[place : place + 1]), _is_glued(text[place - 1 : place])
             if opens and not closes and not element.space_after:
                 later = parent.children[k + 1 : k + 2]

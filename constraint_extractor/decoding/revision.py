@@ -90,7 +90,7 @@ class Revision:
         """Those of one term. The words that they replace are added to `taken`."""
         term, places = self.terms.required[number], self.places[number]
         spellings = (*term.names, term.src or "")
-        own = {k for span in places for k in self.draft.words_in(span)}
+        own = [k for span in places for k in self.draft.words_in(span)]
         spans: list[Span | None] = [*term.src_spans] or [None] * term.times
 
         def find(span: Span | None, closed: set[int]) -> tuple[range, float]:
@@ -98,10 +98,13 @@ class Revision:
                 self.draft, span and drops.get(span), spellings, closed, self.terms.language
             )
 
-        if own:  # leave out the occurrences that the draft's terms account for best
-            spans.sort(key=lambda span: drops[span][list(own)].max() if span in drops else 0)
-            spans = spans[: _wanted(term) - len(places)]
-        spans.sort(key=lambda span: -find(span, taken)[1] if len(spans) > 1 else 0)
+        def doubt(span: Span | None) -> float:
+            """How much better other words account for the occurrence than the draft's terms do."""
+            accounted = drops[span][own].max() if own and span in drops else 0.0
+            return find(span, taken)[1] - max(accounted, 0.0)
+
+        if len(spans) > 1:
+            spans = sorted(spans, key=doubt, reverse=True)[: _wanted(term) - len(places)]
         replacements: list[Replacement] = []
         for span in spans:
             words, evidence = find(span, taken)

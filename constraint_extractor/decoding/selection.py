@@ -48,6 +48,15 @@ def select(
             fates[place] = GO_ON
             going += 1
             safe += not found.risky[k]
+    if lines.finished[line] >= rules.beam:  # only what is ahead of them all goes on
+        for place in range(size):
+            k = order[place]
+            merit = rows.score[k] + policy.credit_share * rows.credit[k]
+            if (
+                fates[place] == GO_ON
+                and rank_of(rules, lines, line, merit, step + 1) <= lines.best[line]
+            ):
+                fates[place] = DROP
     if safe == 0 and lines.finished[line] == 0:
         for place in range(size):
             if not found.risky[order[place]] and rows.token[order[place]] != rules.eos:

@@ -122,7 +122,7 @@ def constrained_step(
             if fates[place] == END:
                 copy_row(found.rows, order[place], ended, n_ended)
                 n_ended += 1
-            elif fates[place] == GO_ON and lines.finished[line] < rules.beam:
+            elif fates[place] == GO_ON:
                 copy_row(found.rows, order[place], going, n_going)
                 n_going += 1
         first = last
