@@ -64,7 +64,13 @@ class TorchBackend(Backend):
         logits = self.network.forced(contexts, [tokens[:-1] for tokens in whole])
         scores = self._scores.of(logits, np.concatenate([tokens[1:] for tokens in whole]))
         ends = np.cumsum([len(tokens) - 1 for tokens in whole])
-        return [scores[end - len(target) : end] for end, target in zip(ends, targets)]
+        found = []
+        for line, target in zip(np.split(scores, ends[:-1]), targets):
+            of_opening, of_target = line[: -len(target)], line[-len(target) :]
+            if self.scores_opening:
+                of_target[0] += of_opening.sum()
+            found.append(of_target)
+        return found
 
     def run(
         self, work: Callable[[Sequence[Job]], list[Result]], jobs: Sequence[Job]
