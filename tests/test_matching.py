@@ -95,7 +95,7 @@ def test_wat_s_substrings_ignore_case_in_english_alone():
         ("fr", ["feuille de calcul", "école", "cheval"], "L'école, les feuilles de calcul, des chevaux", ["école", "feuilles de calcul", "chevaux"]),
         ("es", ["hoja de cálculo", "guardar"], "Guarde las hojas de cálculo.", ["Guarde", "hojas de cálculo"]),
         ("ru", ["база данных", "диалоговое окно"], "в диалоговом окне базы данных", ["диалоговом окне", "базы данных"]),
-        ("pl", ["plik"], "w plikach", ["plikach"]),
+        ("it", ["cartella", "accesso"], "le cartelle dell'accesso", ["cartelle", "accesso"]),
         # Compounds
         ("de", ["Speicher", "Ressource"], "Speicherressourcen im Arbeitsspeicher", ["Speicher", "ressourcen", "speicher"]),
         ("de", ["Art", "Ort"], "Karte, Artikel, Startseite, Passwort, Export, Dateiart", ["art"]),

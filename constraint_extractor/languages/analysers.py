@@ -21,7 +21,7 @@ _PACKAGES = {
     "tokenized": [],
     "tokenized-ja": ["sudachipy", "sudachidict-core"],
 }
-_REVISION = 2  # of the analysers in this package
+_REVISION = 3  # of the analysers in this package
 
 
 def default_analyser(language: str, tokenized: bool = False) -> str:

@@ -22,6 +22,11 @@ _NOT_PLURAL = frozenset(
     """news means its his has was does this lens goods series species always perhaps as is us yes
     thus plus minus alias bias canvas gas""".split()
 )
+# The table has these as the lemmas of `fixed`, `developed` and so on.
+_OLD_SPELLINGS = frozenset(
+    """aire annexe attache canne coate crafte crosse deposite develope drenche fixe growe guarde
+    masse mende mixe playe prefixe proclaime suffixe sweare thanke thinke unfolde""".split()
+)
 # (ending, what it replaced)
 _PLURAL_ENDINGS = [("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("men", "man")]
 _PAST_ENDINGS = [("ied", "y"), ("ed", "e"), ("ed", "")]
@@ -55,7 +60,8 @@ class EnglishMorphology(InflectingMorphology):
             base = self._singular(lower)
         else:
             return word
-        return _with_capitals_of(word, base.lower())
+        base = base.lower()
+        return _with_capitals_of(word, base[:-1] if base in _OLD_SPELLINGS else base)
 
     def _singular(self, word: str) -> str:
         candidates = _uninflected(word, "NOUN")

@@ -36,7 +36,7 @@ _SAFE_ENDINGS = {
     "fr": "s x",
 }
 # The tables give these a singular that means something else, or an adjective.
-_PLURAL_ONLY = {"de": "Daten Kosten Medien", "fr": "données", "ru": "данные"}
+_PLURAL_ONLY = {"de": "daten kosten medien", "fr": "données", "ru": "данные"}
 _SEPARABLE_PREFIXES = {
     "de": """ab an auf aus bei bereit dar durch ein fehl fern fest fort frei her heraus herunter hin
         hinzu hoch los mit nach statt teil um unter vor voraus weg weiter wieder zu zurück
@@ -60,8 +60,9 @@ class InflectingMorphology(Morphology):
         self._table_name = _TABLE_NAMES.get(code, code)
         self._endings = _REGULAR_ENDINGS.get(code, "").split()
         self._safe_endings = _SAFE_ENDINGS.get(code, "").split() or self._endings
-        self._plural_only = _PLURAL_ONLY.get(code, "").split()
+        self._plural_only = tuple(_PLURAL_ONLY.get(code, "").split())
         self.separable_prefixes = frozenset(_SEPARABLE_PREFIXES.get(code, "").split())
+        self.capitalises_nouns = code in ("de", "lb")
         self.has_compounds = code in COMPOUNDING
 
     @cached_property
@@ -88,13 +89,25 @@ class InflectingMorphology(Morphology):
         """By the table; or for a word that it lacks, by its last part or its ending."""
         if not word[-1:].isalpha() or word.isupper():
             return word
-        if word in self._plural_only:
-            return word
-        if is_plural_abbreviation(word):
+        if is_plural_abbreviation(word) or (
+            self.capitalises_nouns and self._is_english_plural(word)
+        ):
             return word[:-1]
+        if word.lower().endswith(self._plural_only) or self._is_noun_lemma(word):
+            return word
         if self.has_compounds and word.isalpha() and not self._listed_lemmas(word):
-            return next(iter(self._lemmas_of_compound(word)), word)
-        return self._guesser.get_lemma(word, self._table_name) or word
+            lemma = next(iter(self._lemmas_of_compound(word)), word)
+        else:
+            lemma = self._guesser.get_lemma(word, self._table_name) or word
+        # The German table has some lemmas in the spelling of before 1996.
+        return lemma.replace("ß", "ss") if "ss" in word and "ß" not in word else lemma
+
+    def _is_noun_lemma(self, word: str) -> bool:
+        """The table takes `Quelle` for a form of `Quell`, but it is the lemma of `Quellen`."""
+        if not word[0].isupper() or word.endswith("n"):  # `Spalten` is a noun too, but seldom
+            return False
+        forms = (word + ending for ending in self._safe_endings)
+        return any(self.table.get(form) == word for form in forms)
 
     def bases(self, word: str, pos: str, lemma: str) -> list[str]:
         """The table's lemmas for the word with and without its capital, and its regular stems."""
@@ -107,9 +120,13 @@ class InflectingMorphology(Morphology):
         """By the longest last part that the table has."""
         for start in range(_SHORTEST_STEM, min(len(word) - _SHORTEST_STEM, _LONGEST_FIRST_PART)):
             last_part = word[start:].capitalize() if word[0].isupper() else word[start:]
-            if last_part in self._plural_only:
+            if self._is_noun_lemma(last_part):
                 return [word]
-            if lemmas := self._listed_lemmas(last_part):
+            lemmas = self._listed_lemmas(last_part)
+            if word[0].isupper() and self.capitalises_nouns:
+                lemmas = [lemma for lemma in lemmas if lemma[0].isupper()]
+            # A lemma that is longer than its form is a chance likeness, as `Processingen` is.
+            if lemmas := [lemma for lemma in lemmas if len(lemma) <= len(last_part)]:
                 return [word[:start] + lemma.lower() for lemma in lemmas]
         return []
 
@@ -184,8 +201,9 @@ class InflectingMorphology(Morphology):
     def _is_english_plural(self, word: str) -> bool:
         """Whether it is the plural of a loanword, although the table has it as a name: `Jobs`."""
         singular = word[:-1]
-        is_plural = word.endswith("s") and _english_table().get(word.lower()) == singular.lower()
-        return is_plural and singular in self.table
+        if not word.endswith("s") or singular not in self.table:
+            return False
+        return _english_table().get(word.lower()) == singular.lower()
 
 
 class _Lexicon:

@@ -20,6 +20,7 @@ class Morphology:
     """
 
     has_compounds = False
+    capitalises_nouns = False
     has_bare_imperatives = False  # a sentence may open with a verb that looks like a noun
     separable_prefixes: frozenset[str] = frozenset()  # the `an` of "legen Sie es an"
     light_verbs: frozenset[str] = frozenset()  # they make a verb of the noun before them

@@ -21,7 +21,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
-_CAPITALISES_NOUNS = ("de", "lb")
+_FAR_COMMONER = 0.5  # on the Zipf scale
 _BEFORE_A_SENTENCE = frozenset(".!?:")
 
 
@@ -44,7 +44,6 @@ class Words:
     def __init__(self, code: str) -> None:
         self._language = Language.of(code)
         self._tags = function_word_tags(code) or dict.fromkeys(self._language.function_words, "ADP")
-        self._capitalises_nouns = code in _CAPITALISES_NOUNS
         self._form = lru_cache(1 << 18)(self._describe)
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
@@ -58,13 +57,20 @@ class Words:
         if tag is None or (len(word) > 1 and word.isupper()):
             tag = tag_by_shape(word)
         lemma = self._language.lemma(word) if tag != "PUNCT" else word
-        if self._capitalises_nouns and tag == "X" and word[0].isupper():
-            is_noun = not opens_sentence or not self._language.morphology.is_common_word(
-                word.lower()
-            )
-            if is_noun:
-                tag = "NOUN"
-            else:
+        if self._language.morphology.capitalises_nouns and tag == "X" and word[0].isupper():
+            if opens_sentence and self._may_be_no_noun(word):
                 lemma = self._language.lemma(word.lower())
+            else:
+                tag = "NOUN"
         reading = "" if word.isascii() else anyascii(word)
         return word, tag, reading, lemma
+
+    def _may_be_no_noun(self, word: str) -> bool:
+        """`Klicken` is a verb too. `Schlüssel` is only in theory a form of `schlüsseln`."""
+        language, lower = self._language, word.lower()
+        if not language.morphology.is_common_word(lower):
+            return False
+        is_noun_too = language.morphology.is_common_word(word) and language.lemma(word) == word
+        if not is_noun_too or language.lemma(lower) == lower:
+            return True
+        return language.frequency(word) < language.frequency(language.lemma(lower)) + _FAR_COMMONER
