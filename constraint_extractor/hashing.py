@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from .simd import exact_kernel, inlined_kernel
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined_kernel
 def mix(a: Any, b: Any) -> Any:
     """A hash of two 64-bit numbers, in order."""
     h = (np.uint64(a) ^ (np.uint64(a) >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
@@ -14,26 +15,11 @@ def mix(a: Any, b: Any) -> Any:
     return np.int64(h ^ (h >> np.uint64(32)))
 
 
-@njit(cache=True, nogil=True)
 def mix_arrays(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """`mix` of each row of two arrays of one length."""
     mixed = np.empty(len(a), np.int64)
-    for k in range(len(a)):
-        mixed[k] = mix(a[k], b[k])
+    _mix_rows(np.ascontiguousarray(a, np.int64), np.ascontiguousarray(b, np.int64), mixed)
     return mixed
-
-
-@njit(cache=True, nogil=True)
-def _hash_packed(packed: np.ndarray) -> np.ndarray:
-    """From (bytes) of strings that each end with a NUL, to (strings) hashes."""
-    hashes = np.zeros(np.sum(packed == 0), np.int64)
-    k = 0
-    for byte in packed:
-        if byte:
-            hashes[k] = mix(hashes[k], byte)
-        else:
-            k += 1
-    return hashes
 
 
 def hash_strings(strings: list[str]) -> np.ndarray:
@@ -43,4 +29,28 @@ def hash_strings(strings: list[str]) -> np.ndarray:
 
 def hash_joined(joined: str) -> np.ndarray:
     """The same for strings that are already joined, with a NUL after each."""
-    return _hash_packed(np.frombuffer(joined.encode(), np.uint8).copy())
+    return hash_packed(np.frombuffer(bytearray(joined, "utf-8"), np.uint8))
+
+
+def hash_packed(packed: np.ndarray) -> np.ndarray:
+    """The same for the bytes of such strings."""
+    hashes = np.empty(len(packed) - np.count_nonzero(packed), np.int64)
+    _hash_bytes(packed, hashes)
+    return hashes
+
+
+@exact_kernel
+def _mix_rows(a: np.ndarray, b: np.ndarray, mixed: np.ndarray) -> None:
+    for k in range(len(a)):
+        mixed[k] = mix(a[k], b[k])
+
+
+@exact_kernel
+def _hash_bytes(packed: np.ndarray, hashes: np.ndarray) -> None:
+    string, state = 0, np.int64(0)
+    for byte in packed:
+        if byte:
+            state = mix(state, np.int64(byte))
+        else:
+            hashes[string] = state
+            string, state = string + 1, np.int64(0)

@@ -4,9 +4,11 @@ LLVM vectorises only long loops well, and a sentence is short. These loops work 
 numbers at flat offsets of C-contiguous arrays, with no remainder and no bounds check.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
@@ -26,6 +28,14 @@ inner_kernel = njit(cache=True, fastmath=_FAST_MATH, **_OPTIONS)
 inlined_kernel = njit(cache=True, fastmath=_FAST_MATH, forceinline=True, **_OPTIONS)
 # For one whose floating-point operations must be done in the order in which they are written.
 exact_kernel = njit(cache=True, **_OPTIONS)
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """float32 zeros that start on a cache line. A block that spans two lines is far slower."""
+    size = math.prod(shape)
+    room = np.zeros(size + WIDTH, np.float32)
+    first = -room.ctypes.data // room.itemsize % WIDTH
+    return room[first : first + size].reshape(shape)
 
 
 def _signature(result: Any, arrays: list[Any], scaled: bool) -> Any:
@@ -138,3 +148,28 @@ def dot(_: Any, y: Any, at_y: Any, x: Any, at_x: Any, blocks: Any) -> Any:
         return builder.extract_element(total, _LANE(0))
 
     return _signature(types.float32, [y, x], False), generate
+
+
+@intrinsic
+def above(_: Any, x: Any, at_x: Any, least: Any) -> Any:
+    """A number whose bit k says whether x[at_x + k] > least, or is NaN, for k < WIDTH."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        block = builder.bitcast(builder.gep(data, [values[1]]), _VECTOR.as_pointer())
+        flags = builder.fcmp_unordered(
+            ">", builder.load(block, align=4), _broadcast(builder, values[2])
+        )
+        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
+
+    return types.int64(x, types.intp, types.float32), generate
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The position of the lowest bit that is set."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.Constant(ir.IntType(1), False))
+
+    return types.uint64(types.uint64), generate

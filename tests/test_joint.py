@@ -98,10 +98,10 @@ def test_the_best_rows_against_sorting(seed):
     generator = np.random.default_rng(seed)
     size, quota = generator.integers(200), generator.integers(6, 60)
     scores, rows = generator.normal(size=size).round(1 + seed % 3), np.empty(size, np.int64)
-    count = best_rows(scores, quota, np.empty(size), rows)
+    count = best_rows(scores, -0.55, quota, np.empty(size), rows)
     least = min(sorted(scores)[-quota:], default=0)
-    kept = np.flatnonzero(scores >= least)
-    assert rows[:count].tolist() == kept.tolist() or len(kept) > 2 * quota
+    kept = np.flatnonzero(scores >= max(least, -0.55))
+    assert rows[:count].tolist() == kept.tolist() or len(kept) > count >= quota
 
 
 @pytest.mark.parametrize("pair", [("弁 ", "valve "), ("制御盤、", "control panel, ")])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..simd import WIDTH, add_scaled, exact_kernel, multiply
+from ..simd import WIDTH, above, add_scaled, exact_kernel, lowest_bit, multiply
 from .hmm import ROW, Jumps, Trellis, hmm_posteriors, model1_posteriors, penalise_fertility
 from .table import PairTable, slot_of
 from .words import Encoded
@@ -23,10 +23,7 @@ _PRUNE = np.float32(0.01)  # see hmm_posteriors
 _LEAST_POSTERIORS = 0.04  # a link is likely if its two posteriors add up to more
 _ONE_SIDED_SHARE = 0.25  # of a count, which needs no agreement; without it the table starves
 _PIECES_PER_CALL = 1024
-_LINK = np.dtype(
-    [("slot", "u8"), ("src", "i4"), ("tgt", "i4"), ("forward", "f4"), ("backward", "f4")],
-    align=True,
-)
+_LINK = np.dtype([("src", "i4"), ("tgt", "i4"), ("forward", "f4"), ("backward", "f4")], align=True)
 
 
 class Direction(NamedTuple):
@@ -53,27 +50,26 @@ def likely_links(
 ) -> Iterator[np.ndarray]:
     """Records of the likely links in `pieces`, a batch at a time.
 
-    A record has a `src` and a `tgt` token, the `slot` of their words in the table, and the
-    posteriors `forward` (that the target token comes from the source token) and `backward`.
+    A record has the fields of `Links`: two tokens, and the posteriors of both directions.
     `jump_counts` (2, contexts or 0, JUMP_COLUMNS) takes what `hmm_posteriors` counts.
     """
     trellises = Trellis.empty(), Trellis.empty()
-    slots = np.empty((ROW, ROW), np.uint64)
+    marks = np.zeros((ROW, ROW // WIDTH), np.int64)
     for first in range(0, len(pieces), _PIECES_PER_CALL):
         batch = pieces[first : first + _PIECES_PER_CALL]
         tokens = np.sum(batch[:, 1] - batch[:, 0]) + np.sum(batch[:, 3] - batch[:, 2])
         # A token's posteriors add up to at most 1, which bounds the number of likely links.
-        links = np.empty(int(tokens / _LEAST_POSTERIORS) + 1, _LINK)
+        links = np.empty(int(tokens / _LEAST_POSTERIORS) + 2, _LINK)
         size = _align_pieces(
             sides,
             batch,
-            (table.rows, table.targets, table.counts),
+            table.arrays,
             directions,
             kind.hmm,
             np.float32(kind.fertility_penalty),
             (jump_counts[0], jump_counts[1]),
             trellises,
-            slots,
+            marks,
             links,
         )
         yield links[:size].copy()
@@ -89,7 +85,7 @@ def _align_pieces(
     fertility_penalty: float,
     jump_counts: tuple[np.ndarray, np.ndarray],
     trellises: tuple[Trellis, Trellis],
-    slots: np.ndarray,
+    marks: np.ndarray,
     links: np.ndarray,
 ) -> int:
     """Fill `links` and return their number. Each tuple has the source's, then the target's."""
@@ -97,31 +93,24 @@ def _align_pieces(
     for piece in range(len(pieces)):
         starts = pieces[piece, 0], pieces[piece, 2]
         lengths = pieces[piece, 1] - starts[0], pieces[piece, 3] - starts[1]
-        _look_up(sides, starts, lengths, table, slots, trellises[0].emission, trellises[1].emission)
+        _look_up(sides, starts, lengths, table, trellises[0].emission, trellises[1].emission)
         for side in range(2):
             other = 1 - side
             trellis, words, positions = trellises[side], lengths[side], lengths[other]
             emitted = sides[side].ids[starts[side] : starts[side] + words]
             given = sides[other].ids[starts[other] : starts[other] + positions]
             _emit(trellis, emitted, directions[side].words, given, directions[other].words)
+            jumps, counts = directions[side].jumps, jump_counts[side]
             if not hmm:
                 model1_posteriors(trellis, words, positions)
                 continue
-            for repeat in range(2 if fertility_penalty else 1):
-                if repeat:
-                    penalise_fertility(trellis, words, positions, fertility_penalty)
-                jumps = directions[side].jumps
-                hmm_posteriors(trellis, words, positions, jumps, _PRUNE, jump_counts[side])
+            if fertility_penalty:
+                hmm_posteriors(trellis, words, positions, jumps, _PRUNE, counts[:0])
+                penalise_fertility(trellis, words, positions, fertility_penalty)
+            hmm_posteriors(trellis, words, positions, jumps, _PRUNE, counts)
 
         of_src, of_tgt = trellises[0].posteriors, trellises[1].posteriors
-        for i in range(np.uint64(lengths[0])):
-            for j in range(np.uint64(lengths[1])):
-                forward, backward = of_tgt[j, i + np.uint64(1)], of_src[i, j + np.uint64(1)]
-                if forward + backward > _LEAST_POSTERIORS:
-                    link = links[size]
-                    link["src"], link["tgt"] = starts[0] + np.int64(i), starts[1] + np.int64(j)
-                    link["slot"], link["forward"], link["backward"] = slots[i, j], forward, backward
-                    size += 1
+        size = _list_links(of_src, of_tgt, starts, lengths, marks, links, size)
     return size
 
 
@@ -131,25 +120,60 @@ def _look_up(
     starts: tuple[int, int],
     lengths: tuple[int, int],
     table: tuple[np.ndarray, np.ndarray, np.ndarray],
-    slots: np.ndarray,
     of_src: np.ndarray,
     of_tgt: np.ndarray,
 ) -> None:
-    """Put each word pair's slot in `slots`, and its count and sound match in both matrices."""
+    """Put each word pair's count, with its sound match, in the matrices of both directions."""
     src, tgt = sides
     rows, targets, counts = table
-    for i in range(np.uint64(lengths[0])):
-        s = np.uint64(starts[0]) + i
+    window = slice(starts[1], starts[1] + lengths[1])
+    words, heads, tails = tgt.ids[window], tgt.heads[window], tgt.tails[window]
+    for i in range(lengths[0]):
+        s = starts[0] + i
         first = rows[src.ids[s]]
         mask = rows[src.ids[s] + 1] - first - 1
         head, tail = src.heads[s] or -1, src.tails[s] or -1  # 0, for no sound, matches nothing
-        for j in range(np.uint64(lengths[1])):
-            t = np.uint64(starts[1]) + j
-            slot = slot_of(targets, first, mask, tgt.ids[t])
-            count = counts[slot] + np.float32((tgt.heads[t] == head) + (tgt.tails[t] == tail))
-            slots[i, j] = slot
-            of_src[i, j + np.uint64(1)] = count
-            of_tgt[j, i + np.uint64(1)] = count
+        row, column = of_src[i, 1:], of_tgt[:, i + 1]
+        for j in range(len(words)):
+            count = counts[slot_of(targets, first, mask, words[j])]
+            count += np.float32((heads[j] == head) + (tails[j] == tail))
+            row[j] = column[j] = count
+
+
+@exact_kernel
+def _list_links(
+    of_src: np.ndarray,
+    of_tgt: np.ndarray,
+    starts: tuple[int, int],
+    lengths: tuple[int, int],
+    marks: np.ndarray,
+    links: np.ndarray,
+    size: int,
+) -> int:
+    """Add a piece's likely links to `links[:size]`, in the source's order; return the new size.
+
+    One of a likely link's posteriors is at least half of their sum. `marks` (source positions,
+    blocks) is zeros, and takes a bit for each target position whose own posterior is so high.
+    """
+    half = np.float32(_LEAST_POSTERIORS / 2)
+    for j in range(1, lengths[1] + 1):
+        for block in range(lengths[0] // WIDTH + 1):
+            bits = above(of_tgt, (j - 1) * ROW + block * WIDTH, half)
+            while bits:
+                marks[block * WIDTH + np.int64(lowest_bit(bits)), j // WIDTH] |= 1 << j % WIDTH
+                bits &= bits - 1
+    for i in range(1, lengths[0] + 1):
+        for block in range(lengths[1] // WIDTH + 1):
+            bits = above(of_src, (i - 1) * ROW + block * WIDTH, half) | marks[i, block]
+            marks[i, block] = 0
+            while bits:
+                j = block * WIDTH + np.int64(lowest_bit(bits))
+                bits &= bits - 1
+                link = links[size]
+                link["src"], link["tgt"] = starts[0] + i - 1, starts[1] + j - 1
+                link["forward"], link["backward"] = of_tgt[j - 1, i], of_src[i - 1, j]
+                size += link["forward"] + link["backward"] > _LEAST_POSTERIORS
+    return size
 
 
 @exact_kernel
@@ -191,16 +215,22 @@ class Counts(NamedTuple):
 
 @exact_kernel
 def count_links(
-    links: np.ndarray, src_ids: np.ndarray, tgt_ids: np.ndarray, counts: Counts
+    links: np.ndarray,
+    sides: tuple[Encoded, Encoded],
+    table: tuple[np.ndarray, np.ndarray, np.ndarray],
+    counts: Counts,
 ) -> None:
     """Add the records of `likely_links` to `counts`, as far as the two directions agree."""
+    rows, targets, _ = table
     for k in range(len(links)):
         link = links[k]
+        s, t = sides[0].ids[link["src"]], sides[1].ids[link["tgt"]]
+        slot = slot_of(targets, rows[s], rows[s + 1] - rows[s] - 1, t)
         forward, backward = link["forward"], link["backward"]
         agreed = (1 - _ONE_SIDED_SHARE) * forward * backward
         agreed += _ONE_SIDED_SHARE * (forward + backward) / 2
-        counts.pairs[link["slot"]] += np.int64(agreed * COUNT_UNIT)
+        counts.pairs[slot] += np.int64(agreed * COUNT_UNIT)
         if len(counts.squares):
-            counts.squares[link["slot"]] += np.int64(agreed * agreed * COUNT_UNIT)
-        counts.src_aligned[src_ids[link["src"]]] += np.int64(backward * COUNT_UNIT)
-        counts.tgt_aligned[tgt_ids[link["tgt"]]] += np.int64(forward * COUNT_UNIT)
+            counts.squares[slot] += np.int64(agreed * agreed * COUNT_UNIT)
+        counts.src_aligned[s] += np.int64(backward * COUNT_UNIT)
+        counts.tgt_aligned[t] += np.int64(forward * COUNT_UNIT)

@@ -51,7 +51,7 @@ class Aligner:
         sides = self._encode(src, tgt)
         jump_counts = np.zeros((2, (JUMP_CONTEXTS + 1) * kind.hmm, JUMP_COLUMNS), np.float32)
         for links in self._likely_links(src, tgt, sides, kind, jump_counts):
-            count_links(links, sides[0].ids, sides[1].ids, counts)
+            count_links(links, sides, self.table.arrays, counts)
         if kind.hmm:
             for total, found, side in zip(counts.jumps, jump_counts, (self.src, self.tgt)):
                 expected = jumps_by_bucket(found * side.direction.jumps.weights)

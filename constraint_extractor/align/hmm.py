@@ -9,7 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..simd import WIDTH, add_scaled, copy_scaled, damp, dot, exact_kernel, fill, multiply
+from ..simd import (
+    WIDTH,
+    above,
+    add_scaled,
+    aligned_zeros,
+    copy_scaled,
+    damp,
+    dot,
+    exact_kernel,
+    fill,
+    lowest_bit,
+    multiply,
+)
 
 MAX_TOKENS = 400  # of one side; a longer pair is aligned piece by piece
 ROW = MAX_TOKENS + WIDTH
@@ -49,13 +61,13 @@ class Trellis(NamedTuple):
     def empty(cls) -> "Trellis":
         """Room for any pair."""
         return cls(
-            emission=np.zeros((MAX_TOKENS, ROW), np.float32),
+            emission=aligned_zeros(MAX_TOKENS, ROW),
             null=np.zeros(MAX_TOKENS, np.float32),
             contexts=np.zeros(MAX_TOKENS, np.uint32),
-            posteriors=np.zeros((MAX_TOKENS, ROW), np.float32),
-            alpha=np.zeros(ROW, np.float32),
-            beta=np.zeros(ROW, np.float32),
-            product=np.zeros(ROW, np.float32),
+            posteriors=aligned_zeros(MAX_TOKENS, ROW),
+            alpha=aligned_zeros(ROW),
+            beta=aligned_zeros(ROW),
+            product=aligned_zeros(ROW),
             scales=np.zeros(MAX_TOKENS, np.float32),
             origin_bounds=np.zeros(MAX_TOKENS + 1, np.uint32),
             origins=np.zeros(MAX_TOKENS * ROW, np.uint32),
@@ -96,10 +108,13 @@ def hmm_posteriors(
     for j in range(words):
         first, least = last, prune
         while last == first:
-            for i in range(np.uint64(positions + 1)):
-                origins[last] = i
-                last += np.uint64(not alpha[i] <= least)
-            least = np.float32(-1)
+            for block in range(0, positions + 1, WIDTH):
+                bits = above(alpha, block, least)
+                while bits:
+                    origins[last] = np.uint64(block) + lowest_bit(bits)
+                    last += np.uint64(1)
+                    bits &= bits - 1
+            least = np.float32(0)
         origin_bounds[j + 1] = last
 
         context, row = contexts[j], j * ROW

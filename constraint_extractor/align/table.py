@@ -36,6 +36,11 @@ class PairTable:
                 return cls(rows, table[1][: rows[-1]], table[2][: rows[-1]])
             room *= 2
 
+    @property
+    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Its fields, as kernels take them."""
+        return self.rows, self.targets, self.counts
+
     def pairs(self, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The source and target words of these slots, which are in order."""
         per_word = np.diff(np.searchsorted(slots, self.rows))
@@ -53,7 +58,10 @@ def _places(word: int, first: int, mask: int) -> tuple[np.uint64, np.uint64]:
 def slot_of(targets: np.ndarray, first: int, mask: int, word: int) -> np.uint64:
     """The slot of the word in the row of `mask + 1` slots that starts at `first`, or 0."""
     one, other = _places(word, first, mask)
-    return max(one * np.uint64(targets[one] == word), other * np.uint64(targets[other] == word))
+    # (x ^ word) - 1 is negative only where x is the word. A comparison would become a branch.
+    at_one = np.uint64((np.int64(np.uint32(targets[one] ^ word)) - 1) >> 32)
+    at_other = np.uint64((np.int64(np.uint32(targets[other] ^ word)) - 1) >> 32)
+    return one & at_one | other & at_other
 
 
 @exact_kernel

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from ..simd import exact_kernel, inlined_kernel
 
 Tally = tuple[np.ndarray, np.ndarray]  # sorted distinct keys (n), and their sums (n, columns)
 
@@ -21,61 +22,62 @@ class KeySet:
     @classmethod
     def of(cls, keys: np.ndarray) -> "KeySet":
         """`keys` must be sorted and distinct."""
-        sizes = np.bincount(_buckets(keys, len(keys) // 2 + 1), minlength=len(keys) // 2 + 1)
-        return cls(keys, np.r_[0, np.cumsum(sizes)].astype(np.uint32))
+        buckets = len(keys) // 2 + 1
+        starts = np.zeros(buckets + 1, np.uint32)
+        np.cumsum(np.bincount(_bucket.py_func(keys, buckets), minlength=buckets), out=starts[1:])
+        return cls(keys, starts)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each key's index; an absent one gets `len(self)`."""
-        return _find_all(self.keys, self.starts, keys)
+        found = np.empty(len(keys), np.int32)
+        _find(self.keys, self.starts, np.ascontiguousarray(keys), found)
+        return found
 
 
-@njit(cache=True, nogil=True, inline="always")
+@inlined_kernel
 def _bucket(key: int, buckets: int) -> int:
+    """The key's top 32 bits, made positive and scaled to the number of buckets."""
     return (((key >> 32) + (1 << 31)) * buckets) >> 32
 
 
-@njit(cache=True, nogil=True)
-def _buckets(keys: np.ndarray, buckets: int) -> np.ndarray:
-    return np.array([_bucket(key, buckets) for key in keys], np.int64)
-
-
-@njit(cache=True, nogil=True, inline="always")
-def find(keys: np.ndarray, starts: np.ndarray, key: int) -> int:
-    bucket = _bucket(key, len(starts) - 1)
-    for k in range(np.int64(starts[bucket]), np.int64(starts[bucket + 1])):
-        if keys[k] == key:
-            return k
-    return len(keys)
-
-
-@njit(cache=True, nogil=True)
-def _find_all(keys: np.ndarray, starts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    found = np.empty(len(wanted), np.int32)
+@exact_kernel
+def _find(keys: np.ndarray, starts: np.ndarray, wanted: np.ndarray, found: np.ndarray) -> None:
+    """Fill `found` (wanted). In two passes, so that the reads of many keys wait together."""
     for k in range(len(wanted)):
-        found[k] = find(keys, starts, wanted[k])
-    return found
+        found[k] = starts[np.uint64(_bucket(wanted[k], len(starts) - 1))]
+    for k in range(len(wanted)):
+        row = np.int64(found[k])
+        while row < len(keys) and keys[np.uint64(row)] < wanted[k]:
+            row += 1
+        is_there = row < len(keys) and keys[np.uint64(row)] == wanted[k]
+        found[k] = row if is_there else len(keys)
 
 
 def tally(keys: np.ndarray, values: np.ndarray, kind: Any = "quicksort") -> Tally:
     """The sum of the rows of `values` for each distinct key. Integer sums have no order."""
-    return _sum_runs(keys, values, keys.argsort(kind=kind))
-
-
-@njit(cache=True, nogil=True)
-def _sum_runs(keys: np.ndarray, values: np.ndarray, order: np.ndarray) -> Tally:
-    ordered = keys[order]
-    size = np.sum(ordered[1:] != ordered[:-1]) + (len(keys) > 0)
-    distinct, sums = np.empty(size, np.int64), np.zeros((size, values.shape[1]), values.dtype)
-    row = -1
-    for k in range(len(keys)):
-        row += k == 0 or ordered[k] != ordered[k - 1]
-        distinct[row] = ordered[k]
-        for column in range(values.shape[1]):
-            sums[row, column] += values[order[k], column]
+    order = keys.argsort(kind=kind)
+    ordered = keys[order].astype(np.int64, copy=False)
+    starts_run = np.ones(len(keys), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts_run[1:])
+    distinct = ordered[starts_run]
+    sums = np.zeros((len(distinct), values.shape[1]), values.dtype)
+    _sum_runs(np.ascontiguousarray(values), order, starts_run, sums)
     return distinct, sums
+
+
+@exact_kernel
+def _sum_runs(
+    values: np.ndarray, order: np.ndarray, starts_run: np.ndarray, sums: np.ndarray
+) -> None:
+    """Add the rows of `values`, taken in `order`, to `sums` (runs, columns)."""
+    run = -1
+    for k in range(len(order)):
+        run += starts_run[k]
+        for column in range(values.shape[1]):
+            sums[run, column] += values[order[k], column]
 
 
 def add_up(rows: Iterable[Sequence[Tally]]) -> list[Tally]:

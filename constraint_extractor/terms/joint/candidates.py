@@ -8,7 +8,7 @@ import numpy as np
 
 from ...align.links import Links
 from ...corpus.side import Side
-from ...hashing import hash_strings, mix_arrays
+from ...hashing import hash_packed, mix_arrays
 from ...simd import exact_kernel
 from ..spans import TermSpans
 from .proposer import MAX_SPAN, Spans
@@ -43,7 +43,7 @@ class Candidates:
     @cached_property
     def line_keys(self) -> np.ndarray:
         """(lines) the hash of each line's two texts."""
-        return mix_arrays(*(hash_strings(side.lines) for side in self.sides))
+        return mix_arrays(*(hash_packed(side.text) for side in self.sides))
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -142,6 +142,8 @@ def _link_spans(
     `first_spans` (target tokens + 1) is the first target span that starts at or after each token.
     `pulled` (target tokens) starts as zeros, and holds the links of one source span at a time.
     """
+    # A pair must do as well as the two least likely spans would with perfect links.
+    least = src.least_logit + tgt.least_logit + CONSISTENCY_WEIGHT
     size = 0
     for line in range(len(quotas)):
         count = np.uint64(0)
@@ -172,7 +174,7 @@ def _link_spans(
             for k in own_links:
                 pulled[np.uint64(links.tgt[k])] = 0
 
-        sizes[line] = best_rows(scores[: np.int64(count)], quotas[line], scratch, rows)
+        sizes[line] = best_rows(scores[: np.int64(count)], least, quotas[line], scratch, rows)
         for row in rows[: sizes[line]]:
             kept.src[size], kept.tgt[size] = found.src[row], found.tgt[row]
             kept.shared[size], kept.consistency[size] = found.shared[row], found.consistency[row]

@@ -21,6 +21,8 @@ MAX_SPAN = 8  # tokens
 _MOST_NON_NOMINALS = 3  # in a span
 _LEAST_EDGE_SHARE = 0.002  # of the seed's terms, that must start or end with a class of words
 _KEPT_PER_TOKEN, _KEPT_PER_LINE = 0.6, 6  # the quota of a line's spans
+_LOST_SHARE = 0.005  # of the seed's terms, whose logits are too low for them to be proposed
+_HIGHEST_BOUND = -5.0  # a span with a higher logit is not dropped, however easy the seed is
 _FOLDS, _EPOCHS, _LEARNING_RATE = 5, 4, 0.1
 
 # Feature templates, by number: seven for each edge of a span, then those of the whole span.
@@ -42,6 +44,7 @@ class Spans(NamedTuple):
     end: np.ndarray
     key: np.ndarray  # the hash of its words
     logit: np.ndarray
+    least_logit: float = -np.inf  # that a span needed
 
     @property
     def line(self) -> np.ndarray:
@@ -55,6 +58,7 @@ class Proposer:
 
     edges: np.ndarray  # (2, POS classes) whether a term may start, or end, with the class
     weights: np.ndarray
+    least_logit: float = -np.inf  # of a span that is proposed; format 1 has no such bound
 
     @classmethod
     def train(cls, tokens: Tokens, terms: np.ndarray) -> tuple["Proposer", Spans]:
@@ -77,12 +81,28 @@ class Proposer:
         for k in range(_FOLDS):
             weights = allowed.fit(is_term, order[fold[order] != k])
             logits[fold == k] = allowed.logits(weights)[fold == k]
-        return cls(edges, allowed.fit(is_term, order)), _likeliest(tokens, spans, logits)
+        least = float(np.quantile(logits[is_term], _LOST_SHARE)) if is_term.any() else -np.inf
+        proposer = cls(edges, allowed.fit(is_term, order), min(least, _HIGHEST_BOUND))
+        return proposer, proposer._likeliest(tokens, spans, logits)
 
     def propose(self, tokens: Tokens) -> Spans:
         """The likeliest spans of each line."""
         allowed = _Allowed.of(tokens, self.edges)
-        return _likeliest(tokens, allowed.spans, allowed.logits(self.weights))
+        return self._likeliest(tokens, allowed.spans, allowed.logits(self.weights))
+
+    def _likeliest(self, tokens: Tokens, spans: Spans, logits: np.ndarray) -> Spans:
+        quotas = (np.diff(tokens.bounds) * _KEPT_PER_TOKEN + _KEPT_PER_LINE).astype(np.int64)
+        kept = _room_for_spans(tokens, MOST_TIMES_QUOTA * quotas.sum())
+        most = np.diff(spans.bounds).max(initial=0)
+        scratch = np.empty(most), np.empty(most), np.empty(most, np.int64)
+        _keep_best(
+            spans._replace(logit=logits, least_logit=self.least_logit),
+            tokens.word,
+            quotas,
+            *scratch,
+            kept,
+        )
+        return _filled(kept)._replace(least_logit=self.least_logit)
 
 
 class _Allowed(NamedTuple):
@@ -125,16 +145,7 @@ def _room_for_spans(tokens: Tokens, room: int) -> Spans:
 
 
 def _filled(spans: Spans) -> Spans:
-    return Spans(spans.bounds, *(column[: spans.bounds[-1]] for column in spans[1:]))
-
-
-def _likeliest(tokens: Tokens, spans: Spans, logits: np.ndarray) -> Spans:
-    quotas = (np.diff(tokens.bounds) * _KEPT_PER_TOKEN + _KEPT_PER_LINE).astype(np.int64)
-    kept = _room_for_spans(tokens, MOST_TIMES_QUOTA * quotas.sum())
-    most = np.diff(spans.bounds).max(initial=0)
-    scratch = np.empty(most), np.empty(most), np.empty(most, np.int64)
-    _keep_best(spans._replace(logit=logits), tokens.word, quotas, *scratch, kept)
-    return _filled(kept)
+    return Spans(spans.bounds, *(column[: spans.bounds[-1]] for column in spans[1:-1]))
 
 
 @inlined_kernel
@@ -276,7 +287,7 @@ def _keep_best(
         first, count = spans.bounds[line], spans.bounds[line + 1] - spans.bounds[line]
         for k in range(count):
             scores[k] = spans.logit[first + k]
-        for k in range(best_rows(scores[:count], quotas[line], scratch, rows)):
+        for k in range(best_rows(scores[:count], spans.least_logit, quotas[line], scratch, rows)):
             row, key = first + rows[k], np.int64(0)
             for t in range(spans.start[row], spans.end[row]):
                 key = mix(key, words[np.uint64(t)])

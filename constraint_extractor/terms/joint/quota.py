@@ -8,18 +8,21 @@ MOST_TIMES_QUOTA = 2  # those that tie with the last are kept too, up to this ma
 
 
 @exact_kernel
-def best_rows(scores: np.ndarray, quota: int, scratch: np.ndarray, rows: np.ndarray) -> int:
-    """Put the rows of the `quota` highest scores in `rows`, in order, and return their number.
+def best_rows(
+    scores: np.ndarray, least: float, quota: int, scratch: np.ndarray, rows: np.ndarray
+) -> int:
+    """Put the rows of the `quota` best scores of at least `least` in `rows`; return their number.
 
-    `scratch` and `rows` are at least as long as `scores`.
+    They keep their order. `scratch` and `rows` are at least as long as `scores`.
     """
-    least = -np.inf
-    if len(scores) > quota:
-        for k in range(len(scores)):
-            scratch[k] = scores[k]
-        least = _select(scratch, len(scores), len(scores) - quota)
+    high_enough = 0
+    for k in range(len(scores)):
+        scratch[high_enough] = scores[k]
+        high_enough += scores[k] >= least
+    if high_enough > quota:
+        least = _select(scratch, high_enough, high_enough - quota)
     size = 0
-    ties_left = (MOST_TIMES_QUOTA - 1) * quota + 1
+    ties_left = (MOST_TIMES_QUOTA - 1) * quota
     for k in range(len(scores)):
         rows[size] = k
         if scores[k] == least:

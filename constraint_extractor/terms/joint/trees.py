@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ...simd import exact_kernel
+from ...simd import aligned_zeros, exact_kernel, lowest_bit
 
 DEPTH = 6
 MOST_LEAVES = 32  # one bit each
@@ -83,9 +82,9 @@ class Trees:
     def logits(self, columns: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
         """The sum of the trees for each row. `columns` holds each feature's values."""
         logits = np.zeros(len(columns[0]), np.float32)
-        table = np.zeros((len(columns), _ROWS_PER_CALL + _SKEW), np.float32)
+        table = aligned_zeros(len(columns), _ROWS_PER_CALL + _SKEW)
         used = np.unique(self._splits.features).tolist()
-        possible = np.empty(_BLOCK, np.uint32)
+        possible = aligned_zeros(_BLOCK).view(np.uint32)
         for first in range(0, len(logits), _ROWS_PER_CALL):
             sums = logits[first : first + _ROWS_PER_CALL]
             for feature in used:
@@ -150,4 +149,4 @@ def _predict(splits: _Splits, table: np.ndarray, possible: np.ndarray, logits: n
                 for row in range(_BLOCK):
                     possible[row] &= spared if values[row] > threshold else np.uint32(_ALL_LEAVES)
             for row in range(len(sums)):
-                sums[row] += splits.leaves[tree, trailing_zeros(possible[row])]
+                sums[row] += splits.leaves[tree, lowest_bit(possible[row])]
