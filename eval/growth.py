@@ -5,7 +5,6 @@ is near the stated limit. Ten times the size should cost about ten times as much
 """
 
 import argparse
-import json
 import resource
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -14,6 +13,8 @@ from itertools import accumulate, islice, product
 from pathlib import Path
 from string import ascii_lowercase
 
+from constraint_extractor.errors import STATUS_INCOMPLETE
+from constraint_extractor.formats.constraints import MAX_TERMS
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.scratch import scratch_folder
 
@@ -22,7 +23,7 @@ from .timing import COMMAND, Cost, attempt, timed
 
 LINES = 4  # of each input
 MOST_GROWTH = 20  # for ten times the size
-NOISE_SECONDS, NOISE_GB = 0.15, 0.02  # a cost at N counts as at least this
+NOISE_SECONDS, NOISE_GB = 0.3, 0.02  # start-up varies by this, so a cost at N counts as no less
 LIMITS = {resource.RLIMIT_CPU: 90, resource.RLIMIT_DATA: 6 << 30}  # seconds, bytes
 TERM_METRICS = ["term_accuracy", "overused_terms", "consistency", "final_score", "window_overlap"]
 GLOSSARY_METRICS = ["chrf++", "ribes", "term_accuracy", "forbidden_terms", "glossary_consistency"]
@@ -103,10 +104,8 @@ def write_inputs(text: Text, folder: Path) -> None:
     rows = [f"{src}\t{tgt}\t" for src, tgt in text.terms]
     rows += [f"寺院\t{word}\tforbidden" for word in text.banned]
     write_lines(folder / "glossary.tsv", ["ja\ten\tstatus", *rows])
-    terms = [tgt for src, tgt in text.terms for _ in range(text.src.count(src))]
+    terms = [tgt for src, tgt in text.terms[:MAX_TERMS] for _ in range(text.src.count(src))]
     write_lines(folder / "terms.tsv", ["\t".join([text.src, *terms])] * LINES)
-    bans = f"\t{json.dumps({'not': text.banned})}" if text.banned else ""
-    write_lines(folder / "to-translate", [text.src + bans] * LINES)
 
 
 def arguments(command: str, folder: Path) -> list[object]:
@@ -124,16 +123,17 @@ def arguments(command: str, folder: Path) -> list[object]:
         "score": [*score, *glossary, "--metrics", *GLOSSARY_METRICS],
         "score-terms": [*score, "--terms", folder / "terms.tsv", "--metrics", *TERM_METRICS],
         "score-ter": [*score, "--metrics", "ter"],
-        "translate": ["translate", PLAIN_MODEL, "--src", folder / "to-translate", *glossary],
+        "translate": ["translate", PLAIN_MODEL, "--src", folder / "ja", *glossary],
     }[command]
 
 
 def measure(command: str, text: Text, folder: Path) -> Cost | None:
-    """None if the command fails, or passes a limit."""
+    """None if the command or any line fails, or if it passes a limit."""
     write_inputs(text, folder)
     line = [*COMMAND, *arguments(command, folder)]
     cost, status = attempt(line, environment={"OMP_NUM_THREADS": "1"}, limits=LIMITS)
-    return cost if status in (0, 3) else None
+    has_findings = command == "check" and status == STATUS_INCOMPLETE
+    return cost if status == 0 or has_findings else None
 
 
 def rows_of(command: str, folder: Path) -> Iterable[list[object]]:
