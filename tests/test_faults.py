@@ -189,7 +189,8 @@ def test_a_closed_pipe_ends_quietly(sample, tmp_path):
         [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        (tally,) = process.stderr.read().splitlines()
+        assert b"1 row enforced" in tally and process.wait() == 0
 
 
 def test_a_cluster_gives_the_same_model_when_a_worker_is_killed(sample, tmp_path, monkeypatch):
