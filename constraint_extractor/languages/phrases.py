@@ -33,6 +33,7 @@ class Grammar:
     bound_tags: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # of prefixes, and of suffixes
     gender_cues: ClassVar[dict[str, str]] = {}  # articles that show a noun's gender
     gerund_ending = ""  # of a verb form that is also a noun, and that a tagger often mistakes
+    capitalises_nouns = False
     modifiers_may_follow = True  # "feuille active"
     participles_agree = True  # with their noun
 
@@ -99,7 +100,7 @@ class _English(_HeadLast):
         size = _before_function_word(words)
         heads = [size - 1, -1] if size < len(words) and texts[size] == "and" else [size - 1]
         for head in heads:
-            if words[head].pos != "VERB":
+            if words[head].pos != "VERB" or texts[head].endswith("s"):
                 texts[head] = words[head].lemma
         return texts
 
@@ -132,6 +133,7 @@ class _German(Grammar):
         **dict.fromkeys(["eine", "einer", "zur", "jede"], "e"),
         **dict.fromkeys(["das", "ins", "dieses", "jedes"], "es"),
     }
+    capitalises_nouns = True
     modifiers_may_follow = False
     _ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})e[mnrs]?$")
     _NEVER_BARE = re.compile(
@@ -259,22 +261,29 @@ class _Russian(Grammar):
     vague_words = "другой такой следующий несколько любой некоторый различный соответствующий"
     regular_ending = r"(?<=\w{3})[аеиоуыяйь]+"
     _ADJECTIVE_ENDING = re.compile(r"(?:[ыи](?:й|е|х|м|ми)|[ое](?:й|е|го|му|м)|ая|яя|ую|юю)$")
+    _ONLY_OF_ADJECTIVES = ("ый", "ые", "ых", "ым", "ыми", "ого", "ому", "ая", "ое")
 
-    def _guess_pos(self, word: str, lemma: str) -> str:
+    def _refine(self, word: str, lemma: str, pos: str) -> tuple[str, str]:
+        """The table gives some adjectives a noun's lemma, and participles their verb's."""
         lower = word.lower()
         stem = self._ADJECTIVE_ENDING.sub("", lower)
-        if stem != lower and any(self._is_listed(stem + ending) for ending in ("ыми", "ими")):
-            return "ADJ"
+        if pos == "X" and stem != lower and len(stem) >= _SHORTEST_NOUN:
+            declines = any(self._is_listed(stem + ending) for ending in ("ыми", "ими", "ого"))
+            if declines or stem == lemma + "ов" or lower.endswith(self._ONLY_OF_ADJECTIVES):
+                return self._adjective(lower, "m"), "ADJ"
+        return super()._refine(word, lemma, pos)
+
+    def _guess_pos(self, word: str, lemma: str) -> str:
         past = re.sub(r"ть(ся)?$", lambda match: "лся" if match[1] else "л", lemma)
         is_verb = past != lemma and self.language.lemma(past) == lemma
-        return "VERB" if is_verb or lemma.endswith(("йти", "сти", "чь")) else "X"
+        return "VERB" if is_verb or lemma.endswith(("йти", "ести", "чь")) else "X"
 
     def _of_word(self, word: Word, pos: str) -> str:
         """An adjective that is used as a noun, such as `переменная`, keeps its gender."""
         if word.pos != "ADJ":
             return word.lemma
         is_noun = pos in ("NOUN", "PROPN") and word.surface.endswith(("ая", "яя", "ое", "ые"))
-        return word.surface if is_noun else self._adjective(word.surface, "m")
+        return word.surface if is_noun else word.lemma
 
     def _of_phrase(self, words: Sequence[Word], genders: Genders) -> list[str]:
         texts = [word.surface for word in words]
@@ -297,11 +306,12 @@ class _Russian(Grammar):
         """In the nominative."""
         stem = self._ADJECTIVE_ENDING.sub("", word)
         lower = stem.lower()
-        takes_i = not self._is_listed(lower + "ыми")
-        is_soft = self._is_listed(lower + "его")
+        is_soft = self._is_listed(lower + "его") or lower.endswith("щ")
+        takes_i = is_soft or lower.endswith(tuple("гкхжшч"))
         masculine = "ий" if takes_i else "ый"
+        is_stressed = self._is_listed(lower + "ой") and not self._is_listed(lower + masculine)
         endings = {
-            "m": masculine if self._is_listed(lower + masculine) else "ой",
+            "m": "ой" if is_stressed and self.language.lemma(lower + "ой") == lower + "ой" else masculine,
             "f": "яя" if self._is_listed(lower + "яя") and is_soft else "ая",
             "n": "ее" if is_soft else "ое",
             "p": "ие" if takes_i else "ые",

@@ -72,10 +72,11 @@ class Phrases:
 
     @property
     def is_heading(self) -> np.ndarray:
-        """Whether each is all the words of its line, as a heading or a label is."""
+        """Whether each is all the words of its line, with no full stop, as a heading is."""
         is_word = self.text.role != Role.BREAK
         of_lines = np.diff(running_total(is_word)[self.text.side.bounds])
-        return self.total(is_word) == of_lines[self.line]
+        ends_sentence = np.append(self.text.is_stop, False)[self.end]
+        return (self.total(is_word) == of_lines[self.line]) & ~ends_sentence
 
     def spelling_keys(self) -> np.ndarray:
         """The same for phrases that are written and analysed alike."""

@@ -25,7 +25,8 @@ _UNTRANSLATED_ODDS = 0.6
 _VOTES_OF_A_RIVAL = 0.15  # for each of its segments
 _LEAST_UNTRANSLATED = 0.2
 _LEAST_CONFIDENCE = 0.001
-H, N, C, S, FP, UP, LB, FW, FA = 0.7, 0.5, 0.7, 0.5, 0.3, 0.5, 0, 0.5, 0
+F0 = 20
+H, N, C, S, FP, UP, LB, FW, FA = 0.7, 0.5, 0.7, 0.5, 0.5, 0.5, 0, 0.5, 0
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def _merit(entry: Entry, termhood: float) -> float:
     frequency = entry.frequency or 0
     if entry.untranslated:
         frequency = frequency**UP
-    return termhood * frequency**FP
+    return termhood * (1 + frequency / F0) ** FP
 
 
 def _without_repeats(terms: list[list[_Row]]) -> list[list[_Row]]:

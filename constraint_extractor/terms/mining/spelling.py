@@ -78,7 +78,19 @@ class Speller:
         return _by_use(list(zip(listed, spellings)), uses)
 
     def _dictionary_form(self, spelling: Spelling, pos: str) -> str:
-        return spelling.join(self._grammar.dictionary_form(spelling.words, pos, self._genders))
+        texts = self._grammar.dictionary_form(spelling.words, pos, self._genders)
+        if not spelling.inside and self._owes_capital_to_its_place(spelling.words):
+            texts[0] = texts[0].lower()
+        return spelling.join(texts)
+
+    def _owes_capital_to_its_place(self, words: tuple[Word, ...]) -> bool:
+        first, *others = words
+        if not first.surface.istitle() or first.pos == "PROPN":
+            return False
+        if self._grammar.capitalises_nouns:
+            return first.pos in ("ADJ", "VERB")
+        is_title = any(word.surface.istitle() for word in others)
+        return not is_title and self._language.morphology.is_common_word(first.surface.lower())
 
     def _is_fixed(
         self, commonest: Spelling, spellings: list[Spelling], pos: str, is_translation: bool

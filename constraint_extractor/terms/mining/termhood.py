@@ -11,13 +11,13 @@ from .sums import USES, Columns
 SOURCE_WEIGHTS = {
     "bias": 0.0,
     "log uses of a phrase": 0.6,
-    "log uses of a word": 0.2,
-    "used once": -0.5,
+    "log uses of a word": 0.1,
+    "used once": -0.3,
     "keyness": 0.3,
-    "general frequency": -0.3,
+    "general frequency": -0.5,
     "nested": -1.5,
     "never free": -1.0,
-    "capitalised": 0.8,
+    "capitalised": 1.2,
     "ever a heading": 0.5,
     "extra words": -0.3,
     "links": -1.5,
@@ -53,7 +53,7 @@ def describe(source: Columns, best: Columns | None = None) -> np.ndarray:
     is_phrase = np.clip(words - 1, 0, 1)
     features = {
         "bias": np.ones(len(uses)),
-        "log uses of a phrase": np.log(uses) * is_phrase,
+        "log uses of a phrase": np.log(uses) * is_phrase * (1 - source["no noun phrase"]),
         "log uses of a word": np.log(uses) * (1 - is_phrase),
         "used once": uses <= 1,
         "keyness": source["keyness"],

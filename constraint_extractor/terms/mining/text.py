@@ -40,8 +40,9 @@ _ROLES = {
     **dict.fromkeys(UNIVERSAL[FIRST_FUNCTION_CLASS:], Role.FUNCTION),
 }
 _JOINTS = frozenset("-‐・·")
-_CODE = re.compile(r"^[-.]|[_=\\/@$#<>|{}]|[a-z]\.[a-z]{2}")  # that no markup has set apart
-_CAPITALISED = [SHAPES.index("title"), SHAPES.index("upper")]
+_STOPS = frozenset(".!?。．！？")
+_CODE = re.compile(r"^[-.]|[_=\\/@$#<>|{}]|[a-z]\.[a-z]|^\w\.\d*$")  # or an initial, or e.g.
+_TITLE, _UPPER = SHAPES.index("title"), SHAPES.index("upper")
 _VERB, _AUX = UNIVERSAL.index("VERB"), UNIVERSAL.index("AUX")
 _NOUNS = [UNIVERSAL.index(pos) for pos in ("NOUN", "PROPN")]
 _AFTER_A_NOUN_PHRASE = [UNIVERSAL.index(pos) for pos in ("PUNCT", "AUX", "CCONJ")]
@@ -95,8 +96,13 @@ class Text:
     def opens_sentence(self) -> np.ndarray:
         """Whether its place would give any word a capital."""
         opens = self.opens_line.copy()
-        opens[1:] |= self._of_tokens([word in ".!?:" for word in self.side.surfaces])
+        opens[1:] |= self.is_stop | self._of_tokens([word == ":" for word in self.side.surfaces])
         return opens[:-1]
+
+    @cached_property
+    def is_stop(self) -> np.ndarray:
+        """Whether it ends a sentence."""
+        return self._of_tokens([word in _STOPS for word in self.side.surfaces])
 
     @cached_property
     def follows_space(self) -> np.ndarray:
@@ -253,8 +259,9 @@ class Text:
 
     @cached_property
     def is_capitalised(self) -> np.ndarray:
-        """Whether it has a capital, though it does not open a sentence."""
-        return np.isin(self.side.forms.shape, _CAPITALISED)[self.side.tokens] & ~self.opens_sentence
+        """Whether it has a capital that the rules of spelling do not ask for."""
+        shapes = [_UPPER] if self.grammar.capitalises_nouns else [_TITLE, _UPPER]
+        return np.isin(self.side.forms.shape, shapes)[self.side.tokens] & ~self.opens_sentence
 
     @cached_property
     def is_inflected(self) -> np.ndarray:
