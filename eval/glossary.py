@@ -168,7 +168,9 @@ def recurring_terms() -> dict[str, set[str]]:
     for src, tgt in (shard.load() for shard in kyoto_job().shards):
         matches = matcher.find_all(src.analysed())
         is_exact = matches.distance == 0
-        for line, term in set(zip(matches.line[is_exact].tolist(), matches.term[is_exact].tolist())):
+        for line, term in set(
+            zip(matches.line[is_exact].tolist(), matches.term[is_exact].tolist())
+        ):
             target = tgt.lines[line].casefold()
             uses = (letter_for_letter(target, text, True, False) for text in listed[terms[term]])
             counts[terms[term]] += any(map(any, uses))

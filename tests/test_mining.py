@@ -27,7 +27,7 @@ from constraint_extractor.terms.drift import find_drift
 from constraint_extractor.terms.mining.keys import Pieces, RunKeys
 from constraint_extractor.terms.mining.phrases import LONGEST_TRANSLATION
 from constraint_extractor.terms.mining.projection import _best_spans
-from constraint_extractor.terms.mining.spelling import Spelling
+from constraint_extractor.terms.mining.spelling import join_words
 from constraint_extractor.terms.mining.text import Text
 
 FRAMES = [
@@ -239,7 +239,7 @@ def test_the_dictionary_form_of_a_phrase(tag, text, pos, listed):
     language = Language.of(tag)
     analysed = Text(analyse(language.analyser, [text]), language)
     (words,) = analysed.words(np.array([1]), np.array([len(analysed)]))
-    assert Spelling(words, 1, 1, 1).join(analysed.grammar.dictionary_form(words, pos, {})) == listed
+    assert join_words(words, analysed.grammar.dictionary_form(words, pos, {})) == listed
 
 
 def test_a_run_s_key_does_not_depend_on_how_it_is_cut():

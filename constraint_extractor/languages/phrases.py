@@ -11,6 +11,7 @@ from .tokens import FIRST_FUNCTION_CLASS, UNIVERSAL
 
 _FUNCTION_CLASSES = frozenset(UNIVERSAL[FIRST_FUNCTION_CLASS:]) - {"PUNCT"}
 _SHORTEST_NOUN = 3  # letters, at the end of a compound
+_RARER_FORM = 0.8  # Zipf: two forms of one word seldom differ by more
 
 Genders = Mapping[str, str]  # for a lower-case noun, the ending that its adjectives take
 
@@ -33,18 +34,29 @@ class Grammar:
     bound_tags: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # of prefixes, and of suffixes
     gender_cues: ClassVar[dict[str, str]] = {}  # articles that show a noun's gender
     gerund_ending = ""  # of a verb form that is also a noun, and that a tagger often mistakes
+    # By the source's part of speech, the function words after a translation that belong to it.
+    completions: ClassVar[dict[str, tuple[str, ...]]] = {}
+    fixed_preposition = ""  # some words are never without it: "par défaut"
+    declines_nouns = True  # so a word may be in one form that is not the dictionary's by chance
     capitalises_nouns = False
     modifiers_may_follow = True  # "feuille active"
     participles_agree = True  # with their noun
 
     def __init__(self, language: Language) -> None:
         self.language = language
-        self.refine = lru_cache(1 << 18)(self._refine)
+        self._refined = lru_cache(1 << 18)(self._refine)
 
     def linking_words(self) -> list[str]:
         """The function words that a term may hold. With no list of them, its prepositions."""
         tags = function_word_tags(self.language.code)
         return self.inner_words.split() or [word for word, tag in tags.items() if tag == "ADP"]
+
+    def refine(
+        self, words: list[str], lemmas: list[str], classes: list[str]
+    ) -> tuple[list[str], list[str]]:
+        """The words' lemmas and Universal parts of speech, from what their analyser gave."""
+        refined = list(map(self._refined, words, lemmas, classes))
+        return [lemma for lemma, _ in refined], [pos for _, pos in refined]
 
     def dictionary_form(self, words: Sequence[Word], pos: str, genders: Genders) -> list[str]:
         """The words of a phrase as a dictionary would list it. `pos` is the phrase's, or ""."""
@@ -53,7 +65,6 @@ class Grammar:
         return self._of_phrase(words, genders)
 
     def _refine(self, word: str, lemma: str, pos: str) -> tuple[str, str]:
-        """A word's lemma and Universal part of speech, from what its analyser gave."""
         return lemma, self._guess_pos(word, lemma) if pos == "X" else pos
 
     def _guess_pos(self, word: str, lemma: str) -> str:
@@ -82,6 +93,13 @@ class _HeadLast(Grammar):
 
     modifiers_may_follow = False
     participles_agree = False
+    declines_nouns = False
+
+    def refine(
+        self, words: list[str], lemmas: list[str], classes: list[str]
+    ) -> tuple[list[str], list[str]]:
+        """These languages have taggers."""
+        return lemmas, classes
 
     def _of_phrase(self, words: Sequence[Word], genders: Genders) -> list[str]:
         return [*(word.surface for word in words[:-1]), words[-1].lemma]
@@ -107,6 +125,7 @@ class _English(_HeadLast):
 
 class _Japanese(_HeadLast):
     inner_words = "の"
+    completions: ClassVar = {"VERB": ("に", "する"), "ADV": ("に",)}  # 有効にする, 常に
     bound_tags = (
         ("接頭辞",),
         tuple(
@@ -122,6 +141,14 @@ class _Chinese(_HeadLast):
 
 class _Korean(_HeadLast):
     inner_words = "의"
+    completions: ClassVar = {"VERB": ("기",), "NOUN": ("기",)}  # 바꾸기
+
+    def dictionary_form(self, words: Sequence[Word], pos: str, genders: Genders) -> list[str]:
+        """The noun 모음 stays, though it is also a form of the verb 모으다."""
+        last = words[-1]
+        if pos == "NOUN" and not last.lemma.startswith(last.surface):
+            return [word.surface for word in words]
+        return super().dictionary_form(words, pos, genders)
 
 
 class _German(Grammar):
@@ -133,37 +160,47 @@ class _German(Grammar):
         **dict.fromkeys(["eine", "einer", "zur", "jede"], "e"),
         **dict.fromkeys(["das", "ins", "dieses", "jedes"], "es"),
     }
+    declines_nouns = False  # or hardly
     capitalises_nouns = True
     modifiers_may_follow = False
     _ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})e[mnrs]?$")
     _NEVER_BARE = re.compile(
         r"(?:[^e]st|^(?:ober|unter|inner|äußer|link|letzt|zweit|dritt|mehrer))$"
     )
-    _DATIVE_PLURAL = re.compile(r"(?<!k)ern$|[rnc]kern$")  # `Workern`, but not `Systemkern`
     _FEMININE = re.compile(r"(?:e|ung|heit|keit|schaft|ion|tät|ik|ur|enz|anz|ei|daten|kosten)$")
     _NEUTER = re.compile(r"(?:chen|lein|um|ment|ma|ing|nis|o|at|ett|amm)$")
 
     def _refine(self, word: str, lemma: str, pos: str) -> tuple[str, str]:
         """An adjective's lemma is its own stem: `ausgewählt`, not `auswählen`."""
-        if pos == "NOUN" and word == lemma + "e" and self.language.lemma(word + "n") == word:
-            return word, pos  # `Spalte` is a noun, though it is also the plural of `Spalt`
-        if pos == "NOUN" and lemma.endswith("ern") and not self._is_listed(lemma):
-            return lemma[:-1] if self._DATIVE_PLURAL.search(lemma) else lemma, pos
-        lower = word.lower()
-        if pos == "NOUN" and self._is_listed(lower + "m") and lower.endswith("e"):
-            lemma = lower  # a label's `Neue`
-        if pos != "X" and not (pos == "NOUN" and lemma.islower()):
+        if pos not in ("NOUN", "X"):
             return lemma, pos
+        if "ss" in word and "ß" not in word:
+            lemma = lemma.replace("ß", "ss")  # the table has the spelling of before 1996
+        lower = word.lower()
+        if "-" in word and word.rpartition("-")[2][:1].isupper():
+            return self._noun(word, lemma), "NOUN"  # even if it starts as `nova-Dienst` does
+        if pos == "NOUN" and not lemma.islower():
+            return self._noun(word, lemma), pos
         stem = self._ADJECTIVE_ENDING.sub("", lower)
         is_verb = lemma.endswith(("en", "ln", "rn")) and self._is_listed(lemma[:-1] + "nd")
-        is_inflected = stem != lower and not self._is_listed(lower + "em")
         is_participle = lemma != lower and stem.endswith(("t", "nd", "en"))
+        is_inflected = stem != lower and not self._is_listed(lower + "em")
         declines = self._is_listed(stem + "em") or not self._is_listed(lower)
         if is_inflected and declines and (is_participle or not is_verb):
             return stem + "e" if self._NEVER_BARE.search(stem) else stem, "ADJ"
         if pos == "NOUN":
             return word, pos
         return lemma, "VERB" if is_verb else "ADJ"
+
+    def _noun(self, word: str, lemma: str) -> str:
+        if word == lemma + "e" and self.language.lemma(word + "n") == word:
+            return word  # `Spalte` is a noun, though it is also the plural of `Spalt`
+        last = lemma.rpartition("-")[2]
+        if lemma != word or not last.endswith(("s", "ern")) or self._is_listed(last):
+            return lemma
+        # A loanword that the table lacks, such as `Tools`, is inflected if its stem is as common.
+        frequency = self.language.frequency
+        return lemma[:-1] if frequency(last[:-1]) > max(frequency(last) - _RARER_FORM, 0) else lemma
 
     def _of_phrase(self, words: Sequence[Word], genders: Genders) -> list[str]:
         """`virtuellen Servern` is `virtueller Server`. In `Text einfügen` only the verb changes."""
@@ -175,13 +212,17 @@ class _German(Grammar):
             texts[head] = words[head].lemma
             ending = self._gender(texts[head].lower(), genders)
             for k in range(head):
-                if words[k].pos == "ADJ" and self._has_ending(words[k]):
+                if self._is_declined_adjective(words[k]):
                     texts[k] = self._ADJECTIVE_ENDING.sub(ending, texts[k])
         return texts
 
-    def _has_ending(self, adjective: Word) -> bool:
-        lemma = adjective.lemma
-        return adjective.surface.lower() != lemma or bool(self._NEVER_BARE.search(lemma[:-1]))
+    def _is_declined_adjective(self, word: Word) -> bool:
+        """Of a word before a noun. In a label such as `Neue Vorlage` it is tagged as a noun too."""
+        lower = word.surface.lower()
+        if word.pos == "ADJ":
+            return lower != word.lemma or bool(self._NEVER_BARE.search(lower[:-1]))
+        stem = self._ADJECTIVE_ENDING.sub("", lower)
+        return stem != lower and self._is_listed(stem + "em")
 
     def _gender(self, noun: str, genders: Genders) -> str:
         """As the corpus shows it for the noun or for its last part, or else by its ending."""
@@ -197,6 +238,8 @@ class _Romance(Grammar):
     """A noun and its adjectives take an s in the plural."""
 
     regular_ending = r"(?<=\w{3})s|(?<=[A-Z]{2})s"
+    fixed_preposition = "por"
+    declines_nouns = False
 
     def _guess_pos(self, word: str, lemma: str) -> str:
         is_verb = lemma.endswith(("ar", "er", "ir")) and self._is_listed(lemma[:-1] + "mos")
@@ -223,7 +266,15 @@ class _Romance(Grammar):
 
 class _French(_Romance):
     inner_words = "de d' d’ du des à en la l' l’"
+    fixed_preposition = "par"
     vague_words = "autre même plusieurs certain différent suivant tel plus moins"
+
+    def _of_word(self, word: Word, pos: str) -> str:
+        """The table takes most participles for adjectives."""
+        infinitive = re.sub(r"ée?s?$", "er", word.lemma)
+        if pos == "VERB" and self._is_listed(infinitive):
+            return infinitive
+        return super()._of_word(word, pos)
 
     def _guess_pos(self, word: str, lemma: str) -> str:
         """Participles are left untagged: many are nouns, as `mise` is."""
@@ -257,10 +308,16 @@ class _Italian(Grammar):
 class _Russian(Grammar):
     """Adjectives agree with the first noun, and the nouns after it stay in their cases."""
 
-    inner_words = "по"
+    inner_words = fixed_preposition = "по"
     vague_words = "другой такой следующий несколько любой некоторый различный соответствующий"
     regular_ending = r"(?<=\w{3})[аеиоуыяйь]+"
     _ADJECTIVE_ENDING = re.compile(r"(?:[ыи](?:й|е|х|м|ми)|[ое](?:й|е|го|му|м)|ая|яя|ую|юю)$")
+    _ADJECTIVE_SUFFIXES = ("ов", "ск", "ющ", "ящ", "нн", "тн", "чн", "льн", "рн")
+    _ADJECTIVAL_NOUNS: ClassVar = {
+        "p": re.compile(r"(?:мета)?данны(?:е|х|ми?)"),
+        "f": re.compile(r"(?:переменн|крив|запят|(?:направ|состав)ляющ)(?:ая|[оеу][йю]|[ыи]\w+)"),
+        "n": re.compile(r"(?:содержим|множим|делим|слагаем)(?:о\w+|ым)"),
+    }
     _ONLY_OF_ADJECTIVES = ("ый", "ые", "ых", "ым", "ыми", "ого", "ому", "ая", "ое")
 
     def _refine(self, word: str, lemma: str, pos: str) -> tuple[str, str]:
@@ -268,8 +325,13 @@ class _Russian(Grammar):
         lower = word.lower()
         stem = self._ADJECTIVE_ENDING.sub("", lower)
         if pos == "X" and stem != lower and len(stem) >= _SHORTEST_NOUN:
+            for gender, forms in self._ADJECTIVAL_NOUNS.items():
+                if forms.fullmatch(lower):
+                    return self._adjective(lower, gender), "X"
             declines = any(self._is_listed(stem + ending) for ending in ("ыми", "ими", "ого"))
-            if declines or stem == lemma + "ов" or lower.endswith(self._ONLY_OF_ADJECTIVES):
+            is_noun = self._is_listed(stem + "ами") or self._is_listed(stem + "иями")
+            looks_so = stem.endswith(self._ADJECTIVE_SUFFIXES) and not is_noun
+            if declines or looks_so or lower.endswith(self._ONLY_OF_ADJECTIVES):
                 return self._adjective(lower, "m"), "ADJ"
         return super()._refine(word, lemma, pos)
 
@@ -278,15 +340,10 @@ class _Russian(Grammar):
         is_verb = past != lemma and self.language.lemma(past) == lemma
         return "VERB" if is_verb or lemma.endswith(("йти", "ести", "чь")) else "X"
 
-    def _of_word(self, word: Word, pos: str) -> str:
-        """An adjective that is used as a noun, such as `переменная`, keeps its gender."""
-        if word.pos != "ADJ":
-            return word.lemma
-        is_noun = pos in ("NOUN", "PROPN") and word.surface.endswith(("ая", "яя", "ое", "ые"))
-        return word.surface if is_noun else word.lemma
-
     def _of_phrase(self, words: Sequence[Word], genders: Genders) -> list[str]:
         texts = [word.surface for word in words]
+        if any(word.pos == "VERB" for word in words):
+            return [word.lemma if word.pos == "VERB" else word.surface for word in words]
         head = next((k for k, word in enumerate(words) if word.pos != "ADJ"), None)
         if head is None or words[head].pos in _FUNCTION_CLASSES:
             return texts
@@ -311,7 +368,9 @@ class _Russian(Grammar):
         masculine = "ий" if takes_i else "ый"
         is_stressed = self._is_listed(lower + "ой") and not self._is_listed(lower + masculine)
         endings = {
-            "m": "ой" if is_stressed and self.language.lemma(lower + "ой") == lower + "ой" else masculine,
+            "m": "ой"
+            if is_stressed and self.language.lemma(lower + "ой") == lower + "ой"
+            else masculine,
             "f": "яя" if self._is_listed(lower + "яя") and is_soft else "ая",
             "n": "ее" if is_soft else "ое",
             "p": "ие" if takes_i else "ые",

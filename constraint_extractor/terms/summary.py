@@ -12,6 +12,8 @@ from ..formats.parallel import counted
 from .drift import Drift
 from .mining.table import Mined
 
+_SHARED_EDGE = 3  # characters that a copy starts with
+_COPIED_WORDS, _COPIED_SHARE = 6, 0.8  # a target this long is a copy with this share of its words
 _QUOTED = 60  # characters of a line
 
 
@@ -28,7 +30,7 @@ class Screen:
         """Untranslated units must count for nothing: they would lower every term's coverage."""
         for src, tgt in pairs:
             source, target = src.strip(), tgt.strip()
-            if source and target and source != target:
+            if source and target and not _is_copy(source, target):
                 self.kept += 1
                 yield src, tgt
                 continue
@@ -41,6 +43,17 @@ class Screen:
     def number(self, kept: int) -> int:
         """The place in the input, from 1, of a pair that was let through."""
         return kept + 1 + int(np.searchsorted(self._kept_before, kept, side="right"))
+
+
+def _is_copy(source: str, target: str) -> bool:
+    """Whether the target is the source, or an earlier wording of it that was never translated."""
+    if source[:_SHARED_EDGE] != target[:_SHARED_EDGE]:
+        return False
+    words = target.split()
+    if len(words) < _COPIED_WORDS:
+        return words == source.split()
+    in_source = set(source.split())
+    return sum(word in in_source for word in words) >= _COPIED_SHARE * len(words)
 
 
 def describe_drift(drift: Drift, screen: Screen, shards: Sequence[Shard]) -> str:

@@ -23,6 +23,8 @@ from .termhood import Termhood, describe, sigmoid
 
 _FRAGMENT = 0.9  # a phrase that is never free, and this often in one longer phrase, is no term
 _LEAST_SINGLE = 0.3  # termhood of a phrase that is used once
+_MOST_SINGLES = 50_000
+_LEAST_TERM_USES = 0.15  # termhood times uses, of a phrase of several words
 _KNOWN_LOGIT = 2.0  # the least that a known term has: a probability of 0.88
 _LEAST_VOTES = 0.1  # of a term's best translation
 # Another translation is counted too if it has these, or else this part of the best one's votes.
@@ -64,9 +66,20 @@ class _Judged:
         is_fragment = (
             (source["free"] == 0) & (source["nested"] >= _FRAGMENT) & (source["words"] > 1)
         )
-        is_likely = sigmoid(Termhood.default(features).logits(features)) >= _LEAST_SINGLE
-        is_wanted = (~is_fragment & ((source[USES] > 1) | is_likely)) | lesson.is_known
+        termhood = sigmoid(Termhood.default(features).logits(features))
+        is_wanted = ~is_fragment & _is_worth_a_row(source, np.nan_to_num(termhood))
+        is_wanted |= lesson.is_known
         return cls(candidates, source, lesson, lesson.termhood.logits(features), is_wanted)
+
+
+def _is_worth_a_row(source: Columns, termhood: np.ndarray) -> np.ndarray:
+    """A phrase that recurs is; but the rarer it is, the more it must be like a term."""
+    uses = source[USES]
+    is_single = (uses == 1) & (termhood >= _LEAST_SINGLE)
+    if is_single.sum() > _MOST_SINGLES:
+        is_single &= termhood > np.sort(termhood[is_single])[-_MOST_SINGLES - 1]
+    is_doubtful = (source["words"] > 1) & (termhood * uses < _LEAST_TERM_USES)
+    return is_single | ((uses > 1) & ~is_doubtful)
 
 
 def mine_pairs(job: Job, languages: tuple[Language, Language], examples: Examples) -> Mining:

@@ -7,7 +7,7 @@ from numba import njit
 
 from ...align.links import Links
 from .phrases import LONGEST_TRANSLATION, PhraseKeys, Phrases
-from .text import Role, Text, running_total
+from .text import Role, Text, on_both_sides, running_total
 
 # What a token weighs if its links weigh less, and what it costs to end a translation inside a
 # compound. So a noun with no links joins its neighbour, and any other word with none stays out.
@@ -16,8 +16,9 @@ _LINKING_WORD, _FUNCTION_WORD = 0.03, 0.15
 _CUT_IN_A_COMPOUND, _CUT_AT_AN_AFFIX = 0.22, 0.6
 _WHOLE_FOR_WHOLE = 1.5  # times the cost of a cut, if the source is a whole compound
 _HEADING = 0.8  # the least consistency of two lines that are linked at all
-_LEAST_CONSISTENCY = 0.3
-_LEAST_IN_A_COMPOUND = 0.45  # less is often the translation of the whole compound
+# The least consistency. Under it a phrase often has the translation of only one of its words, and
+# a part of a compound has that of the whole.
+_LEAST_OF_A_WORD, _LEAST_OF_A_PHRASE, _LEAST_OF_A_PART = 0.3, 0.5, 0.45
 
 
 @dataclass(frozen=True)
@@ -30,47 +31,109 @@ class Projection:
 
 
 def project(phrases: Phrases, tgt: Text, links: Links) -> Projection:
-    """Links to function words are left out: `the` goes with any noun, and belongs to none."""
-    src = phrases.text
-    kept = src.is_content[links.src] & tgt.is_content[links.tgt]
-    link_src, link_tgt = links.src[kept], links.tgt[kept].astype(np.int64)
-    strength = links.strength[kept].astype(np.float64)
-    first_link = running_total(np.bincount(link_src, minlength=len(src)))
-
-    src_weight = np.maximum(np.bincount(link_src, strength, len(src)), _SOURCE_WORD)
-    tgt_weight = np.maximum(np.bincount(link_tgt, strength, len(tgt)), _TARGET_WORD)
-    tgt_weight[~tgt.is_content] = _LINKING_WORD
-    tgt_weight[tgt.role == Role.FUNCTION] = _FUNCTION_WORD
-
-    cut_cost = np.where(tgt.is_edge, 0.0, _CUT_IN_A_COMPOUND)
-    cut_cost[tgt.is_bound & ~tgt.opens_line] = _CUT_AT_AN_AFFIX
-    cut_cost[~tgt.may_cut] = np.inf
-    may_hold = tgt.role != Role.BREAK
-
+    """The translations of those phrases that have one of their own."""
+    linker = _Linker(phrases.text, tgt, links)
     is_free = phrases.is_free
-    spans = np.zeros((2, len(phrases)), np.int64)
-    consistency = np.zeros(len(phrases))
-    _best_spans(
-        first_link[phrases.start],
-        first_link[phrases.end],
-        phrases.total(src_weight * src.is_content),
-        np.where(is_free, _WHOLE_FOR_WHOLE, 1.0),
-        link_tgt,
-        strength,
-        tgt_weight,
-        np.where(tgt.is_content, cut_cost[:-1], np.inf),
-        np.where(tgt.is_content, cut_cost[1:], np.inf),
-        np.append(False, may_hold) & np.append(may_hold, False) & ~tgt.opens_line,
-        np.zeros(len(tgt)),
-        spans,
-        consistency,
-    )
+    spans, consistency = linker.best_spans(phrases.start, phrases.end, is_free)
     _pair_headings(phrases, tgt, spans, consistency)
-    least = np.where(is_free, _LEAST_CONSISTENCY, _LEAST_IN_A_COMPOUND)
-    rows = np.flatnonzero(consistency >= least)
+    is_phrase = phrases.total(phrases.text.is_content) > 1
+    least = np.select(
+        [is_phrase, is_free], [_LEAST_OF_A_PHRASE, _LEAST_OF_A_WORD], _LEAST_OF_A_PART
+    )
+    kept = consistency >= least
+
+    # `Sicherheitsgruppe` is no translation of `group` if `security group` has it too.
+    is_edge = phrases.text.is_edge
+    for before, after, is_open in ((1, 0, ~is_edge[phrases.start]), (0, 1, ~is_edge[phrases.end])):
+        rows = np.flatnonzero(is_open & kept)
+        longer = phrases.start[rows] - before, phrases.end[rows] + after
+        of_longer, _ = linker.best_spans(*longer, is_free[rows])
+        rows = rows[(of_longer == spans[:, rows]).all(axis=0)]
+        kept[rows] = _is_quoted(phrases[rows], tgt, spans[0, rows])
+
+    rows = np.flatnonzero(kept)
     rows = rows[(spans[1, rows] - spans[0, rows] > 1) | ~tgt.is_letter[spans[0, rows]]]
-    targets = PhraseKeys(tgt, is_translation=True).phrases(*spans[:, rows])
+    start, end = spans[:, rows]
+    start, end = start - tgt.needs_preposition[start], _completed(phrases[rows], tgt, end)
+    targets = PhraseKeys(tgt, is_translation=True).phrases(start, end)
     return Projection(rows, targets, consistency[rows])
+
+
+class _Linker:
+    """Links to function words are left out: `the` goes with any noun, and belongs to none."""
+
+    def __init__(self, src: Text, tgt: Text, links: Links) -> None:
+        kept = src.is_content[links.src] & tgt.is_content[links.tgt]
+        link_src, link_tgt = links.src[kept], links.tgt[kept].astype(np.int64)
+        strength = links.strength[kept].astype(np.float64)
+        self._first_link = running_total(np.bincount(link_src, minlength=len(src)))
+        self._links = link_tgt, strength
+
+        src_weight = np.maximum(np.bincount(link_src, strength, len(src)), _SOURCE_WORD)
+        self._src_total = running_total(src_weight * src.is_content)
+        weight = np.maximum(np.bincount(link_tgt, strength, len(tgt)), _TARGET_WORD)
+        weight[~tgt.is_content] = _LINKING_WORD
+        weight[tgt.role == Role.FUNCTION] = _FUNCTION_WORD
+
+        cut_cost = np.where(tgt.is_edge, 0.0, _CUT_IN_A_COMPOUND)
+        cut_cost[tgt.is_bound & ~tgt.opens_line] = _CUT_AT_AN_AFFIX
+        cut_cost[~tgt.may_cut] = np.inf
+        start_cost = np.where(tgt.is_content, cut_cost[:-1], np.inf)
+        end_cost = np.where(tgt.is_content, cut_cost[1:], np.inf)
+        for cost, is_affix in zip((end_cost, start_cost), tgt.affixes):
+            cost[is_affix] = np.maximum(cost[is_affix], _CUT_AT_AN_AFFIX)
+        joins_last = on_both_sides(tgt.role != Role.BREAK) & ~tgt.opens_line
+        self._target = weight, start_cost, end_cost, joins_last, np.zeros(len(tgt))
+
+    def best_spans(
+        self, start: np.ndarray, end: np.ndarray, is_free: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each run of the source, its span of the target (2, runs) and their consistency."""
+        spans, consistency = np.zeros((2, len(start)), np.int64), np.zeros(len(start))
+        _best_spans(
+            self._first_link[start],
+            self._first_link[end],
+            self._src_total[end] - self._src_total[start],
+            np.where(is_free, _WHOLE_FOR_WHOLE, 1.0),
+            *self._links,
+            *self._target,
+            spans,
+            consistency,
+        )
+        return spans, consistency
+
+
+def _is_quoted(phrases: Phrases, tgt: Text, tokens: np.ndarray) -> np.ndarray:
+    """Whether each phrase is a word that its token has untranslated, as `XML-Datei` has `XML`."""
+    is_quoted = np.zeros(len(phrases), bool)
+    if tgt.language.has_compounds:
+        rows = np.flatnonzero(phrases.end - phrases.start == 1)
+        src = phrases.text.side
+        forms = zip(
+            src.tokens[phrases.start[rows]].tolist(), tgt.side.tokens[tokens[rows]].tolist()
+        )
+        is_quoted[rows] = [bool(quotation(src.surfaces[a], tgt.side.surfaces[b])) for a, b in forms]
+    return is_quoted
+
+
+def quotation(term: str, compound: str) -> str:
+    """The start of a compound with hyphens, if that is the term as it stands; or else nothing."""
+    start, rest = compound[: len(term)], compound[len(term) :]
+    return start if rest.startswith("-") and start.casefold() == term.casefold() else ""
+
+
+def _completed(phrases: Phrases, tgt: Text, end: np.ndarray) -> np.ndarray:
+    """The ends, past the function words that belong to a span: 常 is `always` only with に."""
+    src, last = phrases.text, phrases.end - 1
+    kinds = {"VERB": src.is_verb, "ADV": src.role == Role.ADVERB, "NOUN": src.is_nominal}
+    completed = end.copy()
+    for pos, lemmas in tgt.grammar.completions.items():
+        follows = kinds[pos][last]
+        for offset, lemma in enumerate(lemmas):
+            is_next = np.append(tgt.is_one_of({lemma}) & ~tgt.opens_line[:-1], False)
+            follows &= is_next[np.minimum(end + offset, len(tgt))]
+        completed[follows] = end[follows] + len(lemmas)
+    return completed
 
 
 def _pair_headings(phrases: Phrases, tgt: Text, spans: np.ndarray, consistency: np.ndarray) -> None:
@@ -80,7 +143,10 @@ def _pair_headings(phrases: Phrases, tgt: Text, spans: np.ndarray, consistency: 
     lines = phrases.line[rows]
     first, past = (np.searchsorted(words, tgt.side.bounds[n]) for n in (lines, lines + 1))
     start, end = words[first], words[past - 1] + 1
-    is_run = (end - start == past - first) & (end - start <= LONGEST_TRANSLATION)
+    start += (
+        tgt.is_article[start] & phrases.text.is_content[phrases.start[rows]] & (past - first > 1)
+    )
+    is_run = (words[past - 1] - words[first] < past - first) & (end - start <= LONGEST_TRANSLATION)
     kept = is_run & (end - start <= 2 * (phrases.end - phrases.start)[rows] + 2)
     spans[:, rows[kept]] = start[kept], end[kept]
     consistency[rows[kept]] = np.maximum(consistency[rows[kept]], _HEADING)

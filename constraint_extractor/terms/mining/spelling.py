@@ -15,6 +15,7 @@ _LEAST_PLAIN = 0.02  # share of the uses that shows a dictionary form to be in u
 _LOWER_CASE_ODDS = 4  # labels and headings put capitals on ordinary words
 _FIXED_USES = 4  # of one form and no other, each for a source in dictionary form
 _FIXED_MARGIN = 0.9  # Zipf, by which `media` is commoner than `medium`
+_RARE = 2.0  # Zipf, below which the general list says little
 _NOMINAL = ("NOUN", "PROPN", "X")
 _ENDINGS = ("s", "es", "n", "en", "e")  # that a lemmatiser leaves on words that it lacks
 
@@ -22,41 +23,39 @@ _ENDINGS = ("s", "es", "n", "en", "e")  # that a lemmatiser leaves on words that
 class Spelling(NamedTuple):
     """One way in which the corpus writes a phrase."""
 
-    words: tuple[Word, ...]
     uses: int
     inside: int  # uses that do not open a sentence
     plain: int  # uses where the source term is in its dictionary form
+    text: str
+    words: tuple[Word, ...]
 
-    @property
-    def text(self) -> str:
-        """As it stands in the corpus."""
-        return self.join([word.surface for word in self.words])
 
-    def join(self, texts: Sequence[str]) -> str:
-        """Texts for its words, spaced as they are."""
-        if len(texts) == 1:
-            return texts[0]
-        return "".join([f" {t}" if w.follows_space else t for w, t in zip(self.words, texts)])
+def join_words(words: Sequence[Word], texts: Sequence[str]) -> str:
+    """Texts for the words, spaced as they are."""
+    if len(texts) == 1:
+        return texts[0]
+    return "".join([f" {text}" if word.follows_space else text for word, text in zip(words, texts)])
 
 
 class Speller:
-    """Writes the phrases of one side."""
+    """Writes the phrases of one side. A phrase is known by its row in the shortlist."""
 
     def __init__(self, language: Language, seen: Spellings, counts: Tally) -> None:
         self._language = language
         self._grammar = grammar_of(language)
-        self._genders = {
-            noun: gender for (noun, gender), _ in sorted(seen.genders.items(), key=_by_count)
-        }
+        # The commonest gender of a noun comes last, and so stays.
+        self._genders = dict(sorted(seen.genders, key=lambda pair: (seen.genders[pair], pair)))
         self._spellings: defaultdict[int, list[Spelling]] = defaultdict(list)
         keys, sums = counts
-        for key, numbers in zip(keys.tolist(), zip(*sums.T.tolist())):
+        order = (-sums[:, 0]).argsort(kind="stable")
+        for key, uses, inside, plain in zip(keys[order].tolist(), *sums[order].T.tolist()):
             row, words = seen.words[key]
-            self._spellings[row].append(Spelling(words, *numbers))
+            text = join_words(words, [word.surface for word in words])
+            self._spellings[row].append(Spelling(uses, inside, plain, text, words))
 
-    def attested(self, row: int) -> list[str]:
+    def attested(self, row: int) -> list[Spelling]:
         """The phrase as the corpus writes it, the commonest way first."""
-        return [each.text for each in sorted(self._spellings[row], key=lambda s: -s.uses)]
+        return self._spellings[row]
 
     def spell(self, row: int, pos: str, *, is_translation: bool, is_name: bool) -> list[str]:
         """The phrase in dictionary form, and then its other common spellings.
@@ -65,25 +64,27 @@ class Speller:
         """
         spellings = self._spellings[row]
         listed = [self._dictionary_form(spelling, pos) for spelling in spellings]
-        if len(spellings) == 1 and listed[0] == spellings[0].text:
-            return listed
-        uses: Counter[str] = Counter()
+        if listed.count(spellings[0].text) == len(listed):
+            return listed[:1]
+        attested: Counter[str] = Counter()  # in any case
         for spelling in spellings:
-            uses[spelling.text.casefold()] += spelling.uses
-        least = _LEAST_PLAIN * uses.total()
-        if not any(uses[text.casefold()] >= least for text in listed):
-            commonest = max(spellings, key=lambda spelling: spelling.uses)
-            if is_name or self._is_fixed(commonest, spellings, pos, is_translation):
-                listed = [spelling.text for spelling in spellings]
-        return _by_use(list(zip(listed, spellings)), uses)
+            attested[spelling.text.casefold()] += spelling.uses
+        least = _LEAST_PLAIN * attested.total()
+        is_attested = any(attested[text.casefold()] >= least for text in listed)
+        if not is_attested and (is_name or self._is_fixed(spellings, pos, is_translation)):
+            listed = [spelling.text for spelling in spellings]
+        if listed.count(listed[0]) == len(listed):
+            return listed[:1]
+        return _by_use(listed, spellings, attested)
 
     def _dictionary_form(self, spelling: Spelling, pos: str) -> str:
         texts = self._grammar.dictionary_form(spelling.words, pos, self._genders)
         if not spelling.inside and self._owes_capital_to_its_place(spelling.words):
             texts[0] = texts[0].lower()
-        return spelling.join(texts)
+        return join_words(spelling.words, texts)
 
     def _owes_capital_to_its_place(self, words: tuple[Word, ...]) -> bool:
+        """Of a phrase that has been seen only at the start of a sentence."""
         first, *others = words
         if not first.surface.istitle() or first.pos == "PROPN":
             return False
@@ -92,45 +93,47 @@ class Speller:
         is_title = any(word.surface.istitle() for word in others)
         return not is_title and self._language.morphology.is_common_word(first.surface.lower())
 
-    def _is_fixed(
-        self, commonest: Spelling, spellings: list[Spelling], pos: str, is_translation: bool
-    ) -> bool:
-        """Whether a noun that is never in its dictionary form is a word of its own: `Daten`."""
-        word = commonest.words[0]
-        if pos not in ("NOUN", "") or word.pos not in _NOMINAL or len(commonest.words) > 1:
+    def _is_fixed(self, spellings: list[Spelling], pos: str, is_translation: bool) -> bool:
+        """Whether a noun that is never in its dictionary form is a word of its own."""
+        words = spellings[0].words
+        last = words[-1]
+        if len(words) > 1:
+            is_title = words[0].surface.istitle() and last.surface.istitle()
+            return is_title and spellings[0].inside > 0 and not self._grammar.capitalises_nouns
+        if pos not in ("NOUN", "") or last.pos not in _NOMINAL:
             return False
         has_one_form = len({spelling.text.casefold() for spelling in spellings}) == 1
-        if is_translation and has_one_form and sum(s.plain for s in spellings) >= _FIXED_USES:
+        is_telling = is_translation and has_one_form and not self._grammar.declines_nouns
+        if is_telling and sum(spelling.plain for spelling in spellings) >= _FIXED_USES:
             return True
         frequency = self._language.frequency
-        return frequency(word.surface) > max(frequency(word.lemma), 2) + _FIXED_MARGIN
+        return frequency(last.surface) > max(frequency(last.lemma), _RARE) + _FIXED_MARGIN
 
 
-def _by_count(item: tuple[tuple[str, str], int]) -> tuple[int, tuple[str, str]]:
-    return item[1], item[0]
-
-
-def _by_use(spelt: list[tuple[str, Spelling]], attested: Counter[str]) -> list[str]:
-    """The likeliest of the texts, and its other spellings that are common inside sentences."""
-    inside: Counter[str] = Counter()
-    uses: Counter[str] = Counter()  # in any case
-    for text, spelling in spelt:
+def _by_use(texts: list[str], spellings: list[Spelling], attested: Counter[str]) -> list[str]:
+    """The likeliest of the spellings' texts, and its variants that are common inside sentences."""
+    inside: dict[str, int] = defaultdict(int)
+    uses: dict[str, int] = defaultdict(int)  # in any case
+    for text, spelling in zip(texts, spellings):
         inside[text] += spelling.inside
         uses[text.casefold()] += spelling.uses
-
-    def is_inflected(text: str) -> bool:
-        """`Makros` beside `Makro`: the lemmatiser has left an ending on."""
-        stems = (text.removesuffix(ending) for ending in _ENDINGS if text.endswith(ending))
-        return any(attested[stem] >= _LEAST_VARIANT * uses[text] and stem in uses for stem in stems)
+    # `Makros` beside `Makro`: the lemmatiser has left an ending on.
+    inflected = {
+        text + ending
+        for text in uses
+        for ending in _ENDINGS
+        if " " not in text
+        if text + ending in uses and attested[text] >= _LEAST_VARIANT * uses[text + ending]
+    }
 
     def merit(text: str) -> tuple[bool, int, float, int, str]:
         folded = text.casefold()
-        capitals = sum(word[:1].isupper() for word in text.split())
+        capitals = sum([word[:1].isupper() for word in text.split()])
         likelihood = inside[text] / _LOWER_CASE_ODDS ** min(capitals, 2)
-        is_plain = attested[folded] > 0 and not is_inflected(folded)
+        is_plain = folded in attested and folded not in inflected
         return is_plain, uses[folded], likelihood, -capitals, text
 
     best, *others = sorted(inside, key=merit, reverse=True)
-    least = max(_LEAST_VARIANT * inside.total(), 1)
+    least = max(_LEAST_VARIANT * sum(inside.values()), 1)
     common = [text for text in others if inside[text] >= least]
     return [best, *(text for text in common if spelling_key(text) == spelling_key(best))]

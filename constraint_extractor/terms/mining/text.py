@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from enum import IntEnum
 from functools import cached_property
 
@@ -47,7 +48,8 @@ _VERB, _AUX = UNIVERSAL.index("VERB"), UNIVERSAL.index("AUX")
 _NOUNS = [UNIVERSAL.index(pos) for pos in ("NOUN", "PROPN")]
 _AFTER_A_NOUN_PHRASE = [UNIVERSAL.index(pos) for pos in ("PUNCT", "AUX", "CCONJ")]
 _LEAST_NOUN_SHARE = 0.4  # of a gerund's uses
-_FUNCTION_WORD_SHARE, _FUNCTION_WORD_USES, _FUNCTION_WORD_LENGTH = 0.005, 20, 4
+_FUNCTION_WORD_SHARE, _FUNCTION_WORD_USES, _FUNCTION_WORD_LENGTH = 0.005, 20, 3
+_FIXED_SHARE, _FIXED_USES = 0.9, 20
 _RAREST = 1.5  # Zipf: a word that the general list lacks is taken to be this common
 _LONGEST_WORD = 80  # characters
 _ADJECTIVES_BEFORE_A_NOUN = 2
@@ -65,11 +67,12 @@ class Text:
         self.side = side
         self.language = language
         self.grammar = grammar_of(language)
-        classes = [UNIVERSAL[pos] for pos in side.forms.pos.tolist()]
-        lemmas = unpack_strings(side.forms.lemmas)
-        refined = list(map(self.grammar.refine, side.surfaces, lemmas, classes))
-        self.lemmas = [lemma for lemma, _ in refined]  # of each form
-        self.classes = [pos for _, pos in refined]  # and its Universal part of speech
+        # The lemma and the Universal part of speech of each form.
+        self.lemmas, self.classes = self.grammar.refine(
+            side.surfaces,
+            unpack_strings(side.forms.lemmas),
+            [UNIVERSAL[pos] for pos in side.forms.pos.tolist()],
+        )
         if self.grammar.gerund_ending:
             for form in self._gerunds().tolist():
                 self.classes[form], self.lemmas[form] = "NOUN", side.surfaces[form]
@@ -79,6 +82,12 @@ class Text:
 
     def _of_tokens(self, of_forms: list, kind: type = bool) -> np.ndarray:
         return np.array(of_forms, kind)[self.side.tokens]
+
+    def is_one_of(self, lemmas: Collection[str]) -> np.ndarray:
+        """Whether its lemma is among these."""
+        if not lemmas:
+            return np.zeros(len(self), bool)
+        return self._of_tokens([lemma in lemmas for lemma in self.lemmas])
 
     @cached_property
     def line(self) -> np.ndarray:
@@ -96,13 +105,13 @@ class Text:
     def opens_sentence(self) -> np.ndarray:
         """Whether its place would give any word a capital."""
         opens = self.opens_line.copy()
-        opens[1:] |= self.is_stop | self._of_tokens([word == ":" for word in self.side.surfaces])
+        opens[1:] |= self.is_stop | self.is_one_of({":"})
         return opens[:-1]
 
     @cached_property
     def is_stop(self) -> np.ndarray:
         """Whether it ends a sentence."""
-        return self._of_tokens([word in _STOPS for word in self.side.surfaces])
+        return self.is_one_of(_STOPS)
 
     @cached_property
     def follows_space(self) -> np.ndarray:
@@ -117,7 +126,7 @@ class Text:
         is_latin = self._of_tokens(
             [word.isascii() and (word.isalnum() or word == "-") for word in self.side.surfaces]
         )
-        return ~_both(is_latin) | self.follows_space
+        return ~on_both_sides(is_latin) | self.follows_space
 
     @cached_property
     def is_piece(self) -> np.ndarray:
@@ -141,12 +150,14 @@ class Text:
     def is_bound(self) -> np.ndarray:
         """(tokens + 1) whether a prefix stands before the gap, or a suffix after it."""
         prefix, suffix = self.affixes
-        return (np.append(False, prefix) | np.append(suffix, False)) & _both(self.is_content)
+        return (np.append(False, prefix) | np.append(suffix, False)) & on_both_sides(
+            self.is_content
+        )
 
     @cached_property
     def is_edge(self) -> np.ndarray:
         """(tokens + 1) whether no compound goes on across the gap."""
-        goes_on = _both(self.is_nominal | (self.role == Role.JOINT)) | self.is_bound
+        goes_on = on_both_sides(self.is_nominal | (self.role == Role.JOINT)) | self.is_bound
         return (~goes_on & self.may_cut) | self.opens_line
 
     @cached_property
@@ -239,8 +250,7 @@ class Text:
     @cached_property
     def is_verb(self) -> np.ndarray:
         """Whether it is a verb, or a noun that the next word makes one, as in 選択する."""
-        light_verbs = self.language.morphology.light_verbs
-        is_light = self._of_tokens([lemma in light_verbs for lemma in self.lemmas])
+        is_light = self.is_one_of(self.language.morphology.light_verbs)
         is_verb = (self.role == Role.VERB) | (self.role == Role.PARTICIPLE)
         is_verb[:-1] |= is_light[1:] & self.is_nominal[:-1]
         return is_verb
@@ -251,11 +261,26 @@ class Text:
         return self._of_tokens([pos == "PROPN" for pos in self.classes])
 
     @cached_property
+    def is_article(self) -> np.ndarray:
+        """Whether it is a determiner."""
+        return self._of_tokens([pos == "DET" for pos in self.classes])
+
+    @cached_property
+    def needs_preposition(self) -> np.ndarray:
+        """Whether it follows a preposition that its word is all but never without: `par défaut`."""
+        if not self.grammar.fixed_preposition:
+            return np.zeros(len(self), bool)
+        is_preposition = self.is_one_of({self.grammar.fixed_preposition})
+        follows = np.append(False, is_preposition)[:-1] & ~self.opens_line[:-1]
+        word = self._word_numbers[self.side.tokens]
+        least = np.maximum(_FIXED_SHARE * np.bincount(word), _FIXED_USES)
+        return follows & (np.bincount(word, follows) >= least)[word] & self.is_nominal
+
+    @cached_property
     def is_vague(self) -> np.ndarray:
         """Whether it is a word such as `other`."""
-        vague = frozenset(self.grammar.vague_words.split())
-        forms = zip(self.side.surfaces, self.lemmas)
-        return self._of_tokens([word.lower() in vague or lemma in vague for word, lemma in forms])
+        words = self.grammar.vague_words.split()
+        return self.is_one_of({*words, *map(str.capitalize, words)})
 
     @cached_property
     def is_capitalised(self) -> np.ndarray:
@@ -309,7 +334,7 @@ class Text:
         return Counter((surfaces[a].lower(), cues[surfaces[b].lower()]) for a, b in pairs)
 
 
-def _both(flags: np.ndarray) -> np.ndarray:
+def on_both_sides(flags: np.ndarray) -> np.ndarray:
     """(tokens + 1) whether the tokens on both sides of each gap have the flag."""
     return np.append(False, flags) & np.append(flags, False)
 
