@@ -291,7 +291,7 @@ def kyoto(shared):
         ("1002年に宝満院を創建した。", " founded "),
         ("彼は20歳で出家した。", "^He took the tonsure at the age of 20.$"),
         ("玄昉は奈良時代の法相宗の僧。", " monk of "),
-        ("%sは京都の寺院である。", "^%s is a temple in Kyoto"),
+        ("%sは京都の寺院である。", "^%s is a temple (in|of) Kyoto"),
         ("<b>金閣寺</b>は京都にある。", "^<b>Kinkaku-ji( Temple)?</b>"),
         ("電話番号は075-551-1234である。", " is 075-551-1234.$"),
     ],

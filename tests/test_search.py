@@ -3,7 +3,6 @@
 import random
 import re
 import zlib
-from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -256,3 +255,49 @@ def test_terms_override_the_ban_on_repeats():
     )
     text = text_of(WORDS, found[0].tokens)
     assert "a a a a" in text and text.count("x e") <= 1
+
+
+def simple_beam_search(model, beam, max_length):
+    """fairseq's rules, slowly: the finished hypotheses, best first."""
+    alive, finished = [((), 0.0)], []
+    for step in range(max_length + 1):
+        grown = [
+            ((*tokens, token), total + score)
+            for tokens, total in alive
+            for token, score in enumerate(model(0, tokens))
+            if (token == EOS and step > 0) or (token != EOS and step < max_length)
+        ]
+        grown.sort(key=lambda each: -each[1])
+        finished += [each for each in grown[:beam] if each[0][-1] == EOS]
+        alive = [each for each in grown if each[0][-1] != EOS][:beam]
+        if len(finished) >= beam:
+            break
+    ranked = sorted(finished[:beam], key=lambda each: -each[1] / len(each[0]))
+    return [list(tokens) for tokens, _ in ranked]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_plain_search_follows_fairseq_s_rules(seed):
+    model, beam, length = random_model(WORDS.size, [seed]), 1 + seed % 5, 2 + seed % 7
+    (found,) = plain_search(scorer_of(model), [length], WORDS, SearchSettings(beam))
+    assert [each.tokens for each in found] == simple_beam_search(model, beam, length)
+
+
+@pytest.mark.parametrize("term", ["é", "aé éa", "日本", "😀b"])
+def test_a_term_is_spelt_over_bytes_where_there_are_some(term):
+    texts = [" a", "b", b" \xe6", b"\x97\xa5\xe6", *(bytes([byte]) for byte in range(256))]
+    vocabulary = vocabulary_of(texts)
+    scorer = scorer_of(random_model(vocabulary.size, [0]))
+    (found,) = constrained_search(scorer, [requiring(term)], [20], vocabulary, SearchSettings(1))
+    assert satisfies(text_of(vocabulary, found[0].tokens), requiring(term))
+    assert len(vocabulary.texts) == vocabulary.size  # no literal was needed
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("seed", range(10))
+def test_bans_alone_leave_a_translation_even_at_beam_1(style, seed):
+    vocabulary = vocabulary_of(STYLES[style], style)
+    constraints = requiring(banned=("a", "b", "c", "ba"))
+    scorer = scorer_of(random_model(vocabulary.size, [seed]))
+    (found,) = constrained_search(scorer, [constraints], [8], vocabulary, SearchSettings(1))
+    assert found and satisfies(text_of(vocabulary, found[0].tokens), constraints)

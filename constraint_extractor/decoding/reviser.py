@@ -5,6 +5,7 @@ word for the term is found, and the line is searched again with the draft as a g
 copies foreign words is also given a *hinted* source, with the term in place of the source's word.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -71,7 +72,7 @@ class Reviser:
         searches = [(k, n) for k, each in enumerate(contests) for n in range(len(each.sources))]
         jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in searches]
         offending: list[list[str]] = [[] for _ in revisions]
-        beam = max(min(self.settings.beam, self.strategy.widest_beam), self.settings.nbest)
+        beam = max(math.ceil(self.settings.beam * self.strategy.beam_share), self.settings.nbest)
         found_by_job = self.model.search(jobs, replace(self.settings, beam=beam))
         for (k, source), found in zip(searches, found_by_job):
             for draft in self._accepted(revisions[k], found, offending[k]):

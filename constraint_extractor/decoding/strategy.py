@@ -1,15 +1,14 @@
 """The numbers that decide how a draft is revised."""
 
-import sys
 from typing import NamedTuple
 
 
 class Strategy(NamedTuple):
     """Evidence and scores are in nats. `eval/tuning.py` compares other values on two models."""
 
-    least_evidence: float = 0.0  # that a word is the model's own for a missing term
+    least_evidence: float = 2.0  # that a word is the model's own for a missing term
     repeat_evidence: float = 3.0  # the same, where the term is there once already
-    widest_beam: int = sys.maxsize  # of the second search
+    beam_share: float = 1.0  # of the draft's beam, that of the second search
     stretch: float = 1.2  # times the draft's length: the most that a revision may have,
     slack: int = 4  # with this many tokens more, and those of the terms
     least_copy_score: float = -2.5  # for each token of a term that a model copies from its source
