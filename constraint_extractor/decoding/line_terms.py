@@ -1,5 +1,6 @@
 """What a line's translation must and must not hold, as the user means it and the Matcher judges."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,6 +12,7 @@ from ..matching.letters import is_word_character
 from ..matching.matcher import Matcher, Rule, occurrences
 from ..records import Sentence, Span, Term
 
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
 _JOINTS = (" ", ", ", " / ", " ; ", " · ")
 
 
@@ -50,15 +52,18 @@ class LineTerms:
         """Without the names that hold a banned phrase. Raises if that leaves a term none."""
         terms = [term for term in sentence.terms if term.tgt and term.tgt.strip()]
         _check_limits(terms, sentence.banned)
-        forms = dict.fromkeys(sentence.banned_forms)
-        literal = dict.fromkeys(phrase for phrase in sentence.banned if phrase not in forms)
+        forms = dict.fromkeys(filter(None, sentence.banned_forms))
+        literal = dict.fromkeys(
+            phrase for phrase in sentence.banned if phrase and phrase not in forms
+        )
         bans = cls(language, (), tuple(literal), tuple(forms))
         groups: dict[object, list[Term]] = {}
         for k, term in enumerate(terms):
             key = k if ordered else (frozenset(_names(term)), term.dictionary_form)
             groups.setdefault(key, []).append(term)
         places = _source_places(sentence.src or "", terms, src_language)
-        required = [_required(group, places, bans) for group in groups.values()]
+        allowed = set(bans.allowed([name for term in terms for name in _names(term)]))
+        required = [_required(group, places, allowed) for group in groups.values()]
         if ordered:
             required[1:] = [replace(term, ordered=True) for term in required[1:]]
         return replace(bans, required=tuple(required))
@@ -96,12 +101,15 @@ class LineTerms:
     def banned_places(self, texts: Sequence[str]) -> list[list[Span]]:
         """Where each text holds a banned phrase."""
         places: list[list[Span]] = [[] for _ in texts]
-        rules = (self.banned, Rule.LETTER_FOR_LETTER), (self.banned_forms, Rule.DICTIONARY_FORM)
-        for phrases, rule in rules:
-            if phrases:
-                matches = _matcher(phrases, self.language, rule).find_all(texts)
-                for line, start, end, _ in matches.rows():
-                    places[line].append((start, end))
+        joined = "\n".join(texts)
+        # A quick test first, as there may be thousands. The first letter may be a capital.
+        literal = [phrase for phrase in self.banned if phrase[1:] in joined]
+        matchers = [Matcher(literal, self.language, Rule.LETTER_FOR_LETTER)] if literal else []
+        if self.banned_forms:
+            matchers.append(_matcher(self.banned_forms, self.language))
+        for matcher in matchers:
+            for line, start, end, _ in matcher.find_all(texts).rows():
+                places[line].append((start, end))
         return places
 
     def allowed(self, spellings: Sequence[str]) -> tuple[str, ...]:
@@ -157,7 +165,7 @@ class LineTerms:
 
 
 def _names(term: Term) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((term.tgt or "", *term.alternatives)))
+    return tuple(dict.fromkeys(filter(str.strip, (term.tgt or "", *term.alternatives))))
 
 
 def _check_limits(terms: Sequence[Term], banned: Sequence[str]) -> None:
@@ -168,12 +176,14 @@ def _check_limits(terms: Sequence[Term], banned: Sequence[str]) -> None:
             f"a line may have {MAX_TERMS} terms and {MAX_BANS:,} banned phrases "
             f"of {MAX_TERM} characters each"
         )
+    if _NOT_TEXT.search("".join((*names, *banned))):
+        raise InputError("a term or a banned phrase holds a lone surrogate, which is not text")
 
 
-def _required(group: list[Term], places: dict[str, list[Span]], bans: LineTerms) -> RequiredTerm:
+def _required(group: list[Term], places: dict[str, list[Span]], allowed: set[str]) -> RequiredTerm:
     """One term from its listings. A dictionary form is not forced again for a repeated source."""
     first = group[0]
-    names = bans.allowed(_names(first))
+    names = tuple(name for name in _names(first) if name in allowed)
     if not names:
         raise InputError(f"the term '{first.tgt}' is both required and banned")
     spans: set[Span] = set()
@@ -191,9 +201,7 @@ def _source_places(text: str, terms: Sequence[Term], language: Language) -> dict
     places: dict[str, list[Span]] = {}
     if all(term.src_span or not term.src for term in terms):
         return places
-    for _, start, end, number in (
-        _matcher(sources, language, Rule.DICTIONARY_FORM).find([text]).rows()
-    ):
+    for _, start, end, number in _matcher(sources, language).find([text]).rows():
         places.setdefault(sources[number], []).append((start, end))
     for source in sources:
         if source not in places:
@@ -202,5 +210,5 @@ def _source_places(text: str, terms: Sequence[Term], language: Language) -> dict
 
 
 @lru_cache(256)
-def _matcher(phrases: tuple[str, ...], language: Language, rule: Rule) -> Matcher:
-    return Matcher(phrases, language, rule)
+def _matcher(phrases: tuple[str, ...], language: Language) -> Matcher:
+    return Matcher(phrases, language, Rule.DICTIONARY_FORM)

@@ -108,12 +108,16 @@ def _without_entities(
     """An entity whose character the translation has takes its place, as one of the `changes`."""
     others = []
     for element in elements:
-        taken = [*whole, *changes]
-        places = (k for k, character in enumerate(text) if character == element.shown)
-        place = next((k for k in places if not any(a <= k < b for a, b in taken)), None)
+        place = _free_place(element.shown, text, [*whole, *changes]) if element.shown else None
         if place is None:
             children = _without_entities(element.children, text, whole, changes)
             others.append(replace(element, children=children))
         else:
             changes[place, place + 1] = element.opening
     return others
+
+
+def _free_place(character: str, text: str, taken: list[Span]) -> int | None:
+    """Where the text first has the character outside the `taken` spans."""
+    places = (match.start() for match in re.finditer(re.escape(character), text))
+    return next((k for k in places if not any(start <= k < end for start, end in taken)), None)

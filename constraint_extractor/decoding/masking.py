@@ -20,6 +20,7 @@ from ..segments import Segment
 from .line_terms import RequiredTerm
 
 _MOST_STAND_INS = 50  # of a line; further parts are put back as tags are
+_DEEPEST = 50  # pairs inside each other; further ones are put back as single marks
 _FIRST_NUMBER = 37  # past the days of a month and the numbers that are written as words
 UNNUMBERED = re.compile(r"%[-+#0-9.*]*(?:hh?|ll?|z)?[a-zX@]|\{(?:[!:][^{}]*)?\}")
 # An inline code of XLIFF or TMX that does not say that it is a line break.
@@ -344,11 +345,9 @@ def _well_nested(parts: Sequence[Protected]) -> set[int]:
     nested: set[int] = set()
     unclosed: list[int] = []
     for k, part in enumerate(parts):
-        if part.partner is not None and part.partner > k:
+        if part.partner is not None and part.partner > k and len(unclosed) < _DEEPEST:
             unclosed.append(k)
-        elif part.partner is not None and unclosed and unclosed[-1] >= part.partner:
-            while unclosed and unclosed[-1] > part.partner:
-                unclosed.pop()
-            if unclosed and unclosed[-1] == part.partner:
-                nested.update((unclosed.pop(), k))
+        elif part.partner in unclosed:
+            del unclosed[unclosed.index(part.partner) :]
+            nested.update((part.partner, k))
     return nested

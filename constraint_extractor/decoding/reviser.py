@@ -8,6 +8,7 @@ copies foreign words is also given a *hinted* source, with the term in place of 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,12 +19,21 @@ from .beam import Hypothesis, SearchSettings
 from .choice import Contest, ranked
 from .draft import Draft
 from .line import Line
-from .revision import Revision, whole_words
+from .revision import Revision
 from .strategy import Strategy
 
 _MOST_OCCLUSIONS = 16  # of a line, so that its time does not grow with its terms times its length
-# While a line has no result, it is searched with this much more beam, and this many more offers.
-_WIDENINGS = ((0, 16), (4, 64), (16, 512))
+
+
+class _Widening(NamedTuple):
+    """A search without a guide, for a line that has no result yet."""
+
+    more_beam: int
+    more_offers: int
+    all_bans: bool = False
+
+
+_WIDENINGS = (_Widening(0, 16), _Widening(4, 64, all_bans=True), _Widening(16, 512))
 
 
 class Reviser:
@@ -49,6 +59,9 @@ class Reviser:
                 pending[k] = revision
         for k, more in zip(pending, self._revise(list(pending.values()))):
             results[k] = self._filled(results[k], more)
+            draft = pending[k].draft
+            if not results[k] and draft.text and lines[k].terms.are_met(draft.text):
+                results[k] = [draft]  # it lacks only a repeat
         return results
 
     def _plan(self, lines: Sequence[Line], drafts: Sequence[Draft]) -> list[Revision]:
@@ -71,22 +84,19 @@ class Reviser:
         contests = self._contests(revisions)
         searches = [(k, n) for k, each in enumerate(contests) for n in range(len(each.sources))]
         jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in searches]
-        offending: list[list[str]] = [[] for _ in revisions]
         beam = max(math.ceil(self.settings.beam * self.strategy.beam_share), self.settings.nbest)
         found_by_job = self.model.search(jobs, replace(self.settings, beam=beam))
         for (k, source), found in zip(searches, found_by_job):
-            for draft in self._accepted(revisions[k], found, offending[k]):
+            for draft in self._accepted(revisions[k], found):
                 contests[k].enter(draft, source)
         results = ranked(self.model, contests, self.strategy)
-        for more_beam, more_offers in _WIDENINGS:
+        for widening in _WIDENINGS:
             failed = [k for k, drafts in enumerate(results) if not drafts]
-            beam = self.settings.beam + more_beam
-            settings = replace(self.settings, beam=beam, extra_offers=more_offers)
-            jobs = [
-                self._free_job(contests[k].sources[0], revisions[k], offending[k]) for k in failed
-            ]
+            beam = self.settings.beam + widening.more_beam
+            settings = replace(self.settings, beam=beam, extra_offers=widening.more_offers)
+            jobs = [self._free_job(contests[k].sources[0], revisions[k], widening) for k in failed]
             for k, found in zip(failed, self.model.search(jobs, settings)):
-                results[k] = self._accepted(revisions[k], found, offending[k])
+                results[k] = self._accepted(revisions[k], found)
         return results
 
     def _contests(self, revisions: Sequence[Revision]) -> list[Contest]:
@@ -132,22 +142,19 @@ class Reviser:
             length = self.model.max_length(source)
         return SearchJob(source, constraints, max(length, self.settings.min_length), guide)
 
-    def _free_job(self, source: Tokens, revision: Revision, offending: list[str]) -> SearchJob:
-        constraints = revision.constraints(offending, strict=True).respelled(self.backend.searched)
-        return SearchJob(source, constraints, self.model.max_length(source))
+    def _free_job(self, source: Tokens, revision: Revision, widening: _Widening) -> SearchJob:
+        constraints = revision.constraints(strict=True, all_bans=widening.all_bans)
+        searched = constraints.respelled(self.backend.searched)
+        return SearchJob(source, searched, self.model.max_length(source))
 
-    def _accepted(
-        self, revision: Revision, found: list[Hypothesis], offending: list[str]
-    ) -> list[Draft]:
-        """The best results that the Matcher accepts. Banned words go to `offending`."""
+    def _accepted(self, revision: Revision, found: list[Hypothesis]) -> list[Draft]:
+        """The best results that the Matcher accepts."""
         accepted: dict[str, Draft] = {}
         for draft in map(self._draft, found):
             if revision.accepts(draft.text):
                 accepted.setdefault(draft.text, draft)
             else:
-                terms = revision.line.terms
-                spans = terms.banned_places([draft.text])[0]
-                offending += [whole_words(draft.text, span, terms.language) for span in spans]
+                revision.note_bans(draft.text)
             if len(accepted) == max(self.strategy.finalists, self.settings.nbest):
                 break
         return list(accepted.values())

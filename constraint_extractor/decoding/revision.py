@@ -1,6 +1,5 @@
 """Planning the second search of a line whose draft does not meet its terms."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from .own_words import locate
 from .strategy import Strategy
 
 _SHORTEST_COMPOUND_PART = 4  # letters
-_MOST_LISTED_BANS = 100  # with more bans, the search is told only of those that the model uses
+_MOST_LISTED_BANS = 100
 
 
 class Replacement(NamedTuple):
@@ -39,13 +38,16 @@ class Revision:
     draft: Draft
     places: list[list[Span]]  # for each term, where the draft holds it
     banned: list[Span]  # where it holds a banned phrase
+    offending: list[str]  # the words with which it, or a later result, broke a ban
     replacements: tuple[Replacement, ...] = ()
 
     @classmethod
     def of(cls, line: Line, draft: Draft) -> "Revision":
         """Check a draft. Its own words are still to be found."""
         places = [line.terms.places(term, draft.text) for term in line.terms.required]
-        return cls(line, draft, places, line.terms.banned_places([draft.text])[0])
+        (banned,) = line.terms.banned_places([draft.text])
+        offending = [_whole_words(draft.text, span, line.terms.language) for span in banned]
+        return cls(line, draft, places, banned, offending)
 
     @property
     def terms(self) -> LineTerms:
@@ -167,22 +169,26 @@ class Revision:
         ]
         return Guide(self.draft.hypothesis.tokens, own_words)
 
-    def constraints(self, offending: Sequence[str] = (), strict: bool = False) -> Constraints:
-        """What the search must write.
+    def constraints(self, strict: bool = False, all_bans: bool = False) -> Constraints:
+        """What the search must write, and must not.
 
-        `offending` are words of earlier results that broke a ban. The search may take more for a
-        term than the Matcher does, unless it is `strict`.
+        Unless it is `strict`, it may take more for a term than the Matcher does, such as any word
+        that begins with the term. Of a long list of bans it is told only those that the model has
+        used, unless `all_bans` are asked for.
         """
         terms = self.terms
         required = [self._requirement(number, strict) for number in range(len(terms.required))]
-        used = [whole_words(self.draft.text, span, terms.language) for span in self.banned]
-        banned, banned_forms = (*used, *offending), ()
-        if len(terms.banned) + len(terms.banned_forms) <= _MOST_LISTED_BANS:
+        banned, forms = list(self.offending), []
+        if all_bans or len(terms.banned) + len(terms.banned_forms) <= _MOST_LISTED_BANS:
             banned += terms.banned
-            banned_forms = tuple(
-                form for name in terms.banned_forms for form in accepted_forms(name, terms.language)
-            )
-        return Constraints(tuple(required), tuple(dict.fromkeys(banned)), banned_forms)
+            for name in terms.banned_forms:
+                forms += accepted_forms(name, terms.language)
+        return Constraints(tuple(required), tuple(dict.fromkeys(banned)), tuple(forms))
+
+    def note_bans(self, text: str) -> None:
+        """Remember the words with which a translation breaks a ban, for the next search."""
+        for span in self.terms.banned_places([text])[0]:
+            self.offending.append(_whole_words(text, span, self.terms.language))
 
     def _requirement(self, number: int, strict: bool) -> Requirement:
         term, language = self.terms.required[number], self.terms.language
@@ -191,12 +197,12 @@ class Revision:
             open_end = language.has_particles and not strict
             return Requirement(term.names, times, most, open_end=open_end, ordered=term.ordered)
         forms = [form for name in term.names for form in accepted_forms(name, language)]
-        forms += [whole_words(self.draft.text, span, language) for span in self.places[number]]
+        forms += [_whole_words(self.draft.text, span, language) for span in self.places[number]]
         compounds = language.has_compounds and all(
             len(name) >= _SHORTEST_COMPOUND_PART for name in term.names
         )
         return Requirement(
-            self.terms.allowed(list(dict.fromkeys(forms))),
+            self.terms.allowed(list(dict.fromkeys((*term.names, *forms)))),
             times,
             most,
             any_case=True,
@@ -212,7 +218,7 @@ class Revision:
         return replace(terms, required=tuple(required)).are_met(text)
 
 
-def whole_words(text: str, span: Span, language: Language) -> str:
+def _whole_words(text: str, span: Span, language: Language) -> str:
     """The text of a span, with the rest of the words that it cuts."""
     start, end = span
     while language.has_spaces and start > 0 and is_word_character(text[start - 1]):
