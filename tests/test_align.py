@@ -114,6 +114,8 @@ def test_the_table_holds_every_pair():
     table = PairTable.of(300, src, tgt, counts)
     slots = np.flatnonzero(table.targets >= 0)
     assert sorted(zip(*table.pairs(slots), table.counts[slots])) == list(zip(src, tgt, counts))
+    np.testing.assert_array_equal(table.counts[table.slots(src, tgt)], counts)
+    assert not table.slots(src, tgt + 90_000).any()
 
 
 def test_cooccurrence_keeps_the_translations_however_the_words_are_shared_out():
@@ -121,7 +123,8 @@ def test_cooccurrence_keeps_the_translations_however_the_words_are_shared_out():
     lines = Sets.of_words(words, np.arange(400)[:, None] * 5 + [0, 5])
 
     def pairs(*shares):
-        return [row for share in shares for row in zip(*cooccurring_pairs(lines, lines, share))]
+        found = [(share, zip(*cooccurring_pairs(lines, lines, share))) for share in shares]
+        return [(share[s], t, count) for share, rows in found for s, t, count in rows]
 
     assert pairs(range(200)) == pairs(range(70), range(70, 70), range(70, 200))
     assert {(w, w) for w in words} <= {(s, t) for s, t, _ in pairs(range(200))}

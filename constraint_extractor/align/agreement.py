@@ -72,7 +72,7 @@ def likely_links(
             marks,
             links,
         )
-        yield links[:size].copy()
+        yield links[:size]
 
 
 @exact_kernel
@@ -185,7 +185,8 @@ def _emit(
     given_words: np.ndarray,
 ) -> None:
     """Turn the counts in `trellis.emission` into emissions, and set `null` and `contexts`."""
-    emission, scales, floors = trellis.emission, trellis.alpha, trellis.beta
+    emission = trellis.emission
+    scales, floors = trellis.alpha, trellis.beta  # which are free until forward-backward begins
     blocks = len(given) // WIDTH + 1
     for i in range(blocks * WIDTH):
         is_token = 0 < i <= len(given)
@@ -213,24 +214,28 @@ class Counts(NamedTuple):
     jumps: np.ndarray  # (2, contexts + 1, JUMP_COLUMNS), emitting the source, then the target
 
 
-@exact_kernel
 def count_links(
-    links: np.ndarray,
-    sides: tuple[Encoded, Encoded],
-    table: tuple[np.ndarray, np.ndarray, np.ndarray],
-    counts: Counts,
+    links: np.ndarray, sides: tuple[Encoded, Encoded], table: PairTable, counts: Counts
 ) -> None:
     """Add the records of `likely_links` to `counts`, as far as the two directions agree."""
-    rows, targets, _ = table
+    src_words, tgt_words = sides[0].ids.take(links["src"]), sides[1].ids.take(links["tgt"])
+    _add_links(links, src_words, tgt_words, table.slots(src_words, tgt_words), counts)
+
+
+@exact_kernel
+def _add_links(
+    links: np.ndarray,
+    src_words: np.ndarray,
+    tgt_words: np.ndarray,
+    slots: np.ndarray,
+    counts: Counts,
+) -> None:
     for k in range(len(links)):
-        link = links[k]
-        s, t = sides[0].ids[link["src"]], sides[1].ids[link["tgt"]]
-        slot = slot_of(targets, rows[s], rows[s + 1] - rows[s] - 1, t)
-        forward, backward = link["forward"], link["backward"]
+        forward, backward = links[k]["forward"], links[k]["backward"]
         agreed = (1 - _ONE_SIDED_SHARE) * forward * backward
         agreed += _ONE_SIDED_SHARE * (forward + backward) / 2
-        counts.pairs[slot] += np.int64(agreed * COUNT_UNIT)
+        counts.pairs[slots[k]] += np.int64(agreed * COUNT_UNIT)
         if len(counts.squares):
-            counts.squares[slot] += np.int64(agreed * agreed * COUNT_UNIT)
-        counts.src_aligned[s] += np.int64(backward * COUNT_UNIT)
-        counts.tgt_aligned[t] += np.int64(forward * COUNT_UNIT)
+            counts.squares[slots[k]] += np.int64(agreed * agreed * COUNT_UNIT)
+        counts.src_aligned[src_words[k]] += np.int64(backward * COUNT_UNIT)
+        counts.tgt_aligned[tgt_words[k]] += np.int64(forward * COUNT_UNIT)

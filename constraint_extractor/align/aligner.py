@@ -1,15 +1,16 @@
 """The built-in aligner, and its training by EM."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus.cache import Cache, Stored, digest
 from ..corpus.keys import Tally, add_up
-from ..workers import Workers
+from ..workers import Workers, available_cores
 from .agreement import COUNT_UNIT, Counts, Pass, count_links, likely_links
 from .cooccurrence import Sets, WordPairs, cooccurring_pairs
 from .design import DESIGNS, LATEST_REVISION, Design
@@ -51,7 +52,7 @@ class Aligner:
         sides = self._encode(src, tgt)
         jump_counts = np.zeros((2, (JUMP_CONTEXTS + 1) * kind.hmm, JUMP_COLUMNS), np.float32)
         for links in self._likely_links(src, tgt, sides, kind, jump_counts):
-            count_links(links, sides, self.table.arrays, counts)
+            count_links(links, sides, self.table, counts)
         if kind.hmm:
             for total, found, side in zip(counts.jumps, jump_counts, (self.src, self.tgt)):
                 expected = jumps_by_bucket(found * side.direction.jumps.weights)
@@ -87,54 +88,94 @@ def train_aligner(parts: Sequence[Part], workers: Workers, cache: Cache) -> Stor
 
 
 def _train(parts: Sequence[Part], workers: Workers) -> Aligner:
-    aligner = _first_guess(parts, workers)
+    src, tgt, costs = _count_words(parts, workers)
+    task = partial(_guess_rows, parts, src, tgt)
+    aligner = _joined(
+        src, tgt, workers.map(task, _ranges(src.occurrences, workers.count), "pairing words")
+    )
+    shares = _balanced(parts, costs, workers.count)
     schedule = [Pass(hmm=False)] * MODEL1_EPOCHS + [Pass(hmm=True)] * HMM_EPOCHS
     for epoch, kind in enumerate(schedule, 1):
-        task = partial(_expect, aligner, kind, epoch == len(schedule))
-        label = f"aligning, epoch {epoch} of {len(schedule)}"
-        shares = workers.map(task, workers.split(parts), label)
-        counts = next(shares)
-        for share in shares:
-            for total, more in zip(counts, share):
-                total += more
-        aligner = _maximise(aligner, counts)
+        e_step = partial(_expect, aligner, kind, epoch == len(schedule))
+        counts = list(workers.map(e_step, shares, f"aligning, epoch {epoch} of {len(schedule)}"))
+        aligner = _maximise(aligner, counts, min(workers.count, available_cores()))
     return aligner
 
 
-def _first_guess(parts: Sequence[Part], workers: Workers) -> Aligner:
-    tallies = add_up(workers.map(_count_words, parts, "counting words"))
-    src, tgt = (SideModel.untrained(keys, counts[:, 0]) for keys, counts in tallies)
-    task = partial(_cooccurring, parts, src, tgt)
-    found = workers.map(task, _even_ranges(src.occurrences[:-1], workers.count), "pairing words")
-    pairs = WordPairs.joined(list(found))
-    return _with_pairs(src, tgt, pairs, pairs)
+def _count_words(parts: Sequence[Part], workers: Workers) -> tuple[SideModel, SideModel, list[int]]:
+    """Both vocabularies, and the cost of aligning each part."""
+    costs = []
+
+    def tallies() -> Iterator[tuple[Tally, Tally]]:
+        for src, tgt, cost in workers.map(_count_part, parts, "counting words"):
+            costs.append(cost)
+            yield src, tgt
+
+    src, tgt = (SideModel.untrained(keys, counts[:, 0]) for keys, counts in add_up(tallies()))
+    return src, tgt, costs
 
 
-def _count_words(part: Part) -> tuple[Tally, Tally]:
+def _count_part(part: Part) -> tuple[Tally, Tally, int]:
     """A line with an empty side counts for nothing."""
     src, tgt = part.load()
-    has_both = (np.diff(src.side.bounds) > 0) & (np.diff(tgt.side.bounds) > 0)
+    src_lengths, tgt_lengths = np.diff(src.side.bounds), np.diff(tgt.side.bounds)
+    has_both = (src_lengths > 0) & (tgt_lengths > 0)
+    cells = np.minimum(src_lengths, MAX_TOKENS).astype(np.int64) @ tgt_lengths
     design = DESIGNS[LATEST_REVISION]
-    return src.count(design, has_both), tgt.count(design, has_both)
+    return src.count(design, has_both), tgt.count(design, has_both), int(cells)
 
 
-def _even_ranges(sizes: np.ndarray, count: int) -> list[range]:
-    """`count` ranges of rows, whose `sizes` add up to about the same."""
+def _balanced(parts: Sequence[Part], costs: list[int], workers: int) -> list[list[Part]]:
+    """A share for each worker. The dearest part left goes to the one that has the least."""
+    shares: list[list[Part]] = [[] for _ in range(min(workers, len(parts)))]
+    loads = np.zeros(len(shares))
+    for number in np.argsort(costs)[::-1]:
+        worker = loads.argmin()
+        shares[worker].append(parts[number])
+        loads[worker] += costs[number]
+    return shares
+
+
+def _ranges(sizes: np.ndarray, count: int) -> list[range]:
+    """`count` ranges of words, whose `sizes` add up to about the same."""
     running = sizes.cumsum(dtype=float)
-    inner = np.searchsorted(running, np.arange(1, count) * sizes.sum() / count).tolist()
+    inner = np.searchsorted(running, np.arange(1, count) * running[-1] / count).tolist()
     return [range(start, end) for start, end in pairwise([0, *inner, len(sizes)])]
 
 
-def _cooccurring(
-    parts: Sequence[Part], src_model: SideModel, tgt_model: SideModel, src_words: range
-) -> WordPairs:
-    design, src_sets, tgt_sets = src_model.design, [], []
+class _Rows(NamedTuple):
+    """The table's rows for a range of source words, and the links that they give each word."""
+
+    table: PairTable
+    src_linked: np.ndarray  # (words of the range)
+    tgt_linked: np.ndarray  # (target words + 1)
+
+    @classmethod
+    def of(cls, words: int, tgt: SideModel, links: WordPairs, kept: WordPairs) -> "_Rows":
+        """Each word's total counts all its `links`; the table holds the `kept` ones."""
+        src_linked = np.bincount(links.src, links.counts, words)
+        tgt_linked = np.bincount(links.tgt, links.counts, len(tgt.occurrences))
+        return cls(PairTable.of(words, *kept), src_linked, tgt_linked)
+
+
+def _joined(src: SideModel, tgt: SideModel, rows: Iterable[_Rows]) -> Aligner:
+    tables, src_linked, tgt_linked = zip(*rows)
+    src = replace(src, linked=np.concatenate(src_linked).astype(np.float32))
+    tgt = replace(tgt, linked=np.sum(tgt_linked, axis=0).astype(np.float32))
+    return Aligner(src, tgt, PairTable.joined(tables))
+
+
+def _guess_rows(parts: Sequence[Part], src: SideModel, tgt: SideModel, words: range) -> _Rows:
+    """The first guess, from how often words occur together."""
+    src_sets, tgt_sets = [], []
     for part in parts:
-        src, tgt = part.load()
-        pieces = _pieces(src, tgt, design)
-        src_sets.append(Sets.of_words(src.ids(design, src_model.vocabulary), pieces[:, :2]))
-        tgt_sets.append(Sets.of_words(tgt.ids(design, tgt_model.vocabulary), pieces[:, 2:]))
-    return cooccurring_pairs(Sets.joined(src_sets), Sets.joined(tgt_sets), src_words)
+        src_words, tgt_words = part.load()
+        pieces = _pieces(src_words, tgt_words, src.design)
+        src_sets.append(Sets.of_words(src_words.ids(src.design, src.vocabulary), pieces[:, :2]))
+        tgt_sets.append(Sets.of_words(tgt_words.ids(tgt.design, tgt.vocabulary), pieces[:, 2:]))
+    pairs = cooccurring_pairs(Sets.joined(src_sets), Sets.joined(tgt_sets), words)
+    pairs = pairs._replace(counts=np.rint(pairs.counts * COUNT_UNIT) / COUNT_UNIT)
+    return _Rows.of(len(words), tgt, pairs, pairs)
 
 
 def _expect(aligner: Aligner, kind: Pass, is_last: bool, parts: Sequence[Part]) -> Counts:
@@ -151,20 +192,14 @@ def _expect(aligner: Aligner, kind: Pass, is_last: bool, parts: Sequence[Part]) 
     return counts
 
 
-def _maximise(aligner: Aligner, counts: Counts) -> Aligner:
-    """The M-step. If `counts` has squares, each pair's count leaves one link out."""
-    src = _with_counts(aligner.src, counts.src_aligned, counts.jumps[0])
-    tgt = _with_counts(aligner.tgt, counts.tgt_aligned, counts.jumps[1])
-    counts.pairs[0] = 0  # the slot of all pairs that are not in the table
-    slots = np.flatnonzero(counts.pairs > int(_LEAST_COUNT * COUNT_UNIT))
-    pairs = WordPairs(*aligner.table.pairs(slots), counts.pairs[slots] / COUNT_UNIT)
-    if not len(counts.squares):
-        return _with_pairs(src, tgt, pairs, pairs)
-    # A link must not be its own evidence, or a rare word would keep whatever it first took.
-    # Of links with the strengths g, the one to be aligned again has about Σg² / Σg.
-    held_out = pairs.counts - counts.squares[slots] / counts.pairs[slots]
-    kept = held_out > _LEAST_COUNT
-    return _with_pairs(src, tgt, pairs, WordPairs(pairs.src[kept], pairs.tgt[kept], held_out[kept]))
+def _maximise(aligner: Aligner, shares: list[Counts], threads: int) -> Aligner:
+    """The M-step, on this machine, from each worker's counts."""
+    jumps = sum(share.jumps for share in shares)
+    src = _with_counts(aligner.src, sum(share.src_aligned for share in shares), jumps[0])
+    tgt = _with_counts(aligner.tgt, sum(share.tgt_aligned for share in shares), jumps[1])
+    ranges = _ranges(np.diff(aligner.table.rows), threads)
+    rows = Workers(threads).map(partial(_maximise_rows, aligner, shares), ranges, "pruning pairs")
+    return _joined(src, tgt, rows)
 
 
 def _with_counts(side: SideModel, aligned: np.ndarray, jumps: np.ndarray) -> SideModel:
@@ -172,10 +207,18 @@ def _with_counts(side: SideModel, aligned: np.ndarray, jumps: np.ndarray) -> Sid
     return replace(side, unlinked=unlinked.astype(np.float32), jumps=jumps / COUNT_UNIT)
 
 
-def _with_pairs(src: SideModel, tgt: SideModel, links: WordPairs, kept: WordPairs) -> Aligner:
-    """Each word's total counts all its `links`; the table holds the `kept` ones."""
-    src, tgt = (
-        replace(side, linked=np.bincount(ids, links.counts, len(side.linked)).astype(np.float32))
-        for side, ids in ((src, links.src), (tgt, links.tgt))
-    )
-    return Aligner(src, tgt, PairTable.of(len(src.vocabulary), *kept))
+def _maximise_rows(aligner: Aligner, shares: list[Counts], words: range) -> _Rows:
+    """If the counts have squares, each pair's count leaves one link out."""
+    first, end = aligner.table.rows[[words.start, words.stop]]
+    counts = reduce(np.add, (share.pairs[first:end] for share in shares))
+    used = np.flatnonzero(counts > int(_LEAST_COUNT * COUNT_UNIT))
+    slots, counts = first + used, counts[used]
+    src, tgt = aligner.table.pairs(slots)
+    pairs = kept = WordPairs(src - words.start, tgt, counts / COUNT_UNIT)
+    if len(shares[0].squares):
+        # A link must not be its own evidence, or a rare word would keep whatever it first took.
+        # Of links with the strengths g, the one to be aligned again has about Σg² / Σg.
+        held_out = pairs.counts - sum(share.squares[slots] for share in shares) / counts
+        is_kept = held_out > _LEAST_COUNT
+        kept = WordPairs(pairs.src[is_kept], pairs.tgt[is_kept], held_out[is_kept])
+    return _Rows.of(len(words), aligner.tgt, pairs, kept)

@@ -55,7 +55,8 @@ class WordPairs(NamedTuple):
 def cooccurring_pairs(src: Sets, tgt: Sets, src_words: range) -> WordPairs:
     """The pairs of `src_words` that are worth a slot, with a first guess at their link counts.
 
-    `src` and `tgt` hold the words of each line.
+    `src` and `tgt` hold the words of each line. The pairs count source words from the first of
+    `src_words`.
     """
     first, end = src_words.start, src_words.stop
     sizes = np.bincount(src.members, minlength=end)[first:end]
@@ -69,7 +70,7 @@ def cooccurring_pairs(src: Sets, tgt: Sets, src_words: range) -> WordPairs:
     parts, done = [], 0
     while not parts or done < len(src_words):
         done, size = _associate(lines_of, done, tgt, tgt_lines, together, met, found)
-        parts.append(WordPairs(found.src[:size] + first, *(c[:size].copy() for c in found[1:])))
+        parts.append(WordPairs(*(column[:size].copy() for column in found)))
     return WordPairs.joined(parts)
 
 

@@ -1,5 +1,6 @@
 """The table of word pairs that both directions share: a small hash table for each source word."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,16 +26,26 @@ class PairTable:
 
     @classmethod
     def of(cls, words: int, src: np.ndarray, tgt: np.ndarray, counts: np.ndarray) -> "PairTable":
-        """From distinct pairs, sorted by source word. The source has so many known `words`."""
-        bounds = np.searchsorted(src, np.arange(words + 2, dtype=src.dtype))
+        """The rows of so many source `words`, from distinct pairs that are sorted by source."""
+        bounds = np.searchsorted(src, np.arange(words + 1, dtype=src.dtype))
         tgt, counts = tgt.astype(np.int32, copy=False), counts.astype(np.float32, copy=False)
-        rows = np.ones(words + 2, np.int64)
-        room = 8 * len(tgt) + words + 2  # only the pages that are written take memory
+        rows = np.ones(words + 1, np.int64)
+        room = 8 * len(tgt) + words + 1  # only the pages that are written take memory
         while True:
             table = rows, np.empty(room, np.int32), np.empty(room, np.float32)
             if _fill(bounds, tgt, counts, *table):
                 return cls(rows, table[1][: rows[-1]], table[2][: rows[-1]])
             room *= 2
+
+    @classmethod
+    def joined(cls, tables: Sequence["PairTable"]) -> "PairTable":
+        """The rows of the tables, one after another."""
+        if len(tables) == 1:
+            return tables[0]
+        sizes = np.concatenate([[1], *(np.diff(table.rows) for table in tables)])
+        targets = np.concatenate([tables[0].targets[:1], *(table.targets[1:] for table in tables)])
+        counts = np.concatenate([tables[0].counts[:1], *(table.counts[1:] for table in tables)])
+        return cls(sizes.cumsum(), targets, counts)
 
     @property
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -45,6 +56,12 @@ class PairTable:
         """The source and target words of these slots, which are in order."""
         per_word = np.diff(np.searchsorted(slots, self.rows))
         return np.repeat(np.arange(len(per_word), dtype=np.int32), per_word), self.targets[slots]
+
+    def slots(self, src: np.ndarray, tgt: np.ndarray) -> np.ndarray:
+        """The inverse of `pairs`; 0 for a pair that is not in the table."""
+        slots = np.empty(len(src), np.uint64)
+        _find_slots(self.rows, self.targets, src, tgt, slots)
+        return slots
 
 
 @inlined_kernel
@@ -62,6 +79,15 @@ def slot_of(targets: np.ndarray, first: int, mask: int, word: int) -> np.uint64:
     at_one = np.uint64((np.int64(np.uint32(targets[one] ^ word)) - 1) >> 32)
     at_other = np.uint64((np.int64(np.uint32(targets[other] ^ word)) - 1) >> 32)
     return one & at_one | other & at_other
+
+
+@exact_kernel
+def _find_slots(
+    rows: np.ndarray, targets: np.ndarray, src: np.ndarray, tgt: np.ndarray, slots: np.ndarray
+) -> None:
+    for k in range(len(slots)):
+        first = rows[src[k]]
+        slots[k] = slot_of(targets, first, rows[src[k] + 1] - first - 1, tgt[k])
 
 
 @exact_kernel
