@@ -20,6 +20,7 @@ _NORM_FIRST = {"marian": False, "bart": False, "mbart": True, "m2m_100": True}
 _T5_LAYOUT = ("t5", "mt5")
 _LLAMA_LAYOUT = ("llama", "mistral", "qwen2")
 _FIXED_ROTATIONS = ("default", "linear", "llama3", "yarn")  # others change with a text's length
+_CACHE_NAMES = ("cache", "past_key_values")  # in newer and older releases of transformers
 
 
 def fast_network(model: Any, int8: bool) -> Network | None:
@@ -48,12 +49,27 @@ def general_network(model: Any) -> Network:
     return _EncoderDecoder(model) if model.config.is_encoder_decoder else _DecoderOnly(model)
 
 
-class _EncoderDecoder(Network):
+class _OwnForward(Network):
     def __init__(self, model: Any) -> None:
-        self._model, self._pad = model, model.generation_config.pad_token_id or 0
+        self._model = model
+        plain = model.get_base_model() if hasattr(model, "get_base_model") else model  # PEFT
+        self._accepted = inspect.signature(plain.forward).parameters
+        if not (names := [name for name in _CACHE_NAMES if name in self._accepted]):
+            raise InputError(
+                f"{type(model).__name__} keeps no keys and values; it is not supported"
+            )
+        self._cache_name = names[0]
 
+    def _call(self, cache: Any, **inputs: Any) -> tuple[Tensor, Any]:
+        """The logits, (rows, positions, tokens), and the cache. Unknown inputs are left out."""
+        inputs = {name: value for name, value in inputs.items() if name in self._accepted}
+        output = self._model(**inputs, **{self._cache_name: cache}, use_cache=True)
+        return output.logits, next(output[name] for name in _CACHE_NAMES if name in output)
+
+
+class _EncoderDecoder(_OwnForward):
     def start(self, contexts: Sequence[Tokens]) -> Step:
-        model, device = self._model, self._model.device
+        device = self._model.device
         encoded, mask = self._encode(contexts)
         lines, cache = np.arange(len(contexts)), None
 
@@ -66,49 +82,36 @@ class _EncoderDecoder(Network):
                 encoded, mask, lines = encoded[order], mask[order], lines[parents]
                 if cache is not None:
                     cache.cross_attention_cache.reorder_cache(order)
-            output = model(
-                encoder_outputs=BaseModelOutput(encoded),
-                attention_mask=mask,
-                decoder_input_ids=torch.tensor(prefixes[:, -1:], device=device),
-                past_key_values=cache,
-                use_cache=True,
-            )
-            cache = output.past_key_values
-            return output.logits[:, -1].float()
+            tokens = torch.tensor(prefixes[:, -1:], device=device)
+            logits, cache = self._decode(tokens, encoded, mask, cache)
+            return logits[:, -1].float()
 
         return step
 
     def forced(self, contexts: Sequence[Tokens], inputs: Sequence[Tokens]) -> Tensor:
-        encoded, mask = self._encode(contexts)
-        tokens, is_input = padded(inputs, self._pad, self._model.device)
-        output = self._model(
-            encoder_outputs=BaseModelOutput(encoded),
-            attention_mask=mask,
-            decoder_input_ids=tokens,
-            use_cache=False,
-        )
-        return output.logits[is_input].float()
+        tokens, is_input = padded(inputs, 0, self._model.device)
+        logits, _ = self._decode(tokens, *self._encode(contexts), cache=None)
+        return logits[is_input].float()
 
     def _encode(self, sources: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
-        tokens, mask = padded(sources, self._pad, self._model.device)
+        tokens, mask = padded(sources, 0, self._model.device)
         encoder = self._model.get_encoder()
         return encoder(input_ids=tokens, attention_mask=mask.long())[0], mask.long()
 
+    def _decode(
+        self, tokens: Tensor, encoded: Tensor, mask: Tensor, cache: Any
+    ) -> tuple[Tensor, Any]:
+        source = BaseModelOutput(encoded)
+        return self._call(
+            cache, decoder_input_ids=tokens, encoder_outputs=source, attention_mask=mask
+        )
 
-class _DecoderOnly(Network):
-    def __init__(self, model: Any) -> None:
-        self._model = model
-        plain = model.get_base_model() if hasattr(model, "get_base_model") else model  # PEFT
-        self._accepted = inspect.signature(plain.forward).parameters
-        if "past_key_values" not in self._accepted:
-            raise InputError(
-                f"{type(model).__name__} keeps no keys and values; it is not supported"
-            )
 
+class _DecoderOnly(_OwnForward):
     def start(self, contexts: Sequence[Tokens]) -> Step:
         device = self._model.device
         prompts, mask = padded(contexts, 0, device, left=True)
-        cache = self._forward(prompts, mask, None, 1).past_key_values if mask.numel() else None
+        cache = self._decode(prompts, mask, None)[1] if mask.numel() else None
 
         def step(parents: np.ndarray, prefixes: np.ndarray) -> Tensor:
             nonlocal mask, cache
@@ -118,9 +121,8 @@ class _DecoderOnly(Network):
                 if cache is not None:
                     cache.reorder_cache(order)
             mask = torch.cat((mask, mask.new_ones(len(mask), 1)), 1)
-            output = self._forward(torch.tensor(prefixes[:, -1:], device=device), mask, cache, 1)
-            cache = output.past_key_values
-            return output.logits[:, -1].float()
+            logits, cache = self._decode(torch.tensor(prefixes[:, -1:], device=device), mask, cache)
+            return logits[:, -1].float()
 
         return step
 
@@ -129,19 +131,20 @@ class _DecoderOnly(Network):
         whole = [[*context, *tokens] for context, tokens in zip(contexts, inputs)]
         _, is_input = padded(inputs, 0, device, left=True)
         longest = is_input.shape[1]
-        logits = self._forward(*padded(whole, 0, device, left=True), None, longest).logits
+        logits, _ = self._decode(*padded(whole, 0, device, left=True), cache=None, last=longest)
         return logits[:, -longest:][is_input].float()
 
-    def _forward(self, tokens: Tensor, mask: Tensor, cache: Any, last: int) -> Any:
+    def _decode(
+        self, tokens: Tensor, mask: Tensor, cache: Any, last: int = 1
+    ) -> tuple[Tensor, Any]:
         """`mask` covers the cache and `tokens`. Only the `last` positions need logits."""
         positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
-        optional = {"position_ids": positions, "logits_to_keep": last}
-        return self._model(
+        return self._call(
+            cache,
             input_ids=tokens,
             attention_mask=mask.long(),
-            past_key_values=cache,
-            use_cache=True,
-            **{name: value for name, value in optional.items() if name in self._accepted},
+            position_ids=positions,
+            logits_to_keep=last,
         )
 
 
