@@ -104,7 +104,7 @@ def compare(title: str, sentences: list[Sentence], runs: dict[str, Any], peer: s
     rows = [
         [
             name,
-            *(scores[name][metric]["score"] for metric in _METRICS),
+            *(scores[name][metric].score for metric in _METRICS),
             run["cpu"],
             f"{runs[peer]['cpu'] / run['cpu']:.1f}×",
         ]
