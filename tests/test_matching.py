@@ -176,6 +176,7 @@ def test_the_greedy_choice_is_the_same_when_compiled(monkeypatch):
     order = generator.permutation(300)
     chosen = overlap.without_overlap(places, order)
     monkeypatch.setattr(overlap, "_MOST_INTERPRETED", 0)
+    monkeypatch.setattr(overlap, "_MOST_WITHOUT_NUMBA", 0)
     assert len(chosen) > 20 and chosen.tolist() == overlap.without_overlap(places, order).tolist()
 
 

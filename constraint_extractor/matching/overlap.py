@@ -1,11 +1,13 @@
 """Choosing, best first, the spans that do not overlap."""
 
+import sys
 from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
-_MOST_INTERPRETED = 20_000  # rows; for fewer, loading numba takes longer than Python does
+# For fewer rows, Python takes less time than it takes to load the kernel, or numba too.
+_MOST_INTERPRETED, _MOST_WITHOUT_NUMBA = 3_000, 20_000
 
 
 def without_overlap(places: np.ndarray, order: np.ndarray) -> np.ndarray:
@@ -17,7 +19,8 @@ def without_overlap(places: np.ndarray, order: np.ndarray) -> np.ndarray:
     places = np.ascontiguousarray(places, np.int64)
     taken = np.zeros((places.shape[1] // 2, places.max(initial=0)), np.bool_)
     chosen = np.zeros(len(places), np.bool_)
-    choose = _choose if len(order) <= _MOST_INTERPRETED else _compiled()
+    most = _MOST_INTERPRETED if "numba" in sys.modules else _MOST_WITHOUT_NUMBA
+    choose = _choose if len(order) <= most else _compiled()
     choose(places, np.ascontiguousarray(order, np.int64), taken, chosen)
     return np.flatnonzero(chosen)
 
