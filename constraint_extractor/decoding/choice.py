@@ -10,6 +10,8 @@ from .batching import BatchedModel
 from .draft import Draft
 from .strategy import Strategy
 
+_SMALL_START_PENALTY = 10.0  # nats: a model copies a term as it is, even at the start of a line
+
 
 @dataclass
 class Finalist:
@@ -26,12 +28,15 @@ class Contest:
     sources: list[Tokens]  # the true source; then the hinted one, if it is used
     expected_length: int  # in characters: that of the edited draft
     expected_tokens: float
+    starts_with_capital: bool  # the draft does
     finalists: dict[str, Finalist] = field(default_factory=dict)  # by their text
 
-    def enter(self, draft: Draft, source: int) -> None:
-        """Add a translation whose scores are those given this source."""
+    def enter(self, draft: Draft, source: int | None = None) -> None:
+        """Add a translation, whose scores may be those given one of the sources."""
         finalist = self.finalists.setdefault(draft.text, Finalist(draft, {}))
-        if finalist.draft.hypothesis.tokens == draft.hypothesis.tokens:
+        if source is not None and not finalist.scores:
+            finalist.draft = draft  # the tokens that the model chose
+        if source is not None and finalist.draft.hypothesis.tokens == draft.hypothesis.tokens:
             finalist.scores[source] = np.array(draft.hypothesis.token_scores)
 
 
@@ -68,6 +73,8 @@ def _judged(finalist: Finalist, contest: Contest, strategy: Strategy) -> Draft:
     merit = (1 - strategy.hint_weight) * true + strategy.hint_weight * hinted
     longer = (len(draft.text) / max(contest.expected_length, 1) - 1) * tokens
     merit += strategy.length_reward * longer + strategy.shortness_penalty * min(longer, 0)
+    if contest.starts_with_capital and draft.text[:1].islower():
+        merit -= _SMALL_START_PENALTY
     hypothesis = replace(
         draft.hypothesis, token_scores=finalist.scores[0].tolist(), score=float(merit) / tokens
     )

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cache, partial
 
 from ..corpus.analysed import Analysed
 from ..errors import InputError
@@ -21,7 +20,7 @@ from .costs import Policy
 from .draft import Draft
 from .line import Line
 from .line_terms import LineTerms
-from .markup import names_that_are_copied, restore_markup
+from .markup import restore_markup
 from .masking import Masked, mask
 from .passage import translate_passages, whole_passage
 from .reviser import Reviser
@@ -104,7 +103,6 @@ class Decoder:
         self.reviser = Reviser(self._model, search_settings, Strategy())
         self._constrainer = Constrainer(glossary) if glossary else None
         self._analyser = analyser or (Language.of(glossary.src_lang).analyser if glossary else "")
-        self._stand_in_names = cache(partial(names_that_are_copied, self._model))
         self._lock = threading.RLock()
 
     def translate(self, lines: Iterable[str | Sentence | Request]) -> list[Translation]:
@@ -138,7 +136,7 @@ class Decoder:
         tokens = backend.encode(text)
         if source is not None and list(source) != tokens and not (backend.reads_terms and text):
             tokens, text = list(source), ""  # these tokens are all that is known
-        masked = mask(sentence, self._stand_in_names) if text else None
+        masked = mask(sentence, self.reviser.copying) if text else None
         if masked and not masked.has_words:
             return Request(Line(tokens, None, LineTerms(self._tgt_language)), [], True, copied=text)
         if masked:

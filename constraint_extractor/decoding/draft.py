@@ -1,7 +1,7 @@
 """A translation as words, and which of them a part of the source accounts for.
 
-That is found by *occlusion*: the model scores its translation again with the part taken out of
-the source, and the words that become unlikely are the part's translation. It needs no attention
+That is found by *occlusion*: the model scores its translation again with the part of the source
+covered, and the words that become unlikely are the part's translation. It needs no attention
 weights and no aligner, so it works with every Backend.
 """
 
@@ -21,6 +21,7 @@ from .backend import Backend
 from .beam import Hypothesis
 from .vocabulary import Vocabulary
 
+COVER = "..."  # what the model reads in place of an occluded part
 _MOST_SKIPPED = 24  # bytes between two words of the tokens' text: spaces, and escapes
 _LEAST_LIKENESS = 0.6  # of a word's letters, for it to pass as another spelling
 _SHORTEST_ALIKE = 3  # letters
@@ -81,11 +82,6 @@ class Draft:
         """The words that a span of the text touches."""
         first = bisect_right(self.words, span[0], key=lambda word: word.end)
         return range(first, bisect_left(self.words, span[1], key=lambda word: word.start))
-
-    def tokens_in(self, span: Span) -> slice:
-        """The tokens of those words."""
-        words = self.words_in(span)
-        return slice(self.words[words[0]].first_token, self.words[words[-1]].end_token)
 
     def drops(self, occluded_scores: np.ndarray) -> np.ndarray:
         """(words) how much less likely each word is, in nats, given its tokens' other scores."""

@@ -12,27 +12,11 @@ from ..records import Span
 from ..segments import Segment
 from .batching import BatchedModel
 from .beam import Hypothesis
-from .draft import Draft
+from .draft import COVER, Draft
 from .line import Line
 from .masking import UNNUMBERED, Element, Masked
 from .passage import Passage
 from .projection import Projection, runs_of, written
-
-_NAMES = "X Y Z Q W ABC XYZ NHK BBC IBM JR NTT CD TV".split()
-_SURE_COPY, _LEAST_COPY = -1.0, -3.0  # log-probabilities
-_COVER = "..."  # what the model sees in place of an occluded run
-
-
-def names_that_are_copied(model: BatchedModel) -> list[str]:
-    """The stand-ins for this model: those that it copies when it is given one alone.
-
-    Most models copy a letter. One that has seen little Latin script knows only some names.
-    """
-    backend = model.backend
-    pairs = [(backend.encode(name), Draft.of(name, backend).hypothesis.tokens) for name in _NAMES]
-    scores = [min(each[:-1].sum(), _SURE_COPY) for each in model.score(pairs)]
-    ranked = sorted(zip(_NAMES, scores), key=lambda each: -each[1])
-    return [name for name, score in ranked if score >= _LEAST_COPY]
 
 
 def restore_markup(
@@ -43,7 +27,7 @@ def restore_markup(
     for k, (_, masked, passage) in enumerate(jobs):
         for part, (_, tokens) in zip(passage.parts, passage.places):
             for start, end in runs_of(masked, part.span):
-                covered = {(start - part.span[0], end - part.span[0]): _COVER}
+                covered = {(start - part.span[0], end - part.span[0]): COVER}
                 source = part.line.rewritten(covered, model.backend) or part.line.source
                 asked.append((k, (start, end), tokens))
                 pairs.append((source, part.draft.hypothesis.tokens))

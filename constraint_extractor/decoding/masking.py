@@ -7,7 +7,7 @@ A tag is taken out, and its place is noted as an `Element`.
 import html
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count
@@ -17,6 +17,7 @@ from ..markup import STANDS_FOR_A_WORD, Kind, Protected
 from ..matching.matcher import Rule
 from ..records import Sentence, Span, Term
 from ..segments import Segment
+from .copying import Copying
 from .line_terms import RequiredTerm
 
 _MOST_STAND_INS = 50  # of a line; further parts are put back as tags are
@@ -93,16 +94,16 @@ class Masked:
         ]
 
 
-def mask(sentence: Sentence, stand_in_names: Callable[[], Sequence[str]]) -> Masked | None:
+def mask(sentence: Sentence, copying: Copying) -> Masked | None:
     """The sentence as the model should see it; None if it has no markup.
 
-    A stand-in is one of the names, which are asked for only if one is needed; or else a number.
+    A stand-in is a name that the model copies, or else a number.
     """
     segment = Segment.of(sentence.src or "")
     if not segment.protected:
         return None
     names = [name for term in sentence.terms for name in (term.tgt or "", *term.alternatives)]
-    masker = _Masker(segment, names, sentence.banned, stand_in_names)
+    masker = _Masker(segment, names, sentence.banned, copying)
     masker.run()
     text = "".join(masker.characters).rstrip()
     kept = {segment.text[part.start : part.end] for part in segment.protected}
@@ -142,7 +143,7 @@ class _Masker:
         segment: Segment,
         names: Sequence[str],
         banned: Sequence[str],
-        stand_in_names: Callable[[], Sequence[str]],
+        copying: Copying,
     ) -> None:
         self.text, self.parts, self.names = segment.text, segment.protected, names
         self.characters: list[str] = []
@@ -156,7 +157,7 @@ class _Masker:
         self.breaks: dict[str, bool] = {}  # whether each is always written without spaces
         self._in_use = "\n".join((segment.plain, *names, *banned))
         self._characters_by_entities = Counter(_unescaped(self._text(part)) for part in self.parts)
-        self._stand_in_names = stand_in_names
+        self._copying = copying
         self._numbers = map(str, count(_FIRST_NUMBER, 2))
 
     def run(self) -> None:
@@ -281,7 +282,7 @@ class _Masker:
             self._single(part, " " if _is_glued(before) and _is_glued(after) else "")
         else:
             is_number = part.kind is Kind.NUMBER or text[0] == "%" and text.endswith(_COUNTS)
-            names = chain([] if is_number else self._stand_in_names(), self._numbers)
+            names = chain([] if is_number else self._copying.names, self._numbers)
             self._stand_in(next(filter(self._is_free, names)), text)
 
     def _stand_in(self, name: str, text: str) -> None:

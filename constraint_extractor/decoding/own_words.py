@@ -11,7 +11,8 @@ from .draft import Draft, best_run, likeness
 _WORD_COST = 2.0  # nats: a word belongs to the own word if it drops by more than this
 _FUNCTION_WORD_SHARE = 0.25  # of a function word's drop: an article depends on its noun
 _FUNCTION_WORD_COST = 1.0
-_LIKENESS_BONUS = 6.0  # nats, for a word that is spelt just like one of the term's
+_LIKENESS_BONUS = 3.0  # nats, for a word that is spelt just like one of the term's
+_LIKENESS_ALONE = 6.0  # the same, where there is nothing else to go by
 _TAKEN = -1e3
 
 
@@ -35,6 +36,7 @@ def locate(
     are spelt like one of the `spellings` count too.
     """
     term_words = {word for text in spellings for word in _split(text)} - language.function_words
+    bonus = _LIKENESS_ALONE if drops is None else _LIKENESS_BONUS
     values = np.zeros(len(draft.words))
     is_content = np.zeros(len(draft.words), bool)
     for k, word in enumerate(draft.spellings):
@@ -43,7 +45,7 @@ def locate(
         if k in taken:
             values[k] = _TAKEN
         elif is_content[k]:
-            values[k] = drop - _WORD_COST + _LIKENESS_BONUS * likeness(word.lower(), term_words)
+            values[k] = drop - _WORD_COST + bonus * likeness(word.lower(), term_words)
         else:
             values[k] = _FUNCTION_WORD_SHARE * drop - _FUNCTION_WORD_COST
     words, evidence = best_run(values)

@@ -17,7 +17,8 @@ from .backend import Tokens
 from .batching import BatchedModel, SearchJob
 from .beam import Hypothesis, SearchSettings
 from .choice import Contest, ranked
-from .draft import Draft
+from .copying import Copying
+from .draft import COVER, Draft
 from .line import Line
 from .revision import Revision
 from .strategy import Strategy
@@ -42,6 +43,7 @@ class Reviser:
     def __init__(self, model: BatchedModel, settings: SearchSettings, strategy: Strategy) -> None:
         self.model, self.backend = model, model.backend
         self.settings, self.strategy = settings, strategy
+        self.copying = Copying(model)
 
     def translate(self, lines: Sequence[Line]) -> list[list[Draft]]:
         """Each line's translations that meet its terms, best first; none if none was found."""
@@ -70,8 +72,8 @@ class Reviser:
         asked: list[tuple[int, Span]] = []
         pairs = []
         for k, (line, revision) in enumerate(zip(lines, revisions)):
-            for span, filler in revision.occlusions()[:_MOST_OCCLUSIONS]:
-                if source := line.rewritten({span: filler}, self.backend):
+            for span in revision.doubtful_spans()[:_MOST_OCCLUSIONS]:
+                if source := line.rewritten({span: COVER}, self.backend):
                     asked.append((k, span))
                     pairs.append((source, revision.draft.hypothesis.tokens))
         drops: list[dict[Span, np.ndarray]] = [{} for _ in lines]
@@ -81,7 +83,7 @@ class Reviser:
 
     def _revise(self, revisions: Sequence[Revision]) -> list[list[Draft]]:
         """Search with each draft as the guide, once for each of the line's sources."""
-        contests = self._contests(revisions)
+        contests = list(map(self._contest, revisions))
         searches = [(k, n) for k, each in enumerate(contests) for n in range(len(each.sources))]
         jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in searches]
         beam = max(math.ceil(self.settings.beam * self.strategy.beam_share), self.settings.nbest)
@@ -99,39 +101,29 @@ class Reviser:
                 results[k] = self._accepted(revisions[k], found)
         return results
 
-    def _contests(self, revisions: Sequence[Revision]) -> list[Contest]:
-        """Each line's sources, and its edited draft as a first finalist.
-
-        The hinted source is used if, given it, the model finds a term in the edited draft likely.
-        """
-        backend, contests = self.backend, []
-        hinted: dict[int, tuple[Tokens, Draft, list[Span]]] = {}
-        for k, revision in enumerate(revisions):
-            line, draft = revision.line, revision.draft
-            text, term_spans = revision.edited()
-            tokens = len(draft.hypothesis.tokens) * (len(text) + 1) / (len(draft.text) + 1)
-            shown = line.with_terms_shown(backend) if backend.reads_terms and line.text else None
-            contests.append(Contest([shown or line.source], len(text), tokens))
-            hints = {} if backend.reads_terms else revision.hints()
-            if hints and (source := line.rewritten(hints, backend)):
-                hinted[k] = source, Draft.of(text, backend), term_spans
-        pairs = [(source, edited.hypothesis.tokens) for source, edited, _ in hinted.values()]
-        for k, scores in zip(hinted, self.model.score(pairs)):
-            source, edited, term_spans = hinted[k]
-            copy_score = max(scores[edited.tokens_in(span)].mean() for span in term_spans)
-            if copy_score >= self.strategy.least_copy_score:
-                contests[k].sources.append(source)
-                if self._may_stand(revisions[k], edited):
-                    hypothesis = replace(edited.hypothesis, token_scores=scores.tolist())
-                    contests[k].enter(replace(edited, hypothesis=hypothesis), source=1)
-        return contests
+    def _contest(self, revision: Revision) -> Contest:
+        """A line's sources; and its edited draft, which may be a finalist."""
+        backend, line, draft = self.backend, revision.line, revision.draft
+        edited = revision.edited()
+        length = len(edited)
+        tokens = len(draft.hypothesis.tokens) * (length + 1) / (len(draft.text) + 1)
+        shown = line.with_terms_shown(backend) if backend.reads_terms and line.text else None
+        contest = Contest([shown or line.source], length, tokens, draft.text[:1].isupper())
+        hints = {} if backend.reads_terms else revision.hints()
+        if hints and self.copying.unknown_words and (hinted := line.rewritten(hints, backend)):
+            contest.sources.append(hinted)
+            if self._may_stand(revision, candidate := Draft.of(edited, backend)):
+                contest.enter(candidate)
+        return contest
 
     def _may_stand(self, revision: Revision, edited: Draft) -> bool:
         """Whether the edited draft could be the output as it is."""
         settings, length = self.settings, len(edited.hypothesis.tokens) - 1
-        fits = settings.min_length <= length <= self.model.max_length(revision.line.source)
+        source = revision.line.source
+        longest = min(self.model.max_length(source), self.backend.room(source))
+        fits = settings.min_length <= length <= longest and not settings.no_repeat
         in_place = all(replacement.words for replacement in revision.replacements)
-        return fits and in_place and not settings.no_repeat and revision.accepts(edited.text)
+        return fits and in_place and revision.accepts(edited.text)
 
     def _guided_job(self, source: Tokens, revision: Revision) -> SearchJob:
         constraints = revision.constraints().respelled(self.backend.searched)

@@ -54,21 +54,13 @@ class Revision:
         """The line's terms and bans."""
         return self.line.terms
 
-    def occlusions(self) -> list[tuple[Span, str]]:
-        """The source's terms that the draft may have translated otherwise, each with its cover.
-
-        The cover is the term itself, which keeps the sentence whole; or nothing, if that is what
-        the source has.
-        """
-        text = self.line.text or ""
+    def doubtful_spans(self) -> list[Span]:
+        """The source's terms that the draft may have translated in another way."""
         return [
-            (
-                (start, end),
-                "" if text[start:end].lower() == term.names[0].lower() else term.names[0],
-            )
+            span
             for term, places in zip(self.terms.required, self.places)
-            if text and len(places) < _wanted(term)
-            for start, end in term.src_spans
+            if self.line.text and len(places) < _wanted(term)
+            for span in term.src_spans
         ]
 
     @property
@@ -78,7 +70,7 @@ class Revision:
         return bool(self.replacements or self.banned or out_of_order)
 
     def located(self, drops: dict[Span, np.ndarray], strategy: Strategy) -> "Revision":
-        """With its replacements, given the drops from some of the `occlusions`."""
+        """With its replacements, given the drops from occluding some of the `doubtful_spans`."""
         taken = {k for places in self.places for span in places for k in self.draft.words_in(span)}
         replacements: list[Replacement] = []
         for number, term in enumerate(self.terms.required):
@@ -115,7 +107,7 @@ class Revision:
                     break
                 if evidence < strategy.repeat_evidence or not words:
                     break
-            elif evidence < strategy.least_evidence:
+            elif evidence < 0:
                 words = range(0)
             taken.update(words)
             replacements.append(Replacement(number, span, words))
@@ -138,13 +130,13 @@ class Revision:
             if text and span and text[span[0] : span[1]] != name
         }
 
-    def edited(self) -> tuple[str, list[Span]]:
-        """The draft with each missing term in place of its own words; and the terms' spans.
+    def edited(self) -> str:
+        """The draft with each missing term in place of its own words.
 
         A term without own words goes at the end.
         """
         draft, words = self.draft.text, self.draft.words
-        text, spans, position = "", [], 0
+        text, position = "", 0
         for each in sorted(self.replacements, key=lambda r: r.words[0] if r.words else len(words)):
             name = self.terms.required[each.term].names[0]
             if each.words:
@@ -153,9 +145,8 @@ class Revision:
             else:
                 text += draft[position:] + " " * bool(text or draft)
                 position = len(draft)
-            spans.append((len(text), len(text) + len(name)))
             text += capitalised(name) if not text and draft[:1].isupper() else name
-        return text + draft[position:], spans
+        return text + draft[position:]
 
     def guide(self) -> Guide:
         """What the draft tells the search."""
