@@ -9,7 +9,7 @@ from constraint_extractor import score_terms
 from constraint_extractor.align.corpus import Aligned
 from constraint_extractor.hashing import hash_strings
 from constraint_extractor.missing.detection import find_candidates
-from constraint_extractor.terms.hmm.lattice import BEGIN, INSIDE
+from constraint_extractor.terms.hmm.labels import BEGIN, INSIDE
 from constraint_extractor.terms.hmm.model import Inventory, estimate
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.joint.training import Examples, collect_evidence, fit_scorer

@@ -4,11 +4,14 @@ import numpy as np
 
 from ...corpus.keys import tally
 from ...hashing import mix_arrays
-from ..hmm.lattice import labels_of
+from ..hmm.labels import labels_of
 from ..spans import TermSpans
 from .candidates import Candidates
 from .statistics import Table
 
+_WELL_ALIGNED = 0.5  # consistency
+_UNSEEN_SHARE = 0.2  # of terms, for a key that the seed lacks
+_OVERLAPPING = 0.3  # how much a pair counts against its keys if it overlaps a term
 KINDS = (
     "pair",
     *(
@@ -21,7 +24,7 @@ KINDS = (
 
 
 def memory_keys(found: Candidates) -> np.ndarray:
-    """(pairs, KINDS)"""
+    """(pairs, KINDS) the keys under which each pair is remembered."""
     columns = [found.keys]
     for tokens, spans, rows in zip(found.tokens, found.spans, found.members):
         first, last = spans.start[rows], spans.end[rows] - 1
@@ -32,7 +35,9 @@ def memory_keys(found: Candidates) -> np.ndarray:
             tokens.word[last] + alone,
             tokens.ending[last] * 2 + alone,
         ]
-    columns.append(mix_arrays(columns[4], columns[7]))
+    # A Japanese compound's head is its last character, and an English one's its last word.
+    heads = (columns[KINDS.index(kind)] for kind in ("src ending", "tgt last"))
+    columns.append(mix_arrays(*heads))
     kinds = np.tile(np.arange(len(KINDS)), len(found.keys))
     return mix_arrays(np.stack(columns, axis=1).ravel(), kinds).reshape(-1, len(KINDS))
 
@@ -44,10 +49,9 @@ def verdicts(found: Candidates, terms: TermSpans) -> np.ndarray:
     for k, (spans, side) in enumerate(zip((terms.src, terms.tgt), found.sides)):
         running = np.r_[0, np.cumsum(labels_of(spans, len(side.tokens)) > 0)]
         overlaps |= np.diff(running[found.places[:, 2 * k : 2 * k + 2]])[:, 0] > 0
-    passed_over = ~true & (found.consistency > 0.5)
-    return np.stack([true, passed_over & ~overlaps, passed_over & overlaps], axis=1).astype(
-        np.int32
-    )
+    passed_over = ~true & (found.consistency > _WELL_ALIGNED)
+    columns = [true, passed_over & ~overlaps, passed_over & overlaps]
+    return np.stack(columns, axis=1).astype(np.int32)
 
 
 def remember(keys: np.ndarray, seen: np.ndarray) -> Table:
@@ -57,10 +61,12 @@ def remember(keys: np.ndarray, seen: np.ndarray) -> Table:
 
 
 def recall(memory: Table, keys: np.ndarray) -> dict[str, np.ndarray]:
+    """The features for rows of `memory_keys`: how often each key was that of a term."""
     features = {}
     for kind, column in zip(KINDS, np.ascontiguousarray(keys.T)):
         true, free, overlapping = memory[column].astype(np.float32).T
-        features[f"seed: {kind} share"] = (true + 0.2) / (true + free + 0.3 * overlapping + 1)
+        seen = true + free + _OVERLAPPING * overlapping
+        features[f"seed: {kind} share"] = (true + _UNSEEN_SHARE) / (seen + 1)
         if kind.endswith(("pair", "phrase")):
             features[f"seed: {kind} true"], features[f"seed: {kind} false"] = true, free
     return features

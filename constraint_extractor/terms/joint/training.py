@@ -14,9 +14,10 @@ from ...errors import InputError
 from ...formats.arrays import pack_strings
 from ...workers import Workers
 from ..job import Job
+from ..logistic import fit_logistic
 from ..spans import Labelled, TermSpans, folds, pair_up, precision_and_recall, span_f1
 from .candidates import Candidates, propose_pairs
-from .extractor import SECOND_ROUND, JointExtractor, Proposals, Scorer, sigmoid
+from .extractor import SECOND_ROUND, JointExtractor, Proposals, Scorer
 from .features import Features, describe_pairs, stack
 from .memory import memory_keys, recall, remember, verdicts
 from .proposer import Proposer
@@ -27,6 +28,11 @@ from .trees import Trees, boost
 
 _MEMORY_FOLDS, _SCORE_FOLDS = 10, 5
 _LEAST_TERMS = 5
+_FIRST_TREES, _FIRST_RATE = 100, 0.12
+_SECOND_TREES, _SECOND_RATE = 300, 0.04
+_TREES_PER_POINT = 30  # of the report's curve
+_PLATT_PULL = 5.0
+_LEAST_SLOPE, _LEAST_THRESHOLD = 0.1, 0.1
 
 
 @dataclass(frozen=True)
@@ -132,22 +138,26 @@ def fit_scorer(
     names, last = pack_strings(list(seed.features)), _SCORE_FOLDS - 1
 
     def scorer(first: Trees, used: np.ndarray) -> Scorer:
-        second = boost(table[:, used], true[used], 300 * second_round, 0.04)
+        size = _SECOND_TREES if second_round else 0
+        second = boost(table[:, used], true[used], size, _SECOND_RATE)
         return Scorer(names, first, second, 1.0, 0.0, 0.0, np.zeros(0), np.zeros(0))
 
     whole = scorer(first, fold <= last)
-    judged, examples = (whole, dev) if dev else (scorer(partial_trees[last], fold < last), seed)
-    src = examples.found.sides[0]
-    first_token = 0 if dev else src.bounds[np.searchsorted(folds(len(src), _SCORE_FOLDS), last)]
+    if dev:
+        judged, examples, first_token = whole, dev, 0
+    else:
+        judged, examples = scorer(partial_trees[last], fold < last), seed
+        src = seed.found.sides[0]
+        first_token = src.bounds[np.searchsorted(folds(len(src), _SCORE_FOLDS), last)]
     truth = examples.terms[examples.terms.src[:, 0] >= first_token]
 
     def held_out(scorer: Scorer, threshold: float | None) -> TermSpans:
-        finds = scorer.choose(examples.found, examples.features, threshold)
-        return finds[finds.src[:, 0] >= first_token]
+        spans = scorer.choose(examples.found, examples.features, threshold)
+        return spans[spans.src[:, 0] >= first_token]
 
     calibration = _calibrate(held_out(judged, 0), truth)
     judged = replace(judged, **calibration)
-    sizes = range(30, len(judged.second.leaves) + 1, 30)
+    sizes = range(_TREES_PER_POINT, len(judged.second.leaves) + 1, _TREES_PER_POINT)
     grown = (held_out(replace(judged, second=judged.second.head(size)), None) for size in sizes)
     curve = np.array(
         [
@@ -164,22 +174,20 @@ def fit_scorer(
 
 
 def _grow_without(table: np.ndarray, true: np.ndarray, fold: np.ndarray, k: int) -> Trees:
-    return boost(table[:, fold != k], true[fold != k], 100, 0.12)
+    return boost(table[:, fold != k], true[fold != k], _FIRST_TREES, _FIRST_RATE)
 
 
-def _calibrate(finds: TermSpans, truth: TermSpans) -> dict[str, Any]:
+def _calibrate(spans: TermSpans, truth: TermSpans) -> dict[str, Any]:
     """Platt scaling, pulled towards no change, and the threshold.
 
     For calibrated probabilities the best threshold is half the best F1 (Lipton et al. 2014),
     which is steadier than the threshold at which a small dev set happens to peak.
     """
-    right = finds.among(truth)
-    confidence = np.clip(finds.confidence, 1e-6, 1 - 1e-6)
-    inputs = np.c_[np.log(confidence / (1 - confidence)), np.ones(len(right))]
-    unchanged = line = np.array([1.0, 0.0])
-    for _ in range(50):  # Newton's method, with a bound on the curvature that keeps it safe
-        gradient = inputs.T @ (sigmoid(inputs @ line) - right) + 5 * (line - unchanged)
-        line = line - np.linalg.solve(inputs.T @ inputs / 4 + 5 * np.eye(2), gradient)
+    right = spans.among(truth)
+    confidence = np.clip(spans.confidence, 1e-6, 1 - 1e-6)
+    inputs = np.stack([np.log(confidence / (1 - confidence)), np.ones(len(right))])
+    slope, intercept = fit_logistic(inputs, right, np.array([1.0, 0.0]), np.full(2, _PLATT_PULL))
     hits = np.cumsum(right[np.argsort(-confidence)])
-    best = np.max(2 * hits / (np.arange(1, len(hits) + 1) + len(truth.confidence)), initial=0.2)
-    return {"slope": max(line[0], 0.1), "intercept": line[1], "threshold": min(best / 2, 0.5)}
+    f1 = 2 * hits / (np.arange(1, len(hits) + 1) + len(truth.confidence))  # of the surest so many
+    threshold = max(f1.max(initial=0) / 2, _LEAST_THRESHOLD)
+    return {"slope": max(slope, _LEAST_SLOPE), "intercept": intercept, "threshold": threshold}

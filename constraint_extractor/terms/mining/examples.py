@@ -13,6 +13,7 @@ from .text import Text
 
 # A seed that a short glossary has labelled shows two things that one by people does not.
 _CLOSED_LIST = 0.05  # under this share of its marks are of a term that is marked only once
+_LIKELY_LOGIT = -1.5
 _MOSTLY_UNMARKED = 0.5  # under this share of the uses of likely terms is marked
 
 
@@ -48,7 +49,9 @@ class Examples:
             marked = _marked(self.labelled, language)
             marks = _counts(marked, candidates)
             phrases, _ = candidates.find(marked.text)
-            if not _is_sample(marked, phrases, default.logits(features) > 0, candidates):
+            if not _is_sample(
+                marked, phrases, default.logits(features) > _LIKELY_LOGIT, candidates
+            ):
                 rows = np.flatnonzero((_counts(phrases, candidates) > 0) & is_described)
                 is_term = (marks > 0) | is_known
                 return Lesson(default.fitted(features[:, rows], is_term[rows]), is_known, False)

@@ -10,20 +10,32 @@ from ...align.words import Words
 from ...corpus.side import Side
 from ...languages.language import Language
 from ...matching.overlap import without_overlap
+from ..logistic import sigmoid
 from ..spans import TermSpans
 from .candidates import Candidates
 from .keys import pair_keys
 from .phrases import Phrases, term_phrases
 from .projection import project
 from .sums import USES, Columns, take
-from .survey import UNSEEN_VOTES, observe_pairs, observe_source
-from .termhood import Termhood, describe, sigmoid
+from .survey import UNSEEN_VOTES, Votes, observe_pairs, observe_source
+from .termhood import USUAL_FREQUENCY, Termhood, describe
 from .text import Text
 
-THRESHOLD = 0.5
+THRESHOLD = 0.15
 _LEAST_CONFIDENCE = 0.02
-# What a use adds to its term's logit: nothing if it is free, and clearly has the best translation.
-_INSIDE_A_COMPOUND, _INCONSISTENT, _RARE_TRANSLATION = -1.0, -2.0, -2.0
+# What a use adds to its term's logit.
+_INSIDE_A_COMPOUND, _NEW_PHRASE = -0.6, -0.8
+_INCONSISTENT, _RARE_TRANSLATION = -1.3, -2.0  # if it is wholly so
+_TARGET_IS_NO_NOUN, _TARGET_INSIDE_A_COMPOUND = -0.8, -0.4
+_TARGET_FREQUENCY = -0.2  # for each step of the Zipf scale above the usual
+_HEADING_BONUS = 0.4  # of usualness, for a translation that the term has had in a heading
+
+
+def usualness(votes: Votes, best: Columns) -> np.ndarray:
+    """Each pair's votes over those of its term's best translation; more if it was a heading."""
+    pairs = votes.columns
+    relative = pairs["weight"] / best["weight"][votes.term]
+    return relative + np.float32(_HEADING_BONUS) * (pairs["heading"] > 0)
 
 
 @dataclass(frozen=True)
@@ -35,14 +47,14 @@ class Lexicon:
     termhood: Termhood
     logits: np.ndarray  # (candidates + 1) NaN where the corpus says nothing
     tgt_lang: str = ""
-    # The sorted `pair_keys` that the links gave, and each one's votes over its term's best's.
+    # The sorted `pair_keys` that the links gave, and the `usualness` of each.
     pairs: np.ndarray = field(default_factory=partial(np.zeros, 0, np.int64))
     usualness: np.ndarray = field(default_factory=partial(np.zeros, 0, np.float32))
 
     def term_logits(self, numbers: np.ndarray, features: np.ndarray) -> np.ndarray:
         """Those of the corpus; or for a new phrase, by what this one use shows."""
         known = self.logits[numbers]
-        return np.where(np.isnan(known), self.termhood.logits(features), known)
+        return np.where(np.isnan(known), self.termhood.logits(features) + _NEW_PHRASE, known)
 
     def usualness_of(self, numbers: np.ndarray, targets: Phrases) -> np.ndarray:
         """1 for a new phrase, and 0 for a new translation of a known one."""
@@ -84,6 +96,9 @@ class PairExtractor:
         logits = logits + _INSIDE_A_COMPOUND * ~source["free"]
         logits += _INCONSISTENT * (1 - projection.consistency)
         logits += _RARE_TRANSLATION * (1 - lexicon.usualness_of(numbers, targets))
+        logits += _TARGET_IS_NO_NOUN * ~pairs["target noun"]
+        logits += _TARGET_INSIDE_A_COMPOUND * ~targets.is_free
+        logits += _TARGET_FREQUENCY * (pairs["target general frequency"] - USUAL_FREQUENCY)
         places = np.stack([phrases.start, phrases.end, targets.start, targets.end], axis=1)
         return _likeliest(places, logits, self.threshold if threshold is None else threshold)
 

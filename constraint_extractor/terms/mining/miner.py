@@ -10,21 +10,22 @@ from ...corpus.side import Side
 from ...languages.language import Language
 from ...workers import Workers
 from ..job import Job
+from ..logistic import sigmoid
 from .candidates import Candidates, find_candidates
 from .examples import Examples, Lesson
-from .extractor import Lexicon
+from .extractor import Lexicon, usualness
 from .keys import pair_keys
 from .recount import MOST_TRANSLATIONS, Shortlist, Sides, recount
 from .rows import Findings, write_rows
 from .sums import USES, Columns, take
 from .survey import Votes, survey_pairs, survey_source
 from .table import Mined
-from .termhood import Termhood, describe, sigmoid
+from .termhood import Termhood, describe
 
 _FRAGMENT = 0.9  # a phrase that is never free, and this often in one longer phrase, is no term
-_LEAST_SINGLE = 0.3  # termhood of a phrase that is used once
+_LEAST_SINGLE = 0.06  # termhood of a phrase that is used once
 _MOST_SINGLES = 50_000
-_LEAST_TERM_USES = 0.15  # termhood times uses, of a phrase of several words
+_LEAST_TERM_USES = 0.02  # termhood times uses, of a phrase of several words
 _KNOWN_LOGIT = 2.0  # the least that a known term has: a probability of 0.88
 _LEAST_VOTES = 0.1  # of a term's best translation
 # Another translation is counted too if it has these, or else this part of the best one's votes.
@@ -89,14 +90,13 @@ def mine_pairs(job: Job, languages: tuple[Language, Language], examples: Example
     source, votes, linked = survey_pairs(candidates, aligner.load(), parts, languages, job.workers)
     best = votes.best_of_each(len(candidates))
     judged = _Judged.of(candidates, source, describe(source, best), examples, languages[0])
-    usualness = votes.columns["weight"] / best["weight"][votes.term]
-    rows = _shortlisted(votes, usualness, judged.is_wanted & (best["weight"] >= _LEAST_VOTES))
-    keys, pairs = votes.keys, take(votes.columns, rows)
+    rows = _shortlisted(votes, best["weight"], judged.is_wanted)
+    keys, usual, pairs = votes.keys, usualness(votes, best), take(votes.columns, rows)
     del votes, best
 
     shards = [(shard.src, shard.tgt) for shard in job.shards]
     mining = _finish(judged, keys[rows], pairs, shards, languages, examples, job.workers)
-    lexicon = replace(mining.lexicon, tgt_lang=languages[1].tag, pairs=keys, usualness=usualness)
+    lexicon = replace(mining.lexicon, tgt_lang=languages[1].tag, pairs=keys, usualness=usual)
     return replace(mining, lexicon=lexicon, linked=linked)
 
 
@@ -112,12 +112,13 @@ def mine_source(
     return _finish(judged, keys, None, [(side,) for side in sides], [language], examples, workers)
 
 
-def _shortlisted(votes: Votes, usualness: np.ndarray, is_wanted: np.ndarray) -> np.ndarray:
+def _shortlisted(votes: Votes, best_votes: np.ndarray, is_wanted: np.ndarray) -> np.ndarray:
     """The rows of the pairs to count, by term and then by falling votes."""
     pairs = votes.columns
     is_rival = (pairs["weight"] >= _RIVAL_VOTES) & (pairs["share"] >= _RIVAL_SHARE)
     is_rival &= pairs["consistency"] >= _RIVAL_CONSISTENCY
-    is_listed = (is_rival | (usualness >= _CLOSE_RIVAL)) & is_wanted[votes.term]
+    is_close = pairs["weight"] >= _CLOSE_RIVAL * best_votes[votes.term]
+    is_listed = (is_rival | is_close) & (is_wanted & (best_votes >= _LEAST_VOTES))[votes.term]
     order, rank = votes.ranking
     return order[is_listed[order] & (rank < MOST_TRANSLATIONS)]
 
@@ -136,8 +137,8 @@ def _finish(
     counted = recount(judged.candidates, shortlist, shards, languages, workers)
     logits = np.where(lesson.is_known, np.maximum(judged.logits, _KNOWN_LOGIT), judged.logits)
     terms = shortlist.terms
-    termhood, confidence = sigmoid(judged.logits[terms]), sigmoid(logits[terms])
-    findings = Findings(shortlist, take(judged.source, terms), termhood, confidence, counted, pairs)
+    source, confidence = take(judged.source, terms), sigmoid(logits[terms])
+    findings = Findings(shortlist, source, judged.logits[terms], confidence, counted, pairs)
     logits = np.append(logits, np.float32("nan"))
     lexicon = Lexicon(languages[0].tag, judged.candidates, lesson.termhood, logits)
     known = int(lesson.is_known.sum()) if examples.sample else -1

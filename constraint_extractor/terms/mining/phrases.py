@@ -10,7 +10,8 @@ import numpy as np
 
 from ...hashing import hash_strings
 from .keys import Pieces, RunKeys, as_keys, character_runs
-from .text import Role, Text, running_total
+from .layout import running_total
+from .text import Role, Text
 
 LONGEST_TERM = 6  # tokens
 LONGEST_TRANSLATION = 8
@@ -155,7 +156,8 @@ def term_phrases(text: Text, *, with_short_runs: bool = False) -> Phrases:
     words = np.flatnonzero((text.role <= Role.ADVERB) & ~text.is_piece & ~text.is_letter)
     spans = [(words, words + 1)]
     is_word = text.role != Role.BREAK
-    for start, end in _runs(text, is_word, is_word, is_word, range(2, _LONGEST_LABEL + 1)):
+    opens_label = is_word & ~text.is_article
+    for start, end in _runs(text, opens_label, is_word, is_word, range(2, _LONGEST_LABEL + 1)):
         runs = Phrases(text, start, end, start)
         kept = runs.total(text.is_content) > 0
         if not with_short_runs:

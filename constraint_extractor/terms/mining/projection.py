@@ -6,19 +6,20 @@ import numpy as np
 from numba import njit
 
 from ...align.links import Links
+from .layout import on_both_sides, running_total
 from .phrases import LONGEST_TRANSLATION, PhraseKeys, Phrases
-from .text import Role, Text, on_both_sides, running_total
+from .text import Role, Text
 
 # What a token weighs if its links weigh less, and what it costs to end a translation inside a
 # compound. So a noun with no links joins its neighbour, and any other word with none stays out.
-_SOURCE_WORD, _TARGET_WORD = 0.5, 0.15
+_SOURCE_WORD, _TARGET_WORD = 0.5, 0.2
 _LINKING_WORD, _FUNCTION_WORD = 0.03, 0.15
-_CUT_IN_A_COMPOUND, _CUT_AT_AN_AFFIX = 0.22, 0.6
-_WHOLE_FOR_WHOLE = 1.5  # times the cost of a cut, if the source is a whole compound
+_CUT_IN_A_COMPOUND, _CUT_AT_AN_AFFIX = 0.18, 0.6
+_WHOLE_FOR_WHOLE = 1.2  # times the cost of a cut, if the source is a whole compound
 _HEADING = 0.8  # the least consistency of two lines that are linked at all
 # The least consistency. Under it a phrase often has the translation of only one of its words, and
 # a part of a compound has that of the whole.
-_LEAST_OF_A_WORD, _LEAST_OF_A_PHRASE, _LEAST_OF_A_PART = 0.3, 0.5, 0.45
+_LEAST_OF_A_WORD, _LEAST_OF_A_PHRASE, _LEAST_OF_A_PART = 0.3, 0.45, 0.35
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,9 @@ def project(phrases: Phrases, tgt: Text, links: Links) -> Projection:
     for before, after, is_open in ((1, 0, ~is_edge[phrases.start]), (0, 1, ~is_edge[phrases.end])):
         rows = np.flatnonzero(is_open & kept)
         longer = phrases.start[rows] - before, phrases.end[rows] + after
-        of_longer, _ = linker.best_spans(*longer, is_free[rows])
-        rows = rows[(of_longer == spans[:, rows]).all(axis=0)]
+        of_longer, its_consistency = linker.best_spans(*longer, is_free[rows])
+        is_as_good = (its_consistency > consistency[rows]) | tgt.language.has_compounds
+        rows = rows[(of_longer == spans[:, rows]).all(axis=0) & is_as_good]
         kept[rows] = _is_quoted(phrases[rows], tgt, spans[0, rows])
 
     rows = np.flatnonzero(kept)

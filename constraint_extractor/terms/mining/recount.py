@@ -14,8 +14,8 @@ from ...corpus.cache import Stored
 from ...corpus.keys import KeySet, Tally, add_up, tally
 from ...corpus.side import Side
 from ...hashing import mix_arrays
+from ...languages.grammar.base import Word
 from ...languages.language import Language
-from ...languages.phrases import Word
 from ...matching.matches import expand_ranges
 from ...workers import Workers
 from .candidates import Candidates

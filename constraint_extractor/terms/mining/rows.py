@@ -10,6 +10,7 @@ import numpy as np
 from ...formats.arrays import pack_strings
 from ...languages.language import Language
 from ...records import Entry
+from ..logistic import sigmoid
 from .recount import Recount, Shortlist, Sides
 from .spelling import Speller
 from .sums import Columns
@@ -18,7 +19,8 @@ from .translations import LEAST_CONFIDENCE, Row, Term, Translations
 
 # A term's merit is its termhood times a power of its frequency. Each further segment makes a
 # translation surer, but says little more of a bare candidate until there are many.
-_FREQUENCY_POWER = 0.4
+_FREQUENCY_POWER = 0.45
+_BENEFIT_OF_THE_DOUBT = 1.5  # added to a logit: among likely terms, the frequency decides
 _MANY_SEGMENTS = 20
 _UNTRANSLATED_DELAY = 200  # places by which a term that stays as it is moves down
 
@@ -29,8 +31,8 @@ class Findings:
 
     shortlist: Shortlist
     source: Columns
-    termhood: np.ndarray  # as a probability
-    confidence: np.ndarray  # the same, but high for a known term, which needs no higher rank
+    logits: np.ndarray  # of termhood
+    confidence: np.ndarray  # as a probability; high for a known term, which needs no higher rank
     recount: Recount
     pairs: Columns | None  # the columns of `Votes`, with a row for each of its pairs
 
@@ -52,7 +54,7 @@ def _terms(findings: Findings, languages: Sequence[Language]) -> Iterator[tuple[
     spellers = list(map(Speller, languages, counted.spellings, counted.tallies[1:]))
     translations = Translations(findings.pairs, *spellers) if findings.pairs else None
     bounds = findings.shortlist.bounds.tolist()
-    termhood = findings.termhood.tolist()
+    termhood = sigmoid(findings.logits + _BENEFIT_OF_THE_DOUBT).tolist()
     confidence = np.maximum(findings.confidence, LEAST_CONFIDENCE).tolist()
     is_name = (source["capitalised"] > 0.5).tolist()
     classes = np.select([source["noun"] > 0.5, source["verb"] > 0.5], ["NOUN", "VERB"], "").tolist()
@@ -67,8 +69,12 @@ def _terms(findings: Findings, languages: Sequence[Language]) -> Iterator[tuple[
 
 
 def _bare(term: Term, pos: str, speller: Speller) -> Row:
-    """The row of a term that has no translation yet."""
-    src = speller.spell(term.number, pos, is_translation=False, is_name=term.is_name)[0]
+    """The row of a term that has no translation yet.
+
+    Nothing shows whether `human rights` has a singular, so a plural stays if the text has none.
+    """
+    keeps_form = term.is_name or (pos == "NOUN" and speller.inflects_only_for_number)
+    src = speller.spell(term.number, pos, is_translation=False, is_name=keeps_form)[0]
     frequency = sum(term.segments.values())
     return Row(
         Entry(src, "", frequency=frequency, confidence=term.confidence, pos=pos), term.number

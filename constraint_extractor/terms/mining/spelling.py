@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...corpus.keys import Tally
+from ...languages.grammar import grammar_of
+from ...languages.grammar.base import Word
 from ...languages.language import Language
-from ...languages.phrases import Word, grammar_of
 from ...matching.folding import spelling_key
 from .recount import Spellings
 
@@ -45,6 +46,8 @@ class Speller:
         self._grammar = grammar_of(language)
         # The commonest gender of a noun comes last, and so stays.
         self._genders = dict(sorted(seen.genders, key=lambda pair: (seen.genders[pair], pair)))
+        grammar = self._grammar
+        self.inflects_only_for_number = not (grammar.declines_nouns or grammar.capitalises_nouns)
         self._spellings: defaultdict[int, list[Spelling]] = defaultdict(list)
         keys, sums = counts
         order = (-sums[:, 0]).argsort(kind="stable")

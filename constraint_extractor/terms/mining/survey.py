@@ -32,7 +32,7 @@ SOURCE_COLUMNS = (
         "participles",
         "no noun phrase",
     ),
-    *("common modifier", "general frequency", "keyness", "noun", "name", "verb", "modifier"),
+    *("common modifier", "general frequency", "keyness", "noun", "verb", "modifier"),
 )
 PAIR_COLUMNS = (
     *("vote", "consistency", "heading", "capitalised", "noun", "verb", "adjective", "adverb"),
@@ -161,7 +161,6 @@ def observe_source(phrases: Phrases, numbers: np.ndarray, candidates: Candidates
         "general frequency": phrases.mean(text.general_frequency),
         "keyness": phrases.mean(corpus_frequency - text.general_frequency),
         "noun": (phrases.total(text.role == Role.NOUN) > 0) & ~(is_word & text.is_verb[start]),
-        "name": text.is_name[phrases.end - 1],
         "verb": text.is_verb[phrases.end - 1] & (is_word | text.is_nominal[phrases.end - 1]),
         "modifier": is_word & ((role == Role.ADJECTIVE) | (role == Role.ADVERB)),
     }

@@ -4,47 +4,54 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..logistic import fit_logistic
 from .sums import USES, Columns
 
-# Set by hand. A term is a noun phrase that stands by itself, made of words that this corpus uses
-# more than the language at large does; and it has one translation, of which the same is true.
-SOURCE_WEIGHTS = {
-    "bias": 0.0,
-    "log uses of a phrase": 0.6,
+# Set by hand, for a source alone and for one with translations. A term is a noun phrase that stands
+# by itself, made of words that this corpus uses more than the language at large does; and it has
+# one translation, of which the same is true. A steady translation shows that a phrase is a unit,
+# so its own frequency then matters less.
+WEIGHTS_ALONE = {
+    "bias": -1.5,
+    "log uses of a phrase": 0.65,
     "log uses of a word": 0.1,
+    "phrase": 0.0,
     "used once": -0.3,
     "keyness": 0.3,
     "general frequency": -0.5,
-    "nested": -1.5,
+    "nested": -1.3,
     "never free": -1.0,
-    "capitalised": 1.2,
+    "capitalised": 1.3,
     "ever a heading": 0.5,
     "extra words": -0.3,
     "links": -1.5,
     "participles": -1.0,
     "no noun phrase": -2.5,
-    "common modifier": -1.0,
+    "common modifier": -0.7,
     "verb": -2.0,
     "modifier": -0.7,
 }
-PAIR_WEIGHTS = {
-    "share of votes": 2.0,
+WEIGHTS_WITH_TRANSLATIONS = WEIGHTS_ALONE | {
+    "bias": -2.5,
+    "log uses of a phrase": 0.3,
+    "log uses of a word": 0.0,
+    "phrase": -0.3,
+    "keyness": 0.65,
+    "general frequency": -0.05,
+    "nested": -1.8,
+    "common modifier": -1.0,
+    "share of votes": 1.2,
     "consistency": 1.0,
-    "target general frequency": -0.4,
+    "target general frequency": -0.2,
     "target is no noun": -1.5,
     "target function words": -0.7,
 }
-_USUAL_FREQUENCY = 4.0  # Zipf
+USUAL_FREQUENCY = 4.0  # Zipf
 _USUAL_SHARE, _USUAL_CONSISTENCY = 0.6, 0.8
 _PULL = 8.0  # towards the weights above, when examples change them
-_SAMPLE_PULL = 30.0
-_NEWTON_STEPS = 10
+_SAMPLE_PULL = 30.0  # a sample is biased in ways that nothing shows
+_PULL_OF_THE_BIAS = 0.1
 _MOST_UNKNOWN = 50_000  # candidates that known terms are set against
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    """The probability for each logit."""
-    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def describe(source: Columns, best: Columns | None = None) -> np.ndarray:
@@ -55,9 +62,10 @@ def describe(source: Columns, best: Columns | None = None) -> np.ndarray:
         "bias": np.ones(len(uses)),
         "log uses of a phrase": np.log(uses) * is_phrase * (1 - source["no noun phrase"]),
         "log uses of a word": np.log(uses) * (1 - is_phrase),
+        "phrase": is_phrase,
         "used once": uses <= 1,
         "keyness": source["keyness"],
-        "general frequency": source["general frequency"] - _USUAL_FREQUENCY,
+        "general frequency": source["general frequency"] - USUAL_FREQUENCY,
         "nested": source["nested"],
         "never free": source["free"] == 0,
         "capitalised": source["capitalised"],
@@ -68,11 +76,11 @@ def describe(source: Columns, best: Columns | None = None) -> np.ndarray:
         features |= {
             "share of votes": best["share"] - _USUAL_SHARE,
             "consistency": best["consistency"] - _USUAL_CONSISTENCY,
-            "target general frequency": best["target general frequency"] - _USUAL_FREQUENCY,
+            "target general frequency": best["target general frequency"] - USUAL_FREQUENCY,
             "target is no noun": 1 - best["target noun"],
             "target function words": best["target function words"],
         }
-    names = [*SOURCE_WEIGHTS, *(PAIR_WEIGHTS if best is not None else ())]
+    names = WEIGHTS_ALONE if best is None else WEIGHTS_WITH_TRANSLATIONS
     return np.array([(source | features)[name] for name in names], np.float32)
 
 
@@ -85,8 +93,9 @@ class Termhood:
     @classmethod
     def default(cls, features: np.ndarray) -> "Termhood":
         """The weights for a table that `describe` gave."""
-        weights = [*SOURCE_WEIGHTS.values(), *PAIR_WEIGHTS.values()]
-        return cls(np.array(weights[: len(features)]))
+        is_alone = len(features) == len(WEIGHTS_ALONE)
+        weights = WEIGHTS_ALONE if is_alone else WEIGHTS_WITH_TRANSLATIONS
+        return cls(np.array(list(weights.values())))
 
     def logits(self, features: np.ndarray) -> np.ndarray:
         """For each term of such a table."""
@@ -94,16 +103,8 @@ class Termhood:
 
     def fitted(self, features: np.ndarray, is_term: np.ndarray, pull: float = _PULL) -> "Termhood":
         """Moved towards examples, each of which is or is not a term. The bias moves freely."""
-        table = features.astype(np.float64)
-        pulls = np.r_[0.1, np.full(len(table) - 1, pull)]
-        weights = self.weights
-        for _ in range(_NEWTON_STEPS):
-            probability = sigmoid(weights @ table)
-            gradient = table @ (probability - is_term) + pulls * (weights - self.weights)
-            curvature = (table * (probability * (1 - probability))) @ table.T + np.diag(pulls)
-            step = np.linalg.solve(curvature, gradient)
-            weights = weights - step / max(1, np.abs(step).max())
-        return Termhood(weights)
+        pulls = np.r_[_PULL_OF_THE_BIAS, np.full(len(features) - 1, pull)]
+        return Termhood(fit_logistic(features, is_term, self.weights, pulls))
 
     def fitted_to_sample(self, features: np.ndarray, is_known: np.ndarray) -> "Termhood":
         """Moved towards what sets known terms apart from all the candidates.

@@ -12,10 +12,12 @@ from ...corpus.forms import SHAPES
 from ...corpus.side import Side
 from ...formats.arrays import unpack_strings
 from ...hashing import hash_strings
+from ...languages.grammar import grammar_of
+from ...languages.grammar.base import Word
 from ...languages.language import Language
-from ...languages.phrases import Word, grammar_of
 from ...languages.tokens import FIRST_FUNCTION_CLASS, UNIVERSAL
 from ...matching.matches import expand_ranges
+from .layout import Layout, on_both_sides, running_total
 
 
 class Role(IntEnum):
@@ -41,31 +43,28 @@ _ROLES = {
     **dict.fromkeys(UNIVERSAL[FIRST_FUNCTION_CLASS:], Role.FUNCTION),
 }
 _JOINTS = frozenset("-‐・·")
-_STOPS = frozenset(".!?。．！？")
-_CODE = re.compile(r"^[-.]|[_=\\/@$#<>|{}]|[a-z]\.[a-z]|^\w\.\d*$")  # or an initial, or e.g.
+# Code that no markup has set apart, such as --flag or nova.conf; and initials.
+_CODE = re.compile(r"^[-.]|[_=\\/@$#<>|{}]|[a-z]\.[a-z]|^\w\.\d*$")
 _TITLE, _UPPER = SHAPES.index("title"), SHAPES.index("upper")
+_KANJI = SHAPES.index("kanji")
 _VERB, _AUX = UNIVERSAL.index("VERB"), UNIVERSAL.index("AUX")
 _NOUNS = [UNIVERSAL.index(pos) for pos in ("NOUN", "PROPN")]
 _AFTER_A_NOUN_PHRASE = [UNIVERSAL.index(pos) for pos in ("PUNCT", "AUX", "CCONJ")]
 _LEAST_NOUN_SHARE = 0.4  # of a gerund's uses
+# With no list of them, a function word has this share of the tokens, and these uses and letters.
 _FUNCTION_WORD_SHARE, _FUNCTION_WORD_USES, _FUNCTION_WORD_LENGTH = 0.005, 20, 3
-_FIXED_SHARE, _FIXED_USES = 0.9, 20
+_FIXED_SHARE, _FIXED_USES = 0.9, 20  # of a word, after its preposition
+_HYPHEN = 1.5  # Zipf, by which a word with a hyphen is taken to be rarer than its rarest part
 _RAREST = 1.5  # Zipf: a word that the general list lacks is taken to be this common
 _LONGEST_WORD = 80  # characters
 _ADJECTIVES_BEFORE_A_NOUN = 2
 
 
-def running_total(values: np.ndarray) -> np.ndarray:
-    """(tokens + 1): the sum over the tokens `start:end` is `total[end] - total[start]`."""
-    return np.concatenate([[0], np.cumsum(values, dtype=np.result_type(values, np.int64))])
-
-
-class Text:
+class Text(Layout):
     """Arrays have a row for each token. Those marked (tokens + 1) speak of the gap before it."""
 
     def __init__(self, side: Side, language: Language) -> None:
-        self.side = side
-        self.language = language
+        super().__init__(side, language)
         self.grammar = grammar_of(language)
         # The lemma and the Universal part of speech of each form.
         self.lemmas, self.classes = self.grammar.refine(
@@ -77,68 +76,11 @@ class Text:
             for form in self._gerunds().tolist():
                 self.classes[form], self.lemmas[form] = "NOUN", side.surfaces[form]
 
-    def __len__(self) -> int:
-        return len(self.side.tokens)
-
-    def _of_tokens(self, of_forms: list, kind: type = bool) -> np.ndarray:
-        return np.array(of_forms, kind)[self.side.tokens]
-
     def is_one_of(self, lemmas: Collection[str]) -> np.ndarray:
         """Whether its lemma is among these."""
         if not lemmas:
             return np.zeros(len(self), bool)
         return self._of_tokens([lemma in lemmas for lemma in self.lemmas])
-
-    @cached_property
-    def line(self) -> np.ndarray:
-        """The line that the token is in."""
-        return np.repeat(np.arange(len(self.side)), np.diff(self.side.bounds))
-
-    @cached_property
-    def opens_line(self) -> np.ndarray:
-        """(tokens + 1) true past the last token too."""
-        opens = np.zeros(len(self) + 1, bool)
-        opens[self.side.bounds] = True
-        return opens
-
-    @cached_property
-    def opens_sentence(self) -> np.ndarray:
-        """Whether its place would give any word a capital."""
-        opens = self.opens_line.copy()
-        opens[1:] |= self.is_stop | self.is_one_of({":"})
-        return opens[:-1]
-
-    @cached_property
-    def is_stop(self) -> np.ndarray:
-        """Whether it ends a sentence."""
-        return self.is_one_of(_STOPS)
-
-    @cached_property
-    def follows_space(self) -> np.ndarray:
-        """(tokens + 1) a wider gap holds a tag, and is a space if the language has spaces."""
-        gap = np.zeros(len(self) + 1, np.int32)
-        gap[1:-1] = self.side.starts[1:] - self.side.ends[:-1]
-        return (gap == 1) | ((gap > 1) & self.language.has_spaces) | self.opens_line
-
-    @cached_property
-    def may_cut(self) -> np.ndarray:
-        """(tokens + 1) false inside a Latin word, as between Sudachi's `EC` and `2`."""
-        is_latin = self._of_tokens(
-            [word.isascii() and (word.isalnum() or word == "-") for word in self.side.surfaces]
-        )
-        return ~on_both_sides(is_latin) | self.follows_space
-
-    @cached_property
-    def is_piece(self) -> np.ndarray:
-        """Whether it is only a piece of a Latin word."""
-        return ~self.may_cut[:-1] | ~self.may_cut[1:]
-
-    @cached_property
-    def is_letter(self) -> np.ndarray:
-        """Whether it is one letter of an alphabet, which is no word by itself."""
-        return self._of_tokens(
-            [len(word) == 1 and word.upper() != word.lower() for word in self.side.surfaces]
-        )
 
     @cached_property
     def affixes(self) -> list[np.ndarray]:
@@ -150,20 +92,20 @@ class Text:
     def is_bound(self) -> np.ndarray:
         """(tokens + 1) whether a prefix stands before the gap, or a suffix after it."""
         prefix, suffix = self.affixes
-        return (np.append(False, prefix) | np.append(suffix, False)) & on_both_sides(
-            self.is_content
-        )
+        has_affix = np.append(False, prefix) | np.append(suffix, False)
+        return has_affix & on_both_sides(self.is_content)
 
     @cached_property
     def is_edge(self) -> np.ndarray:
         """(tokens + 1) whether no compound goes on across the gap."""
-        goes_on = on_both_sides(self.is_nominal | (self.role == Role.JOINT)) | self.is_bound
+        is_hyphen = (self.role == Role.JOINT) & ~self._parts_a_list()
+        goes_on = on_both_sides(self.is_nominal | is_hyphen) | self.is_bound
         return (~goes_on & self.may_cut) | self.opens_line
 
-    @cached_property
-    def _word_numbers(self) -> np.ndarray:
-        """For each form, a number that is the same whatever its case and its tag."""
-        return np.unique(self.side.forms.word, return_inverse=True)[1]
+    def _parts_a_list(self) -> np.ndarray:
+        """Whether it is a middle dot beside a kanji. Between loanwords the dot is a hyphen."""
+        is_kanji = (self.side.forms.shape == _KANJI)[self.side.tokens]
+        return self.is_one_of({"・"}) & (np.roll(is_kanji, 1) | np.roll(is_kanji, -1))
 
     def _gerunds(self) -> np.ndarray:
         """The forms that are tagged as verbs but used as nouns, as in `load balancing`."""
@@ -256,11 +198,6 @@ class Text:
         return is_verb
 
     @cached_property
-    def is_name(self) -> np.ndarray:
-        """Whether it is tagged as a proper noun."""
-        return self._of_tokens([pos == "PROPN" for pos in self.classes])
-
-    @cached_property
     def is_article(self) -> np.ndarray:
         """Whether it is a determiner."""
         return self._of_tokens([pos == "DET" for pos in self.classes])
@@ -297,7 +234,11 @@ class Text:
     @cached_property
     def general_frequency(self) -> np.ndarray:
         """How common its lemma is in general language, on the Zipf scale."""
-        frequencies = list(map(self.language.frequency, self.lemmas))
+        frequency = self.language.frequency
+        frequencies = [
+            min(map(frequency, lemma.split("-"))) - _HYPHEN if "-" in lemma else frequency(lemma)
+            for lemma in self.lemmas
+        ]
         return np.maximum(self._of_tokens(frequencies, np.float64), _RAREST)
 
     def words(self, starts: np.ndarray, ends: np.ndarray) -> list[tuple[Word, ...]]:
@@ -306,9 +247,8 @@ class Text:
         _, tokens = expand_ranges(starts, ends)
         follows_space = self.follows_space[tokens]
         follows_space[first[:-1]] = False
-        kinds, of_tokens = np.unique(
-            self.side.tokens[tokens] * 2 + follows_space, return_inverse=True
-        )
+        form_and_space = self.side.tokens[tokens] * 2 + follows_space
+        kinds, of_tokens = np.unique(form_and_space, return_inverse=True)
         distinct = [
             Word(self.side.surfaces[form], self.lemmas[form], self.classes[form], bool(spaced))
             for form, spaced in (divmod(kind, 2) for kind in kinds.tolist())
@@ -332,11 +272,6 @@ class Text:
         surfaces, forms = self.side.surfaces, self.side.tokens
         pairs = zip(forms[noun[kept]].tolist(), forms[article[kept]].tolist())
         return Counter((surfaces[a].lower(), cues[surfaces[b].lower()]) for a, b in pairs)
-
-
-def on_both_sides(flags: np.ndarray) -> np.ndarray:
-    """(tokens + 1) whether the tokens on both sides of each gap have the flag."""
-    return np.append(False, flags) & np.append(flags, False)
 
 
 def _role_by_shape(word: str, pos: str) -> Role:
