@@ -17,6 +17,7 @@ _LOWER_CASE_ODDS = 4  # labels and headings put capitals on ordinary words
 _FIXED_USES = 4  # of one form and no other, each for a source in dictionary form
 _FIXED_MARGIN = 0.9  # Zipf, by which `media` is commoner than `medium`
 _RARE = 2.0  # Zipf, below which the general list says little
+_COMMON = 4.5  # Zipf, from which a word that is tagged as a name is probably none
 _NOMINAL = ("NOUN", "PROPN", "X")
 _ENDINGS = ("s", "es", "n", "en", "e")  # that a lemmatiser leaves on words that it lacks
 
@@ -89,7 +90,9 @@ class Speller:
     def _owes_capital_to_its_place(self, words: tuple[Word, ...]) -> bool:
         """Of a phrase that has been seen only at the start of a sentence."""
         first, *others = words
-        if not first.surface.istitle() or first.pos == "PROPN":
+        if not first.surface.istitle():
+            return False
+        if first.pos == "PROPN" and self._language.frequency(first.surface) < _COMMON:
             return False
         if self._grammar.capitalises_nouns:
             return first.pos in ("ADJ", "VERB")
