@@ -1,18 +1,11 @@
 """64-bit hashes of strings and of numbers. Models store them, so they must never change."""
 
-from typing import Any
-
 import numpy as np
 
 from .simd import exact_kernel, inlined_kernel
+from .word_hashes import mix_numbers
 
-
-@inlined_kernel
-def mix(a: Any, b: Any) -> Any:
-    """A hash of two 64-bit numbers, in order."""
-    h = (np.uint64(a) ^ (np.uint64(a) >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
-    h = (h + np.uint64(b) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64(h ^ (h >> np.uint64(32)))
+mix = inlined_kernel(mix_numbers)  # for use inside kernels
 
 
 def mix_arrays(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -24,16 +17,11 @@ def mix_arrays(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def hash_strings(strings: list[str]) -> np.ndarray:
     """A hash for each of the strings, which hold no NUL."""
-    return hash_joined("\0".join([*strings, ""]))
-
-
-def hash_joined(joined: str) -> np.ndarray:
-    """The same for strings that are already joined, with a NUL after each."""
-    return hash_packed(np.frombuffer(bytearray(joined, "utf-8"), np.uint8))
+    return hash_packed(np.frombuffer(bytearray("\0".join([*strings, ""]), "utf-8"), np.uint8))
 
 
 def hash_packed(packed: np.ndarray) -> np.ndarray:
-    """The same for the bytes of such strings."""
+    """The same for their bytes, with a NUL after each."""
     hashes = np.empty(len(packed) - np.count_nonzero(packed), np.int64)
     _hash_bytes(packed, hashes)
     return hashes

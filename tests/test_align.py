@@ -30,6 +30,8 @@ from constraint_extractor.formats.a3 import read_a3
 from constraint_extractor.formats.arrays import flatten
 from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.pharaoh import Alignment
+from constraint_extractor.hashing import hash_strings
+from constraint_extractor.word_hashes import hash_words
 
 TOKENS = ("tokenized", "tokenized")
 needs_giza = pytest.mark.skipif(not shutil.which("GIZA++"), reason="GIZA++ is not on PATH")
@@ -248,6 +250,7 @@ def test_untranslated_lines_count_for_nothing():
         ("tokenized", "таблица таблицы таблицу", 1),
         ("words:de", "Mutter Mütter Müttern", 1),
         ("words:de", "Speicher Speicherplatz Speicherressourcen", 3),
+        pytest.param("tokenized", "a" * 99_000 + "1", 1, id="a long word, in linear time"),
         ("tokenized", "パス バス ハス 123456 123457", 5),
     ],
 )
@@ -349,3 +352,9 @@ def test_real_a3_files(run, shared):
     one = run("align", "--a3", files[0])
     assert len(both) == 30 and "16-26" in both[0].split()
     assert all(set(a.split()) <= set(b.split()) for a, b in zip(both, one))
+
+
+@pytest.mark.parametrize("words", [[], ["", "a", "制御盤", "", "valves"], ["a", "long" * 300]])
+def test_words_hash_alike_with_and_without_numba(words):
+    ours = hash_words("".join(f"{word}\0" for word in words))
+    assert ours.tolist() == hash_strings(words).tolist()

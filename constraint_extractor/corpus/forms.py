@@ -12,17 +12,17 @@ import jaconv
 import numpy as np
 
 from ..formats.arrays import pack_strings
-from ..hashing import hash_joined, hash_strings
 from ..languages.tokens import universal_class
+from ..word_hashes import hash_words
 
 SHAPES = ("other", "lower", "title", "upper", "digit", "kanji", "hiragana", "katakana", "mixed")
 CAPITALISED_SHAPES = np.isin(SHAPES, ["title", "upper"])
-_SHAPE = re.compile(
+_SHAPE = re.compile(  # a group for each shape but the first
     r"([a-zß-öø-ÿāīūēōа-я][^A-Z0-9]*)|([A-ZÀ-ÞĀĪŪĒŌА-Я][^A-Z0-9]*)|([A-Z][^a-z0-9]+)|(\d[\d.,]*)"
-    r"|([\u3400-\u9fff々\U00020000-\U0003ffff]+)|([ぁ-ゟ]+)|([ァ-ヿ]+)|(.*\w.*)",
+    r"|([\u3400-\u9fff々\U00020000-\U0003ffff]+)|([ぁ-ゟ]+)|([ァ-ヿ]+)|(\W*\w.*)",
     re.DOTALL,
 )
-_ENDING = re.compile(r"(?<=[a-z]{5})[a-z]+(?=\0)|(?<=[a-z]{3})(?<!s)s(?=\0)")
+_ENDING = re.compile(r"(?<![a-z])([a-z]{5})[a-z]+(?=\0)|(?<=[a-z]{3})(?<!s)s(?=\0)")
 _LETTER = "[a-zß-ʯͰ-֏]"  # Latin, Greek, Cyrillic or Armenian, folded and without its accents
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _PLURAL = re.compile(r"s(?=\0)(?<=[a-z]{2}[a-rt-z]s)")
@@ -63,37 +63,43 @@ class Forms:
 def describe(surfaces: list[str], tags: list[str], readings: list[str], lemmas: list[str]) -> Forms:
     """The forms with these fields, as numbers."""
     # All the strings go through each step as one, with a NUL after each.
-    normal = unicodedata.normalize("NFKC", "\0".join([*surfaces, ""]))
-    folded = normal.casefold()
-    classes = {tag: universal_class(tag) for tag in set(tags)}
-    shapes = map(_SHAPE.fullmatch, normal.split("\0")[:-1])
+    normal = unicodedata.normalize("NFKC", _joined(surfaces))
+    folded, normal_words = normal.casefold(), normal.split("\0")[:-1]
+
+    shapes = map(_SHAPE.fullmatch, normal_words)
     shape = np.array([match.lastindex if match else 0 for match in shapes], np.uint8)
-    pos = np.array([classes[tag] for tag in tags], np.uint8)
-    pos[(pos == 0) & (shape == 0)] = universal_class("PUNCT")
-    spoken = [s if s.isascii() else r or s for s, r in zip(normal.split("\0"), readings)]
-    sound = np.frombuffer(_romanise("\0".join([*spoken, ""])).encode(), np.uint8)
-    ends = np.flatnonzero(sound == 0)
+    number_of_tag = {tag: number for number, tag in enumerate(set(tags))}
+    tag_numbers = np.array([number_of_tag[tag] for tag in tags], np.intp)
+    pos = np.array(list(map(universal_class, number_of_tag)), np.uint8)[tag_numbers]
+    is_untagged_symbol = (pos == universal_class("X")) & (shape == SHAPES.index("other"))
+    pos[is_untagged_symbol] = universal_class("PUNCT")
+
+    spoken = [w if w.isascii() else reading or w for w, reading in zip(normal_words, readings)]
+    sound = np.frombuffer(_romanise(_joined(spoken)).encode(), np.uint8)
+    sound_ends = np.flatnonzero(sound == 0) - np.arange(len(surfaces))  # once the NULs are gone
     return Forms(
         surfaces=pack_strings(surfaces),
         readings=pack_strings(readings),
         lemmas=pack_strings(lemmas),
         length=np.array([len(surface) for surface in surfaces], np.int32),
-        surface=hash_strings(surfaces),
-        word=hash_joined(folded),
-        stem=hash_joined(_ENDING.sub("", folded)),
-        lemma_stem=hash_joined(_stem_lemmas(lemmas)),
-        tag=hash_strings(tags),
+        surface=hash_words(_joined(surfaces)),
+        word=hash_words(folded),
+        stem=hash_words(_ENDING.sub(r"\1", folded)),
+        lemma_stem=hash_words(_stem_lemmas(_joined(lemmas))),
+        tag=hash_words(_joined(list(number_of_tag)))[tag_numbers],
         pos=pos,
         shape=shape,
         sound=sound[sound != 0],
-        sound_bounds=np.r_[0, ends - np.arange(len(ends))].astype(np.int32),
+        sound_bounds=np.append(0, sound_ends).astype(np.int32),
     )
 
 
-def _stem_lemmas(lemmas: list[str]) -> str:
-    """The stems, with a NUL after each."""
-    decomposed = unicodedata.normalize("NFKD", "\0".join([*lemmas, ""]))
-    plain = _ACCENT.sub("", decomposed).casefold()
+def _joined(strings: list[str]) -> str:
+    return "\0".join([*strings, ""])
+
+
+def _stem_lemmas(joined: str) -> str:
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", joined)).casefold()
     return _STEM.sub(r"\1", _PLURAL.sub("", plain))
 
 
