@@ -22,4 +22,12 @@ for command in (
     "report --model model -o report.html",
 ):
     assert main(command.split()) == 0, command
+for code, term, text in (
+    ("de", "Speicher", "Die Speicherressourcen."),
+    ("ko", "밸브", "밸브를 점검하십시오."),
+    ("zh", "安全阀", "请打开安全阀。"),
+):
+    Path("terms.csv").write_text(f"en,{code}\nit,{term}\n", encoding="utf-8")
+    Path("memory.tsv").write_text(f"en\t{code}\nSee it.\t{text}\n", encoding="utf-8")
+    assert main("check --glossary terms.csv --corpus memory.tsv -o found.xlsx".split()) == 0, code
 assert json.loads(Path("scores.json").read_text())["en"]["term_recall"]["score"] > 90

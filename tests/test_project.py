@@ -100,3 +100,18 @@ def test_the_docs_name_every_command_and_public_name():
         for name in constraint_extractor.__all__
         if not getattr(constraint_extractor, name) or name not in api
     ] == []
+
+
+def test_the_docs_links_lead_somewhere():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+        return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}
+
+    broken = [
+        (page.name, target, anchor)
+        for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+        for target, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text())
+        if not (linked := page.parent / (target or page.name)).exists()
+        or (anchor and anchor not in anchors(linked))
+    ]
+    assert broken == []
