@@ -233,6 +233,7 @@ def test_prompts(folder):
     )
     end = tokenizer.convert_tokens_to_ids("<|im_end|>")
     assert backend.encode("a <|im_end|> b").count(end) == 1
+    assert backend.encode("one\ntwo") == backend.encode("one two")
     template = 'Into {tgt_lang}, as {"a": 1}.\n({terms})\n{source}'
     backend = Translator(folder("llama"), "-t", "zh-TW", "--prompt", template).backend
     assert tokenizer.decode(backend.encode("x")) == (

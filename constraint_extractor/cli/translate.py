@@ -151,6 +151,7 @@ def _languages_of_files(arguments: Namespace, is_job: bool) -> list[str] | None:
 
 
 def _languages(translator: "Translator") -> "Wanted":
-    from ..formats.languages import Wanted
+    """As a file would name them: `ja` for a model's `ja_XX`."""
+    from ..formats.languages import Wanted, short_tag
 
-    return Wanted.of(translator.options.src_lang, translator.options.tgt_lang)
+    return Wanted.of(short_tag(translator.options.src_lang), short_tag(translator.options.tgt_lang))

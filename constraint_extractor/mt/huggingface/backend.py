@@ -49,6 +49,7 @@ class HuggingFaceBackend(TorchBackend):
 
     @override
     def encode(self, text: str, terms: Sequence[Term] = ()) -> Tokens:
+        text = " ".join(text.splitlines())  # the reply would end at its own first line break
         message, tokenizer = self._prompt.fill(text, terms), self._tokenizer
         if not self._chat:
             return tokenizer.encode(message, markers=not tokenizer.holds_marker(text))

@@ -63,8 +63,8 @@ def _with_language_tokens(
     tgt_code = require_code(tgt, list(tokens), "--tgt-lang")
     # mBART-25 has its language tokens last, and its decoder starts from one.
     if type(tokenizer).__name__ == "MBartTokenizer":
-        return src_code, tgt_code, [tokens[tgt_code]]
-    return src_code, tgt_code, [start, tokens[tgt_code]]
+        return src or src_code, tgt or tgt_code, [tokens[tgt_code]]
+    return src or src_code, tgt or tgt_code, [start, tokens[tgt_code]]
 
 
 def _marian(tokenizer: Any, src: str, tgt: str, template: str) -> tuple[str, str, str]:
