@@ -49,9 +49,8 @@ class Examples:
             marked = _marked(self.labelled, language)
             marks = _counts(marked, candidates)
             phrases, _ = candidates.find(marked.text)
-            if not _is_sample(
-                marked, phrases, default.logits(features) > _LIKELY_LOGIT, candidates
-            ):
+            is_likely = default.logits(features) > _LIKELY_LOGIT
+            if not _is_sample(marked, phrases, is_likely, candidates):
                 rows = np.flatnonzero((_counts(phrases, candidates) > 0) & is_described)
                 is_term = (marks > 0) | is_known
                 return Lesson(default.fitted(features[:, rows], is_term[rows]), is_known, False)

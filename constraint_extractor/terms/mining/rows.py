@@ -20,7 +20,8 @@ from .translations import LEAST_CONFIDENCE, Row, Term, Translations
 # A term's merit is its termhood times a power of its frequency. Each further segment makes a
 # translation surer, but says little more of a bare candidate until there are many.
 _FREQUENCY_POWER = 0.45
-_BENEFIT_OF_THE_DOUBT = 1.5  # added to a logit: among likely terms, the frequency decides
+# Added to the logit of termhood, so that among likely terms the frequency decides.
+_BENEFIT_WITH_TRANSLATIONS, _BENEFIT_ALONE = 2.2, 1.2
 _MANY_SEGMENTS = 20
 _UNTRANSLATED_DELAY = 200  # places by which a term that stays as it is moves down
 
@@ -54,7 +55,8 @@ def _terms(findings: Findings, languages: Sequence[Language]) -> Iterator[tuple[
     spellers = list(map(Speller, languages, counted.spellings, counted.tallies[1:]))
     translations = Translations(findings.pairs, *spellers) if findings.pairs else None
     bounds = findings.shortlist.bounds.tolist()
-    termhood = sigmoid(findings.logits + _BENEFIT_OF_THE_DOUBT).tolist()
+    benefit = _BENEFIT_WITH_TRANSLATIONS if translations else _BENEFIT_ALONE
+    termhood = sigmoid(findings.logits + benefit).tolist()
     confidence = np.maximum(findings.confidence, LEAST_CONFIDENCE).tolist()
     is_name = (source["capitalised"] > 0.5).tolist()
     classes = np.select([source["noun"] > 0.5, source["verb"] > 0.5], ["NOUN", "VERB"], "").tolist()

@@ -48,9 +48,11 @@ WEIGHTS_WITH_TRANSLATIONS = WEIGHTS_ALONE | {
 }
 USUAL_FREQUENCY = 4.0  # Zipf
 _USUAL_SHARE, _USUAL_CONSISTENCY = 0.6, 0.8
-_PULL = 8.0  # towards the weights above, when examples change them
-_SAMPLE_PULL = 30.0  # a sample is biased in ways that nothing shows
-_PULL_OF_THE_BIAS = 0.1
+_BIAS, *_OF_FREQUENCY = map(
+    list(WEIGHTS_ALONE).index, ("bias", "log uses of a phrase", "log uses of a word", "used once")
+)
+# How hard the weights above pull when examples change them. A sample may be lopsided.
+_PULL, _SAMPLE_PULL, _NO_PULL = 8.0, 20.0, 0.1
 _MOST_UNKNOWN = 50_000  # candidates that known terms are set against
 
 
@@ -101,20 +103,25 @@ class Termhood:
         """For each term of such a table."""
         return (self.weights.astype(np.float32) @ features).astype(np.float32)
 
-    def fitted(self, features: np.ndarray, is_term: np.ndarray, pull: float = _PULL) -> "Termhood":
-        """Moved towards examples, each of which is or is not a term. The bias moves freely."""
-        pulls = np.r_[_PULL_OF_THE_BIAS, np.full(len(features) - 1, pull)]
+    def fitted(self, features: np.ndarray, is_term: np.ndarray) -> "Termhood":
+        """Moved towards examples, each of which is or is not a term."""
+        pulls = np.full(len(features), _PULL)
+        pulls[_BIAS] = _NO_PULL
         return Termhood(fit_logistic(features, is_term, self.weights, pulls))
 
     def fitted_to_sample(self, features: np.ndarray, is_known: np.ndarray) -> "Termhood":
-        """Moved towards what sets known terms apart from all the candidates.
+        """Moved towards what sets known terms apart from other candidates that are as frequent.
 
-        How few they are says nothing of how many terms there are, so the mean logit stays.
+        People know the frequent terms first, so that teaches nothing. Nor does the size of the
+        sample say how many terms there are, so the mean logit stays.
         """
         if not is_known.any():
             return self
         unknown = np.flatnonzero(~is_known)
         rows = np.r_[np.flatnonzero(is_known), unknown[:: len(unknown) // _MOST_UNKNOWN + 1]]
-        weights = self.fitted(features[:, rows], is_known[rows], _SAMPLE_PULL).weights
-        weights[0] -= (weights - self.weights) @ features[:, rows].mean(axis=1)
-        return Termhood(weights)
+        pulls = np.full(len(features), _SAMPLE_PULL)
+        pulls[[_BIAS, *_OF_FREQUENCY]] = _NO_PULL
+        change = fit_logistic(features[:, rows], is_known[rows], self.weights, pulls) - self.weights
+        change[_OF_FREQUENCY] = 0
+        change[_BIAS] -= change @ features[:, rows].mean(axis=1)
+        return Termhood(self.weights + change)
