@@ -70,7 +70,7 @@ def train(
     mining = mine(job, settings, examples)
     if drift := find_drift(*mining.linked.T):
         _log.warning(describe_drift(drift, screen, shards))
-    if not len(mining.mined.frequency):
+    if not (trained or len(mining.mined.frequency)):
         raise InputError("no term was found; give a larger corpus")
     extractor, history = trained or _without_labels(job, mining, held_out, settings)
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from .base import Genders, Grammar, Word, before_function_word
 
+_NO_PLURAL = 1.3  # Zipf: a noun's plural is seldom rarer than this beside its singular
+
 
 class Romance(Grammar):
     """A noun and its adjectives take an s in the plural."""
@@ -25,6 +27,8 @@ class Romance(Grammar):
         texts = [word.surface for word in words]
         if words[0].pos == "VERB":
             return [words[0].lemma, *texts[1:]]
+        if words[0].lemma.endswith("s"):
+            return texts  # `données importées` has no singular
         size = before_function_word(words)
         return [*map(self._singular, words[:size]), *texts[size:]]
 
@@ -58,6 +62,9 @@ class French(Romance):
             return "X" if is_noun else "ADV"
         if not lemma.endswith(("er", "ir", "re")):
             return "X"
+        if lower != lemma and lower.endswith("e") and not lower.endswith(("ée", "ive")):
+            frequency = self.language.frequency  # `renvoie` is a verb, but `mise` has a plural
+            return "VERB" if frequency(lower + "s") < frequency(lower) - _NO_PLURAL else "X"
         if lower != lemma:
             return "VERB" if lower.endswith(("ez", "ent", "ons", "ait", "ra", "ront", "t")) else "X"
         second_persons = (lemma[:-2] + ending for ending in ("ez", "issez", "sez"))

@@ -22,7 +22,7 @@ from .survey import Votes, survey_pairs, survey_source
 from .table import Mined
 from .termhood import Termhood, describe
 
-_FRAGMENT = 0.9  # a phrase that is never free, and this often in one longer phrase, is no term
+_FRAGMENT = 0.9  # share of a fragment's uses that are in one longer phrase
 _LEAST_SINGLE = 0.06  # termhood of a phrase that is used once
 _MOST_SINGLES = 50_000
 _LEAST_TERM_USES = 0.02  # termhood times uses, of a phrase of several words
@@ -64,13 +64,17 @@ class _Judged:
         language: Language,
     ) -> "_Judged":
         lesson = examples.teach(features, candidates, language)
-        is_fragment = (
-            (source["free"] == 0) & (source["nested"] >= _FRAGMENT) & (source["words"] > 1)
-        )
         termhood = sigmoid(Termhood.default(features).logits(features))
-        is_wanted = ~is_fragment & _is_worth_a_row(source, np.nan_to_num(termhood))
+        is_wanted = ~_is_fragment(source) & _is_worth_a_row(source, np.nan_to_num(termhood))
         is_wanted |= lesson.is_known
         return cls(candidates, source, lesson, lesson.termhood.logits(features), is_wanted)
+
+
+def _is_fragment(source: Columns) -> np.ndarray:
+    """A noun is never one, as it names something by itself."""
+    is_bound_phrase = (source["words"] > 1) & (source["free"] == 0)
+    is_modifier = (source["modifier"] > 0.5) & (source[USES] > 2)
+    return (is_bound_phrase | is_modifier) & (source["nested"] >= _FRAGMENT)
 
 
 def _is_worth_a_row(source: Columns, termhood: np.ndarray) -> np.ndarray:

@@ -139,7 +139,8 @@ class _Counter:
         phrases, numbers = self._candidates.find(src)
         terms = self._term_rows[numbers]
         phrases, terms = phrases[terms >= 0], terms[terms >= 0]
-        is_plain = phrases.total(src.is_inflected) == 0
+        has_plurals = src.language.has_spaces and not src.language.has_particles
+        is_plain = (phrases.total(src.is_inflected) == 0) & has_plurals
         spelt = [self.spellings[0].count(phrases, terms, is_plain)]
 
         _, uses = np.unique(terms << _LINE_BITS | phrases.line, return_index=True)  # one a segment

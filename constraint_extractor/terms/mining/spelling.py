@@ -27,7 +27,9 @@ class Spelling(NamedTuple):
 
     uses: int
     inside: int  # uses that do not open a sentence
-    plain: int  # uses where the source term is in its dictionary form
+    plain: (
+        int  # uses where the source term shows that it is singular
+    )
     text: str
     words: tuple[Word, ...]
 
@@ -106,11 +108,11 @@ class Speller:
         if len(words) > 1:
             is_title = words[0].surface.istitle() and last.surface.istitle()
             return is_title and spellings[0].inside > 0 and not self._grammar.capitalises_nouns
-        if pos not in ("NOUN", "") or last.pos not in _NOMINAL:
+        if pos not in ("NOUN", "") or last.pos not in _NOMINAL or self._grammar.declines_nouns:
             return False
         has_one_form = len({spelling.text.casefold() for spelling in spellings}) == 1
-        is_telling = is_translation and has_one_form and not self._grammar.declines_nouns
-        if is_telling and sum(spelling.plain for spelling in spellings) >= _FIXED_USES:
+        for_plain_sources = sum(spelling.plain for spelling in spellings)
+        if is_translation and has_one_form and for_plain_sources >= _FIXED_USES:
             return True
         frequency = self._language.frequency
         return frequency(last.surface) > max(frequency(last.lemma), _RARE) + _FIXED_MARGIN

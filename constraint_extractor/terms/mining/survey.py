@@ -156,7 +156,7 @@ def observe_source(phrases: Phrases, numbers: np.ndarray, candidates: Candidates
         "capitalised": phrases.is_capitalised,
         "links": phrases.total(text.role == Role.LINK),
         "participles": phrases.total(text.role == Role.PARTICIPLE) * ~is_word,
-        "no noun phrase": ~is_word & ~phrases.is_noun_phrase,
+        "no noun phrase": np.where(is_word, text.is_vague[start], ~phrases.is_noun_phrase),
         "common modifier": (phrases.total(is_common_modifier) > 0) & ~is_word,
         "general frequency": phrases.mean(text.general_frequency),
         "keyness": phrases.mean(corpus_frequency - text.general_frequency),
