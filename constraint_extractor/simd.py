@@ -172,4 +172,4 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.cttz(values[0], ir.Constant(ir.IntType(1), False))
 
-    return types.uint64(types.uint64), generate
+    return types.int64(types.int64), generate

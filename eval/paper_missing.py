@@ -39,10 +39,12 @@ TABLE_3 = {
 
 
 def pairs(name: str) -> list[tuple[str, str]]:
+    """One split of the corpus."""
     return list(zip(read_lines(TANAKA / f"{name}.ja"), read_lines(TANAKA / f"{name}.en")))
 
 
 def lstm(name: str, step: int) -> Path:
+    """The folder of an attention LSTM that writes from the left, or with the step -1 backwards."""
     if not (WORK / name / "model.pt").exists():
         corpus = ((src, " ".join(tgt.split(" ")[::step])) for src, tgt in pairs("train"))
         train_translation_model(corpus, WORK / name, Recipe("ja", "en", "lstm", 0, 2500))
@@ -50,6 +52,7 @@ def lstm(name: str, step: int) -> Path:
 
 
 def main() -> None:
+    """Print the tables, and write the report."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--thot-python", default=sys.executable, help="a Python that has sil-machine[thot]"

@@ -8,11 +8,12 @@ LISTS holds dev.ja, dev.en, devtest.ja, devtest.en, test.ja and test.en.
 """
 
 import argparse
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from constraint_extractor import Cache, Wanted, Workers, read_corpus, read_labelled, score_terms
 from constraint_extractor.corpus.shards import analyse_corpus
+from constraint_extractor.records import Sentence
 from constraint_extractor.terms.hmm.training import train_stages
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.settings import PAPER, HmmRecipe
@@ -26,7 +27,7 @@ IN_THE_PAPER = [  # English, then Japanese
     (57.9, 49.3, 53.3, 54.0, 53.8, 53.9),
     (59.0, 50.0, 54.1, 55.0, 56.0, 55.5),
 ]
-VARIANTS = {
+VARIANTS: dict[str, dict] = {
     "default": {},
     "mask inside the recursion": {"masking": "inside"},
     "no mask": {"masking": "none"},
@@ -36,9 +37,54 @@ VARIANTS = {
     "gamma is only the mask": {"weighted": False},
     "EM from uniform emissions": {"anchored": False},
 }
+HEADER = ["", "en P", "en R", "en F1", "ja P", "ja R", "ja F1"]
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A corpus with its labelled sentences."""
+
+    job: Job
+    seed: list[Sentence]
+    dev: list[Sentence]
+    test: list[Sentence]
+
+    def rows(self, recipe: HmmRecipe, gold: list[Sentence]) -> list[list]:
+        """Each stage's name, and its scores on `gold`."""
+        seed, dev, scored = (
+            Labelled.of(sentences, PAPER_ANALYSERS, self.job.cache)
+            for sentences in (self.seed, self.dev, gold)
+        )
+        sides, rows = scored.shard.load(), []
+        for stage in train_stages(self.job, seed, dev, recipe):
+            counts = score_terms(gold, stage.extractor.find(*sides).sentences(*sides))
+            row: list = [stage.name]
+            for side in (counts["tgt"], counts["src"]):
+                row += [side.precision, side.recall, side.f1]
+            rows.append(row)
+        return rows
+
+    def last_scores(self, recipe: HmmRecipe, gold: list[Sentence]) -> list[float]:
+        """Those of the last stage."""
+        return self.rows(recipe, gold)[-1][1:]
+
+
+def load(arguments: argparse.Namespace) -> Experiment:
+    """ASPEC if it is given, and else Kyoto."""
+    if aspec := arguments.aspec:
+        pairs = read_corpus(aspec / "train" / "train-1.txt", Wanted("ja", "en")).pairs
+        splits = []
+        for name in ("dev", "devtest", "test"):
+            lists = [arguments.lists / f"{name}.{code}" for code in ("ja", "en")]
+            splits.append(read_labelled([aspec / name / f"{name}.txt", *lists]))
+    else:
+        pairs, splits = kyoto_pairs(arguments.pairs), list(map(split, ("seed", "dev", "test")))
+    job = Job(analyse_corpus(pairs, PAPER_ANALYSERS, Workers(), Cache()), Workers(), Cache())
+    return Experiment(job, *splits)
 
 
 def main() -> None:
+    """Print the table that the options ask for."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--aspec", type=Path)
     parser.add_argument("--lists", type=Path)
@@ -46,68 +92,28 @@ def main() -> None:
     parser.add_argument("--variants", action="store_true", help="compare the open choices on dev")
     parser.add_argument("--giza", action="store_true", help="compare the two aligners in the loop")
     arguments = parser.parse_args()
-    if aspec := arguments.aspec:
-        pairs = read_corpus(aspec / "train" / "train-1.txt", Wanted("ja", "en")).pairs
-        splits = [
-            read_labelled(
-                [
-                    aspec / name / f"{name}.txt",
-                    *(arguments.lists / f"{name}.{code}" for code in ("ja", "en")),
-                ]
-            )
-            for name in ("dev", "devtest", "test")
-        ]
-    else:
-        pairs, splits = kyoto_pairs(arguments.pairs), list(map(split, ("seed", "dev", "test")))
-    job = Job(analyse_corpus(pairs, PAPER_ANALYSERS, Workers(), Cache()), Workers(), Cache())
-    seed, dev, test = (Labelled.of(each, PAPER_ANALYSERS, job.cache) for each in splits)
+    experiment = load(arguments)
 
-    def rows(
-        job: Job, recipe: HmmRecipe, data: Labelled = test, gold: list = splits[2]
-    ) -> list[list]:
-        found, sides = [], data.shard.load()
-        for stage in train_stages(job, seed, dev, recipe):
-            counts = score_terms(gold, stage.extractor.find(*sides).sentences(*sides))
-            found.append(
-                [
-                    stage.name,
-                    *(
-                        v
-                        for c in (counts["tgt"], counts["src"])
-                        for v in (c.precision, c.recall, c.f1)
-                    ),
-                ]
-            )
-        return found
-
-    header = ["", "en P", "en R", "en F1", "ja P", "ja R", "ja F1"]
     if arguments.variants:
-        last = (
-            rows(job, replace(HmmRecipe(rounds=1), **change), dev, splits[1])[-1]
-            for change in VARIANTS.values()
-        )
-        show(
-            "One round of hmm-aligned, on dev",
-            header,
-            [[name, *row[1:]] for name, row in zip(VARIANTS, last)],
-        )
+        rows = [
+            [name, *experiment.last_scores(HmmRecipe(rounds=1, **change), experiment.dev)]
+            for name, change in VARIANTS.items()
+        ]
+        show("One round of hmm-aligned, on dev", HEADER, rows)
     elif arguments.giza:
-        both = {"built-in": job, "GIZA++": replace(job, giza=True)}
-        show(
-            "hmm-aligned, on test",
-            header,
-            [[name, *rows(each, HmmRecipe())[-1][1:]] for name, each in both.items()],
-        )
+        with_giza = replace(experiment, job=replace(experiment.job, giza=True))
+        rows = [
+            [name, *each.last_scores(HmmRecipe(), each.test)]
+            for name, each in (("built-in", experiment), ("GIZA++", with_giza))
+        ]
+        show("hmm-aligned, on test", HEADER, rows)
     else:
-        ours = rows(job, HmmRecipe())
-        show("Our defaults, on test", header, ours)
-        show("The paper's recipe, on test", header, rows(job, PAPER))
-        corpus = "ASPEC" + ", another corpus" * (not aspec)
-        show(
-            f"As printed in the paper ({corpus})",
-            header,
-            [[row[0], *each] for row, each in zip(ours, IN_THE_PAPER)],
-        )
+        ours = experiment.rows(HmmRecipe(), experiment.test)
+        show("Our defaults, on test", HEADER, ours)
+        show("The paper's recipe, on test", HEADER, experiment.rows(PAPER, experiment.test))
+        corpus = "ASPEC" if arguments.aspec else "ASPEC, another corpus"
+        printed = [[row[0], *scores] for row, scores in zip(ours, IN_THE_PAPER)]
+        show(f"As printed in the paper ({corpus})", HEADER, printed)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ TUNING_SENTENCES, TUNING_STEPS = 150, 40  # Thot's own 1,000 and 100 take hours
 
 
 def main(train_src: str, train_tgt: str, test_src: str, output: str) -> None:
+    """Train, tune briefly, and translate."""
     corpus = TextFileTextCorpus(train_src).align_rows(TextFileTextCorpus(train_tgt))
     with tempfile.TemporaryDirectory() as folder:
         parameters = ThotSmtParameters(f"{folder}/tm/src_trg", f"{folder}/lm/trg.lm")

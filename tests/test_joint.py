@@ -109,3 +109,10 @@ def test_a_repeated_term_gives_candidates_in_proportion(extractor, pair):
     found = candidates(extractor, (pair[0] * 2000, pair[1] * 2000))
     tokens = sum(len(side.tokens) for side in found.sides)
     assert len(found.line) <= tokens and len(found.spans[1].key) <= tokens
+
+
+@pytest.mark.parametrize("pair", [("", ""), ("制御盤", ""), ("", "control panel"), ("。", ".")])
+def test_a_pair_with_nothing_to_find(extractor, pair):
+    sides = [analyse(name, [text]) for name, text in zip(("sudachi", "english"), pair)]
+    (sentence,) = extractor.find(*sides).sentences(*sides)
+    assert (sentence.src, sentence.tgt, sentence.terms) == (*pair, ())

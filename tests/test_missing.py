@@ -1,4 +1,5 @@
 import json
+import random
 from itertools import permutations
 
 import numpy as np
@@ -105,3 +106,17 @@ def test_a_third_language_with_markup():
     found, _ = missing_words([], ("english", "words:de"), "de", test=pairs, systems=systems)
     assert found.candidates[0].word == "die" and found.systems["same"].edits == 0
     assert found.systems["bare"].classes["determiner"]["insertion"] == len(pairs)
+
+
+def test_one_long_line_has_the_missing_words_of_its_sentences():
+    generator = random.Random(0)
+    lines = [generator.sample(range(2000), generator.randint(3, 20)) for _ in range(800)]
+    src = " ".join(" ".join(f"s{k}" for k in line) + " ." for line in lines)
+    # Only the first half has articles, so the true links leave the diagonal.
+    tgt = " ".join(
+        "the " * (n < 400) + " ".join(f"t{k}" for k in line) + " ." for n, line in enumerate(lines)
+    )
+    found, _ = missing_words([(src, tgt)], ("tokenized", "tokenized"), top=2)
+    assert found.candidates[0].word == "the"
+    assert all(other.score < 0.01 for other in found.candidates[1:])
+    assert found.candidates[0].score > 0.5

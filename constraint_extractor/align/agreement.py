@@ -160,14 +160,14 @@ def _list_links(
         for block in range(lengths[0] // WIDTH + 1):
             bits = above(of_tgt, (j - 1) * ROW + block * WIDTH, half)
             while bits:
-                marks[block * WIDTH + np.int64(lowest_bit(bits)), j // WIDTH] |= 1 << j % WIDTH
+                marks[block * WIDTH + lowest_bit(bits), j // WIDTH] |= 1 << j % WIDTH
                 bits &= bits - 1
     for i in range(1, lengths[0] + 1):
         for block in range(lengths[1] // WIDTH + 1):
             bits = above(of_src, (i - 1) * ROW + block * WIDTH, half) | marks[i, block]
             marks[i, block] = 0
             while bits:
-                j = block * WIDTH + np.int64(lowest_bit(bits))
+                j = block * WIDTH + lowest_bit(bits)
                 bits &= bits - 1
                 link = links[size]
                 link["src"], link["tgt"] = starts[0] + i - 1, starts[1] + j - 1

@@ -50,7 +50,7 @@ class Aligner:
     def expect(self, src: Words, tgt: Words, kind: Pass, counts: Counts) -> None:
         """The E-step: add a shard's expected counts to `counts`."""
         sides = self._encode(src, tgt)
-        jump_counts = np.zeros((2, (JUMP_CONTEXTS + 1) * kind.hmm, JUMP_COLUMNS), np.float32)
+        jump_counts = np.zeros((2, JUMP_CONTEXTS + 1, JUMP_COLUMNS), np.float32)
         for links in self._likely_links(src, tgt, sides, kind, jump_counts):
             count_links(links, sides, self.table, counts)
         if kind.hmm:
@@ -194,9 +194,11 @@ def _expect(aligner: Aligner, kind: Pass, is_last: bool, parts: Sequence[Part]) 
 
 def _maximise(aligner: Aligner, shares: list[Counts], threads: int) -> Aligner:
     """The M-step, on this machine, from each worker's counts."""
-    jumps = sum(share.jumps for share in shares)
-    src = _with_counts(aligner.src, sum(share.src_aligned for share in shares), jumps[0])
-    tgt = _with_counts(aligner.tgt, sum(share.tgt_aligned for share in shares), jumps[1])
+    jumps = reduce(np.add, (share.jumps for share in shares))
+    src_aligned = reduce(np.add, (share.src_aligned for share in shares))
+    tgt_aligned = reduce(np.add, (share.tgt_aligned for share in shares))
+    src = _with_counts(aligner.src, src_aligned, jumps[0])
+    tgt = _with_counts(aligner.tgt, tgt_aligned, jumps[1])
     ranges = _ranges(np.diff(aligner.table.rows), threads)
     rows = Workers(threads).map(partial(_maximise_rows, aligner, shares), ranges, "pruning pairs")
     return _joined(src, tgt, rows)

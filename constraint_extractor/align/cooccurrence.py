@@ -67,7 +67,8 @@ def cooccurring_pairs(src: Sets, tgt: Sets, src_words: range) -> WordPairs:
     together, met = np.zeros((2, len(tgt_lines) + 1), np.uint32)
     room = _PAIRS_PER_CALL + len(tgt_lines)
     found = WordPairs(*(np.empty(room, kind) for kind in (np.int32, np.int32, np.float32)))
-    parts, done = [], 0
+    parts: list[WordPairs] = []
+    done = 0
     while not parts or done < len(src_words):
         done, size = _associate(lines_of, done, tgt, tgt_lines, together, met, found)
         parts.append(WordPairs(*(column[:size].copy() for column in found)))

@@ -88,7 +88,12 @@ def model1_posteriors(trellis: Trellis, words: int, positions: int) -> None:
 
 @exact_kernel
 def hmm_posteriors(
-    trellis: Trellis, words: int, positions: int, jumps: Jumps, prune: float, counts: np.ndarray
+    trellis: Trellis,
+    words: int,
+    positions: int,
+    jumps: Jumps,
+    prune: np.float32,
+    counts: np.ndarray,
 ) -> None:
     """Fill `trellis.posteriors` by forward-backward.
 
@@ -111,7 +116,7 @@ def hmm_posteriors(
             for block in range(0, positions + 1, WIDTH):
                 bits = above(alpha, block, least)
                 while bits:
-                    origins[last] = np.uint64(block) + lowest_bit(bits)
+                    origins[last] = block + lowest_bit(bits)
                     last += np.uint64(1)
                     bits &= bits - 1
             least = np.float32(0)

@@ -19,6 +19,7 @@ _LEVELS = len(_LEVEL_BOUNDS) + 1
 _LEAST_STRENGTH = 0.15  # of the link to a token's partner
 _NO_PARTNER = -9  # a position that is far from every real one
 _FAR = 3  # a greater distance between two partners counts as this
+_STEP_VALUES = 5  # the room for a short step in a cue
 _ANY_LABEL = (1 << LABELS) - 1
 _IN_TERM = np.uint8(1 << BEGIN | 1 << INSIDE)
 
@@ -91,10 +92,10 @@ def _cues(
     step = partner - last_partner
     behind = np.minimum(np.abs(step), _FAR)
     ahead = np.minimum(np.abs(padded_partner[2:] - partner), _FAR)
-    short_step = np.where(np.abs(step) < 2, step + 2, 0)
+    short_step = np.where(np.abs(step) <= 1, step + 2, 0)  # 1 to 3 for back, none or on
 
     cues = np.zeros((KINDS, len(partner)), np.uint8)
-    cues[0] = (termhood * _LEVELS + _level(strength)) * 5 + short_step
+    cues[0] = (termhood * _LEVELS + _level(strength)) * _STEP_VALUES + short_step
     cues[1] = (termhood * (_LEVELS + 1) + padded_termhood[:-2]) * (_FAR + 1) + behind
     cues[2] = (termhood * (_LEVELS + 1) + padded_termhood[2:]) * (_FAR + 1) + ahead
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...simd import exact_kernel, inlined_kernel, inner_kernel
-from .labels import BEGIN, INSIDE, LABELS, OUTSIDE, labels_of  # noqa: F401
+from .labels import BEGIN, INSIDE, LABELS, OUTSIDE
 
 NO_GAMMA = np.ones((0, LABELS), np.float32)
 _TINY = 1e-300

@@ -28,6 +28,7 @@ _FOLDS, _EPOCHS, _LEARNING_RATE = 5, 4, 0.1
 # Feature templates, by number: seven for each edge of a span, then those of the whole span.
 # A template and a value hash to a row of the weights, which models store.
 _WEIGHTS = 1 << 17
+_VALUE_FACTOR, _TEMPLATE_FACTOR, _DROPPED_BITS = 0x9E3779B1, 0x5BD1E995, 13
 _START, _END = range(2)
 _WORD, _NEIGHBOUR, _TAG_PAIR, _CONTEXT, _SHAPE_PAIR, _ALONE, _WORD_AND_ROLE = range(7)
 _PER_EDGE = 7
@@ -140,18 +141,28 @@ class _Allowed(NamedTuple):
 
 
 def _room_for_spans(tokens: Tokens, room: int) -> Spans:
-    columns = (np.empty(room, kind) for kind in (np.int32, np.int32, np.int64, np.float32))
-    return Spans(np.zeros(len(tokens.bounds), np.int64), *columns)
+    return Spans(
+        bounds=np.zeros(len(tokens.bounds), np.int64),
+        start=np.empty(room, np.int32),
+        end=np.empty(room, np.int32),
+        key=np.empty(room, np.int64),
+        logit=np.empty(room, np.float32),
+    )
 
 
 def _filled(spans: Spans) -> Spans:
-    return Spans(spans.bounds, *(column[: spans.bounds[-1]] for column in spans[1:-1]))
+    """Without the room that was not used."""
+    used = slice(spans.bounds[-1])
+    return Spans(
+        spans.bounds, spans.start[used], spans.end[used], spans.key[used], spans.logit[used]
+    )
 
 
 @inlined_kernel
 def _row(template: int, value: int) -> np.uint32:
     """The row of the weights for a feature."""
-    return np.uint32((value * 0x9E3779B1 + template * 0x5BD1E995) >> 13 & (_WEIGHTS - 1))
+    scattered = value * _VALUE_FACTOR + template * _TEMPLATE_FACTOR
+    return np.uint32((scattered >> _DROPPED_BITS) & (_WEIGHTS - 1))
 
 
 @exact_kernel

@@ -36,7 +36,7 @@ def best_rows(
 @exact_kernel
 def _select(values: np.ndarray, size: int, rank: int) -> float:
     """The value that `values[:size]` would have at `rank` if sorted, by quickselect."""
-    low, high = np.int64(0), size
+    low, high = 0, size
     while True:
         pivot = values[(low + high) // 2]
         # Move the smaller values to the front, with no branch to mispredict.

@@ -149,4 +149,4 @@ def _predict(splits: _Splits, table: np.ndarray, possible: np.ndarray, logits: n
                 for row in range(_BLOCK):
                     possible[row] &= spared if values[row] > threshold else np.uint32(_ALL_LEAVES)
             for row in range(len(sums)):
-                sums[row] += splits.leaves[tree, lowest_bit(possible[row])]
+                sums[row] += splits.leaves[tree, np.uint64(lowest_bit(possible[row]))]
