@@ -1,8 +1,9 @@
 """What a glossary of dictionary forms does to translations, at beam 5.
 
-`wmt` is WMT25's en-de terminology task with T5, `kyoto` is Kyoto's test set with three
-glossaries, and `chat` is a sample of WMT25 with SmolLM2. A line *doubles* a term if it has the
-term more often than both its source and its translation without terms.
+`wmt` is WMT25's en-de terminology task with T5, `kyoto` is Kyoto's test set with its gold
+terms and three glossaries, and `chat` is a sample of WMT25 with SmolLM2. A line *doubles* a term if it has the
+term more often than both its source and its translation without terms. A *run-on* is over
+twice as long as its reference.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from constraint_extractor import (
@@ -26,9 +28,10 @@ from constraint_extractor import (
 from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.languages.language import Language
-from constraint_extractor.matching.matcher import occurrences
+from constraint_extractor.matching.matcher import holds, occurrences
 from constraint_extractor.mt.translator import Translator
 
+from .checking import meets_wmt_rule
 from .data import KYOTO, PLAIN_MODEL, SHARED, WORK, kyoto_model, show, split
 
 TERMS = SHARED / "data" / "dictionary-terms"
@@ -83,12 +86,22 @@ def doubles(sentence: Sentence, line: str, plain: str, language: Language) -> bo
     )
 
 
+def terms_met(sentences: Sequence[Sentence], lines: Sequence[str], language: Language) -> float:
+    """The percentage of terms that are there: by WMT25's rule in German, else by the Matcher."""
+    has = meets_wmt_rule if language.code == "de" else partial(holds, language=language)
+    met = [
+        any(has(line, name) for name in (term.tgt, *term.alternatives))
+        for sentence, line in zip(sentences, lines)
+        for term in sentence.terms
+    ]
+    return 100 * sum(met) / len(met)
+
+
 def compare(title: str, sentences: Sequence[Sentence], tag: str, runs: dict[str, Run]) -> None:
     """The first run has no terms. Shares of lines are of those that have terms."""
     systems = {name: lines for name, (lines, _) in runs.items()}
     references = [[sentence.tgt or "" for sentence in sentences]]
-    metrics = [*_METRICS, "term_accuracy"]
-    scores = score_translations(systems, references, tag, sentences, metrics=metrics)
+    scores = score_translations(systems, references, tag, metrics=list(_METRICS))
     plain, language = next(iter(systems.values())), Language.of(tag)
     having = [k for k, sentence in enumerate(sentences) if sentence.terms]
     rows = []
@@ -96,8 +109,22 @@ def compare(title: str, sentences: Sequence[Sentence], tag: str, runs: dict[str,
         doubled = sum(doubles(sentences[k], lines[k], plain[k], language) for k in having)
         changed = sum(lines[k] != plain[k] for k in having)
         shares = [100 * count / len(having) for count in (doubled, changed)]
-        rows.append([name, *(scores[name][metric].score for metric in metrics), *shares, seconds])
-    header = ["", *_METRICS.values(), "terms met, %", "doubled, %", "changed, %", "CPU s"]
+        run_ons = sum(
+            len(line.split()) > 2 * len(reference.split())
+            for line, reference in zip(lines, references[0])
+        )
+        met = terms_met(sentences, lines, language)
+        row = [scores[name][metric].score for metric in _METRICS]
+        rows.append([name, *row, met, *shares, run_ons, seconds])
+    header = [
+        "",
+        *_METRICS.values(),
+        "terms met, %",
+        "doubled, %",
+        "changed, %",
+        "run-ons",
+        "CPU s",
+    ]
     show(f"{title}: {len(sentences):,} lines, {len(having):,} with terms", header, rows)
     write_lines(WORK / f"{title.replace('/', ' ')}.tsv", map("\t".join, zip(*systems.values())))
 
@@ -126,9 +153,11 @@ def chat(every: int) -> None:
 
 
 def kyoto(every: int, mined: str | None) -> None:
-    """Kyoto's test set. The labels come from the lexicon, but no score here uses them."""
+    """Kyoto's test set: with its gold terms, which see the reference, and with three glossaries."""
     gold, translator = split("test")[::every], Translator(PLAIN_MODEL)
     plain = run(translator, without_terms(gold))
+    bare = [replace(each, terms=tuple(Term(None, t.tgt) for t in each.terms)) for each in gold]
+    compare("Kyoto, gold", bare, "en", {"no terms": plain, "bare terms": run(translator, bare)})
     files = {"kyoto-30.csv": TERMS / "kyoto-30.csv", "lexicon-half.tsv": KYOTO / "lexicon-half.tsv"}
     for name, file in (files | {"mined": mined}).items():
         if file:

@@ -14,20 +14,20 @@ from .hypotheses import BEGINS, LENGTHENS, OUTSIDE, RESUMES, SPELLS, Candidates,
 
 
 class Policy(NamedTuple):
-    """How a constrained search spends its beam. Costs are in nats; `eval/tuning.py` sets them."""
+    """How a constrained search spends its beam. Costs are in nats; `eval/tuning.py` tries others."""
 
-    inner_share: float = 0.3  # of a small cost inside a term, the part that counts
+    inner_share: float = 0.5  # of a small cost inside a term, the part that counts
     inner_cap: float = 1.0  # past this, that cost grows only as its logarithm
     term_bonus: float = 3.0  # for each term begun
     bank_penalty: float = 3.0  # for each better hypothesis with as many terms begun
-    repeat_penalty: float = 0.7  # for repeating two tokens; twice this for three or more
+    repeat_penalty: float = 1.0  # for repeating two tokens; twice this for three or more
     overrun_penalty: float = 5.0  # for going on where the model would end
     surplus_penalty: float = 5.0  # for writing a term once too often
     ending_penalty: float = 1.0  # for a token that turns one form of a term into another
     transfer: float = 0.7  # of the own word's lead over a term, the part that the term is given
     own_word_penalty: float = 5.0  # for writing the word that a term replaces
     resume: float = 0.7  # as `transfer`, for the draft's next token just after the term
-    novelty_penalty: float = 0.5  # for a token that the draft does not have, or not as often
+    novelty_penalty: float = 0.4  # for a token that the draft does not have, or not as often
     credit_share: float = 1.0  # of the credit, the part that counts in the final rank
     stretch: float = 1.6  # times the length at which the model first ends: the most that helps
     window: float = 20.0  # a candidate this far behind the best is dropped
@@ -120,11 +120,12 @@ def _own_word_score(guides: Guides, offers: Offers, found: Candidates, k: int) -
 def _straying_penalty(
     policy: Policy, guides: Guides, prefix: np.ndarray, line: int, token: int
 ) -> float:
-    """For a token outside the terms that the draft does not account for."""
+    """For a token outside the terms that repeats a phrase, or that the draft lacks."""
     draft = guides.draft[line]
+    penalty = policy.repeat_penalty * _repeat_size(prefix, token)
     if _count(prefix, token) < _count(draft, token):
-        return 0.0
-    penalty = policy.novelty_penalty + policy.repeat_penalty * _repeat_size(prefix, token)
+        return penalty
+    penalty += policy.novelty_penalty
     if _count(guides.own_token[line], token):
         penalty += policy.own_word_penalty
     return penalty
