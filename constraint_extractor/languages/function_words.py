@@ -27,7 +27,7 @@ _CLASSES = {
 _OTHER_FUNCTION_WORDS = {
     "en": """and or but if so than then not be am is are was were been being have has had do does
         did will would can could may might shall should also 's""",
-    "ja": "する こと もの この その これ それ なる なり なっ る っ",
+    "ja": "する こと もの この その これ それ なる なり なっ る っ つ つの",
 }
 # By Universal part of speech. A word that is also a common noun or verb is left out.
 _TAGGED = {

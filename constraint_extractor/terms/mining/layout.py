@@ -33,6 +33,10 @@ class Layout:
     def _of_tokens(self, of_forms: list, kind: type = bool) -> np.ndarray:
         return np.array(of_forms, kind)[self.side.tokens]
 
+    def is_written(self, text: str) -> np.ndarray:
+        """Whether it is just this text."""
+        return self._of_tokens([word == text for word in self.side.surfaces])
+
     @cached_property
     def line(self) -> np.ndarray:
         """The line that the token is in."""
@@ -49,7 +53,7 @@ class Layout:
     def opens_sentence(self) -> np.ndarray:
         """Whether its place would give any word a capital."""
         opens = self.opens_line.copy()
-        opens[1:] |= self.is_stop | self._of_tokens([word == ":" for word in self.side.surfaces])
+        opens[1:] |= self.is_stop | self.is_written(":")
         return opens[:-1]
 
     @cached_property

@@ -44,12 +44,14 @@ def project(phrases: Phrases, tgt: Text, links: Links) -> Projection:
     kept = consistency >= least
 
     # `Sicherheitsgruppe` is no translation of `group` if `security group` has it too.
-    is_edge = phrases.text.is_edge
-    for before, after, is_open in ((1, 0, ~is_edge[phrases.start]), (0, 1, ~is_edge[phrases.end])):
-        rows = np.flatnonzero(is_open & kept)
+    src = phrases.text
+    words_meet = on_both_sides(src.is_content) & ~src.opens_line
+    for before, after, gap in ((1, 0, phrases.start), (0, 1, phrases.end)):
+        rows = np.flatnonzero(words_meet[gap] & kept)
         longer = phrases.start[rows] - before, phrases.end[rows] + after
         of_longer, its_consistency = linker.best_spans(*longer, is_free[rows])
-        is_as_good = (its_consistency > consistency[rows]) | tgt.language.has_compounds
+        may_be_joined = ~src.is_edge[gap[rows]] & tgt.language.has_compounds
+        is_as_good = (its_consistency > consistency[rows]) | may_be_joined
         rows = rows[(of_longer == spans[:, rows]).all(axis=0) & is_as_good]
         kept[rows] = _is_quoted(phrases[rows], tgt, spans[0, rows])
 
@@ -129,12 +131,13 @@ def _completed(phrases: Phrases, tgt: Text, end: np.ndarray) -> np.ndarray:
     src, last = phrases.text, phrases.end - 1
     kinds = {"VERB": src.is_verb, "ADV": src.role == Role.ADVERB, "NOUN": src.is_nominal}
     completed = end.copy()
-    for pos, lemmas in tgt.grammar.completions.items():
+    for pos, words in tgt.grammar.completions.items():
         follows = kinds[pos][last]
-        for offset, lemma in enumerate(lemmas):
-            is_next = np.append(tgt.is_one_of({lemma}) & ~tgt.opens_line[:-1], False)
+        for offset, word in enumerate(words):
+            is_word = tgt.is_one_of({word}) | tgt.is_written(word)
+            is_next = np.append(is_word & ~tgt.opens_line[:-1], False)
             follows &= is_next[np.minimum(end + offset, len(tgt))]
-        completed[follows] = end[follows] + len(lemmas)
+        completed[follows] = end[follows] + len(words)
     return completed
 
 

@@ -27,9 +27,7 @@ class Spelling(NamedTuple):
 
     uses: int
     inside: int  # uses that do not open a sentence
-    plain: (
-        int  # uses where the source term shows that it is singular
-    )
+    plain: int  # uses where the source term shows that it is singular
     text: str
     words: tuple[Word, ...]
 
