@@ -42,7 +42,7 @@ class PluginFlags(FairseqDataclass):
     terms: Optional[str] = _flag("for fairseq-generate: a file with each sentence's terms")
     term_separator: Optional[str] = _flag("append the terms to the source after this, such as ‖")
     append_only: bool = _flag("append the terms but do not enforce them", False)
-    fast: bool = _flag("int8 on the CPU: faster, and slightly worse", False)
+    fast: bool = _flag("int8 and a narrower search: slightly worse", False)
     no_fast_path: bool = _flag("run a transformer through fairseq's own forward", False)
 
 

@@ -120,7 +120,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TEMPLATE",
         help="what a Hugging Face model reads, with {source}, {terms}, {src_lang} and {tgt_lang}",
     )
-    add("--fast", action="store_true", help="int8 on the CPU: faster, and slightly worse")
+    add("--fast", action="store_true", help="int8 and a narrower search: slightly worse")
     add("--threads", type=int, metavar="N", help="default: all cores")
     add("--fp16", action="store_true", help="half precision, for a GPU")
     add("--cpu", action="store_true", help="use no GPU")
