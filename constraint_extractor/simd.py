@@ -70,6 +70,23 @@ def _scaled(builder: Any, block: Any, scale: Any) -> Any:
     return builder.fmul(builder.load(block, align=4), _broadcast(builder, scale))
 
 
+def _multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, in one step on a processor that can, whatever the kernel's options."""
+    name = f"llvm.fmuladd.v{WIDTH}f32" if a.type == _VECTOR else "llvm.fmuladd.f32"
+    kind = ir.FunctionType(a.type, [a.type] * 3)
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [a, b, c])
+
+
+@intrinsic
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, for three numbers."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _multiply_add(builder, *values)
+
+    return types.float32(types.float32, types.float32, types.float32), generate
+
+
 @intrinsic
 def fill(_: Any, y: Any, at_y: Any, value: Any, blocks: Any) -> Any:
     """y[at_y + k] = value, for k < blocks * WIDTH."""
@@ -98,8 +115,10 @@ def add_scaled(_: Any, y: Any, at_y: Any, x: Any, at_x: Any, scale: Any, blocks:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         for ys, xs in _blocks(context, builder, signature, values):
-            total = builder.fadd(builder.load(ys, align=4), _scaled(builder, xs, values[-2]))
-            builder.store(total, ys, align=4)
+            x, y = builder.load(xs, align=4), builder.load(ys, align=4)
+            builder.store(
+                _multiply_add(builder, x, _broadcast(builder, values[-2]), y), ys, align=4
+            )
 
     return _signature(types.void, [y, x], True), generate
 
@@ -140,8 +159,8 @@ def dot(_: Any, y: Any, at_y: Any, x: Any, at_x: Any, blocks: Any) -> Any:
         sums = cgutils.alloca_once(builder, _VECTOR)
         builder.store(_ZEROS, sums)
         for pointers in _blocks(context, builder, signature, values):
-            product = builder.fmul(*(builder.load(pointer, align=4) for pointer in pointers))
-            builder.store(builder.fadd(builder.load(sums), product), sums)
+            y, x = (builder.load(pointer, align=4) for pointer in pointers)
+            builder.store(_multiply_add(builder, y, x, builder.load(sums)), sums)
         total = builder.load(sums)
         for half in (8, 4, 2, 1):
             total = builder.fadd(total, _shuffle(builder, total, [k ^ half for k in range(WIDTH)]))

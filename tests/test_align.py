@@ -86,7 +86,7 @@ def test_hmm_against_enumeration(seed):
         posteriors[range(words), path] += p
         for jump in made:
             jump_counts[jump] += p
-    found, jumps = np.zeros_like(weights), hmm.Jumps(weights, weights.cumsum(1, float))
+    found, jumps = np.zeros_like(weights), hmm.Jumps(weights, weights.cumsum(1, float), True)
     hmm.hmm_posteriors(trellis, words, positions, jumps, np.float32(0), found)
     ours = trellis.posteriors[:words, 1 : positions + 1]
     np.testing.assert_allclose(ours, posteriors[:, 1:] / total, atol=1e-5)

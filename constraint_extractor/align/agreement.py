@@ -211,7 +211,7 @@ class Counts(NamedTuple):
     squares: np.ndarray  # (slots) the sum of the squares of those links; empty if not wanted
     src_aligned: np.ndarray  # (source words + 1) times that the word did not come from NULL
     tgt_aligned: np.ndarray
-    jumps: np.ndarray  # (2, contexts + 1, JUMP_COLUMNS), emitting the source, then the target
+    jumps: np.ndarray  # (2, contexts, buckets), emitting the source, then the target
 
 
 def count_links(

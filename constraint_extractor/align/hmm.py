@@ -21,6 +21,7 @@ from ..simd import (
     fill,
     lowest_bit,
     multiply,
+    multiply_add,
 )
 
 MAX_TOKENS = 400  # of one side; a longer pair is aligned piece by piece
@@ -31,13 +32,11 @@ _ONES = np.ones(ROW, np.float32)
 
 
 class Jumps(NamedTuple):
-    """A jump from `i` to `k` has the weight `weights[context, NO_JUMP + k - i]`.
+    """A jump from `i` to `k` has the weight `weights[context, NO_JUMP + k - i]`."""
 
-    The last context is that of the jump from the last word's position to the sentence's end.
-    """
-
-    weights: np.ndarray  # (contexts + 1, JUMP_COLUMNS) float32
+    weights: np.ndarray  # (contexts, JUMP_COLUMNS) float32
     cumulative: np.ndarray  # the running sums of each row, in float64
+    to_end: bool  # the last context is that of a last jump, to the end of the sentence
 
 
 class Trellis(NamedTuple):
@@ -102,7 +101,7 @@ def hmm_posteriors(
     """
     emission, null, contexts, posteriors, alpha, beta, product, scales = trellis[:8]
     origin_bounds, origins, normalisers, masses = trellis[8:]
-    weights, cumulative = jumps
+    weights, cumulative = jumps.weights, jumps.cumulative
     blocks = positions // WIDTH + 1
 
     # Forward. arrived[j, k] = Σ_i alpha[i] p(k | i), and alpha ∝ emission arrived + null alpha.
@@ -138,14 +137,16 @@ def hmm_posteriors(
         copy_scaled(alpha, 0, product, 0, 1, blocks)
 
     # The last jump, to the position after the sentence.
-    fill(beta, 0, 0, blocks)
-    for i in range(np.uint64(positions + 1)):
-        beta[i] = weights[-1, np.uint64(NO_JUMP + positions + 1) - i]
-    scale = np.float32(1) / dot(alpha, 0, beta, 0, blocks)
-    copy_scaled(beta, 0, beta, 0, scale, blocks)
-    if len(counts):
+    fill(beta, 0, 1, blocks)
+    if jumps.to_end:
+        from_start = np.uint64(NO_JUMP + positions + 1)  # the column of that jump from position 0
         for i in range(np.uint64(positions + 1)):
-            counts[-1, np.uint64(NO_JUMP + positions + 1) - i] += alpha[i] * scale
+            beta[i] = weights[-1, from_start - i]
+        scale = np.float32(1) / dot(alpha, 0, beta, 0, blocks)
+        copy_scaled(beta, 0, beta, 0, scale, blocks)
+        if len(counts):
+            for i in range(np.uint64(positions + 1)):
+                counts[-1, from_start - i] += alpha[i] * scale
 
     # Backward. beta[i] ∝ Σ_k p(k | i) emission[j, k] beta[k] + null[j] beta[i].
     for j in range(words - 1, -1, -1):
@@ -155,7 +156,8 @@ def hmm_posteriors(
         copy_scaled(beta, 0, beta, 0, null[j] * scales[j], blocks)
         for k in range(np.uint64(origin_bounds[j]), np.uint64(origin_bounds[j + 1])):
             start = contexts[j] * JUMP_COLUMNS + NO_JUMP - origins[k]
-            beta[origins[k]] += normalisers[k] * dot(product, 0, weights, start, blocks)
+            onward = dot(product, 0, weights, start, blocks)
+            beta[origins[k]] = multiply_add(normalisers[k], onward, beta[origins[k]])
             if len(counts):
                 add_scaled(counts, start, product, 0, masses[k], blocks)
 

@@ -108,5 +108,5 @@ def _side_is_whole(side: SideModel) -> bool:
         and all(array.shape == (len(keys) + 1,) for array in by_word)
         and all(np.all(np.isfinite(array) & (array >= 0)) for array in (*by_word, side.jumps))
         and np.all(side.occurrences[:-1] > 0)
-        and len(side.direction.jumps.weights) == JUMP_CONTEXTS + 1
+        and len(side.direction.jumps.weights) == JUMP_CONTEXTS + side.design.jumps_to_end
     )

@@ -81,9 +81,7 @@ class SideModel:
         is_long = np.abs(_JUMP_LENGTHS) >= _LONG_JUMP
         share_of_bucket = np.where(is_long, _LONG_JUMP / np.maximum(_JUMP_LENGTHS**2, 1), 1)
         weights = by_bucket.take(_BUCKET_OF_COLUMN, axis=1) * share_of_bucket
-        if not self.design.jumps_to_end:
-            weights = np.vstack([weights, np.ones(JUMP_COLUMNS)])
-        return Jumps(weights.astype(np.float32), weights.cumsum(axis=1))
+        return Jumps(weights.astype(np.float32), weights.cumsum(axis=1), self.design.jumps_to_end)
 
 
 def jumps_by_bucket(counts: np.ndarray) -> np.ndarray:
