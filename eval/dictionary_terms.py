@@ -1,9 +1,9 @@
 """What a glossary of dictionary forms does to translations, at beam 5.
 
 `wmt` is WMT25's en-de terminology task with T5, `kyoto` is Kyoto's test set with its gold
-terms and three glossaries, and `chat` is a sample of WMT25 with SmolLM2. A line *doubles* a term if it has the
-term more often than both its source and its translation without terms. A *run-on* is over
-twice as long as its reference.
+terms and three glossaries, and `chat` is a sample of WMT25 with SmolLM2. A line *doubles* a term
+if it has the term more often than both its source and its translation without terms. A *run-on* is
+over twice as long as its reference. The translations are written to eval/work.
 """
 
 import argparse

@@ -41,8 +41,10 @@ TEXTS = ["", "<unk>", " ", *(f" {word}" for word in WORDS), *string.ascii_letter
 class WordForWord(Backend):
     """Its n-th word translates the source's n-th; with `backwards`, the n-th from the end."""
 
-    def __init__(self, backwards=False):
-        self.vocabulary = Vocabulary(list(TEXTS), [0, 0, *[1] * (len(TEXTS) - 2)], EOS, UNK, True)
+    def __init__(self, backwards=False, spaced=True):
+        self.vocabulary = Vocabulary(
+            list(TEXTS), [0, 0, *[1] * (len(TEXTS) - 2)], EOS, UNK, True, spaced=spaced
+        )
         self.backwards, self.searches = backwards, 0
 
     def encode(self, text, terms=()):
@@ -240,6 +242,10 @@ def test_terms_are_met_inside_tags_and_in_any_sentence():
     assert "red old" in translate(line_of("<b>rote</b> alt wow. Schrein", "red old", "ancient"))
 
 
+def test_tags_may_be_nested_to_any_depth():
+    assert translate("<b>" * 2000 + "rote" + "</b>" * 2000) == "<b>" * 2000 + "red" + "</b>" * 2000
+
+
 def parts_of(text):
     return Counter(text[start:end] for start, end, *_ in Segment.of(text).protected)
 
@@ -262,7 +268,9 @@ def test_any_markup_comes_out_once_and_well_nested(seed):
     generator = random.Random(seed)
     sources = [random_markup(generator).strip() for _ in range(20)]
     lines = [line_of(source, *["red tomb"] * (k % 4 == 0)) for k, source in enumerate(sources)]
-    decoder = Decoder(WordForWord(seed % 2), DecodingSettings(beam=1 + seed % 2), "de", "en")
+    language = ["en", "ja", "ko"][seed % 3]
+    backend = WordForWord(backwards=seed % 2, spaced=language != "ja")
+    decoder = Decoder(backend, DecodingSettings(beam=1 + seed % 2), "de", language)
     for source, line, found in zip(sources, lines, decoder.translate(lines)):
         (text,) = found.texts
         assert found.outcome is Outcome.TRANSLATED and parts_of(text) == parts_of(source), line

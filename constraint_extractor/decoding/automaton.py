@@ -131,7 +131,7 @@ def _read(patterns: Patterns, alphabet: Alphabet, line: int, state: np.ndarray, 
         return False
     small = code
     if state[LAST] != LETTER and code < len(alphabet.small):
-        small = np.int64(alphabet.small[code])
+        small = int(alphabet.small[code])
     base = _match_base(patterns, line)
     for p in range(patterns.line_patterns[line], patterns.line_patterns[line + 1]):
         matched, start = state[base + p], patterns.first[p]

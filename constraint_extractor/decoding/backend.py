@@ -89,7 +89,8 @@ class Backend(ABC):
         for line, target in enumerate(targets):
             padded[line, 1 : len(target) + 1] = target
         scores = np.zeros((len(targets), lengths.max()), np.float32)
-        scorer, lines = self.scorer(sources), np.arange(len(targets))
+        scorer = self.scorer(sources)
+        lines: np.ndarray = np.arange(len(targets))
         for step in range(lengths.max()):
             parents = np.flatnonzero(lengths[lines] > step)
             lines = lines[parents]

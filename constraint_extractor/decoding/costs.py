@@ -14,7 +14,7 @@ from .hypotheses import BEGINS, LENGTHENS, OUTSIDE, RESUMES, SPELLS, Candidates,
 
 
 class Policy(NamedTuple):
-    """How a constrained search spends its beam. Costs are in nats; `eval/tuning.py` tries others."""
+    """How a constrained search spends its beam, in nats. `eval/tuning.py` tries other values."""
 
     inner_share: float = 0.5  # of a small cost inside a term, the part that counts
     inner_cap: float = 1.0  # past this, that cost grows only as its logarithm

@@ -21,7 +21,8 @@ from .draft import Draft
 from .line import Line
 from .line_terms import LineTerms
 from .markup import restore_markup
-from .masking import Masked, mask
+from .masked import Masked
+from .masking import mask
 from .passage import translate_passages, whole_passage
 from .reviser import Reviser
 from .settings import DecodingSettings

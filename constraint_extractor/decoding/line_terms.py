@@ -43,7 +43,7 @@ class LineTerms:
     banned_forms: tuple[str, ...] = ()  # in any form
 
     def __bool__(self) -> bool:
-        return bool(self.required or self.banned or self.banned_forms)
+        return bool(self.required) or self.has_bans
 
     @classmethod
     def of(
@@ -69,21 +69,34 @@ class LineTerms:
         return replace(bans, required=tuple(required))
 
     @property
+    def has_bans(self) -> bool:
+        """Whether any phrase is banned."""
+        return bool(self.banned or self.banned_forms)
+
+    @property
     def is_ordered(self) -> bool:
         """Whether some of the terms must come in their order."""
         return any(term.ordered for term in self.required)
 
-    def places(self, term: RequiredTerm, text: str) -> list[Span]:
-        """Where the text holds the term, in order and without overlap."""
-        found = [
-            span
-            for name in term.names
-            for span in occurrences(text, name, self.language, term.rule)
-        ]
-        places: list[Span] = []
-        for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
-            if not places or start >= places[-1][1]:
-                places.append((start, end))
+    def places(self, text: str) -> list[list[Span]]:
+        """For each term, where the text holds it, in order and without overlap.
+
+        A dictionary form that stands there letter for letter counts, whatever an analyser says.
+        """
+        inflecting = [term for term in self.required if term.rule is Rule.DICTIONARY_FORM]
+        names = tuple(dict.fromkeys(name for term in inflecting for name in term.names))
+        forms: dict[str, list[Span]] = {}
+        if names:
+            for _, start, end, number in _matcher(names, self.language).find_all([text]).rows():
+                forms.setdefault(names[number], []).append((start, end))
+        places = []
+        for term in self.required:
+            found = []
+            for name in term.names:
+                found += occurrences(text, name, self.language, Rule.LETTER_FOR_LETTER)
+                if term.rule is Rule.DICTIONARY_FORM:
+                    found += forms.get(name, [])
+            places.append(_in_turn(found))
         return places
 
     def _ends(self, term: RequiredTerm, text: str, position: int) -> list[int]:
@@ -120,8 +133,8 @@ class LineTerms:
     def are_met(self, text: str) -> bool:
         """Whether the text holds every term as often as it must in any case, and no ban."""
         end = 0  # of the term before
-        for term in self.required:
-            if len(self.places(term, text)) < term.times:
+        for term, places in zip(self.required, self.places(text)):
+            if len(places) < term.times:
                 return False
             if self.is_ordered:
                 ends = self._ends(term, text, end if term.ordered else 0)
@@ -166,6 +179,15 @@ class LineTerms:
 
 def _names(term: Term) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(str.strip, (term.tgt or "", *term.alternatives))))
+
+
+def _in_turn(spans: list[Span]) -> list[Span]:
+    """The spans from left to right without overlap; of two that start together, the longer."""
+    kept: list[Span] = []
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if not kept or start >= kept[-1][1]:
+            kept.append((start, end))
+    return kept
 
 
 def _check_limits(terms: Sequence[Term], banned: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from .batching import BatchedModel
 from .beam import Hypothesis
 from .draft import COVER, Draft
 from .line import Line
-from .masking import UNNUMBERED, Element, Masked
+from .masked import UNNUMBERED, Element, Masked
 from .passage import Passage
 from .projection import Projection, runs_of, written
 
@@ -40,10 +40,14 @@ def restore_markup(
     results = []
     for (line, masked, passage), each in zip(jobs, drops):
         draft = Draft.of(_restored(line, masked, passage, each, src_language), model.backend)
-        tokens, plain = draft.hypothesis.tokens, passage.draft.hypothesis
-        shares = [sum(plain.token_scores) / len(tokens)] * len(tokens)
-        results.append(replace(draft, hypothesis=Hypothesis(tokens, shares, plain.score)))
+        results.append(_with_shared_score(draft, passage.draft.hypothesis))
     return results
+
+
+def _with_shared_score(draft: Draft, scored: Hypothesis) -> Draft:
+    tokens = draft.hypothesis.tokens
+    shares = [sum(scored.token_scores) / len(tokens)] * len(tokens)
+    return replace(draft, hypothesis=Hypothesis(tokens, shares, scored.score))
 
 
 def _restored(
@@ -62,9 +66,9 @@ def _restored(
             changes[start - text[:start].endswith(" "), end] = ""
     whole = [
         span
-        for term in terms.required
+        for term, places in zip(terms.required, terms.places(text))
         if term.rule is Rule.LETTER_FOR_LETTER
-        for span in terms.places(term, text)
+        for span in places
     ]
     elements = _without_entities(masked.elements, text, whole, changes)
     projection = Projection(masked, passage, drops, whole, (src_language, terms.language))

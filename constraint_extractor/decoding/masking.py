@@ -8,90 +8,23 @@ import html
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import chain, count
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import chain, count, takewhile
 
 from ..markup import STANDS_FOR_A_WORD, Kind, Protected
-from ..matching.matcher import Rule
-from ..records import Sentence, Span, Term
+from ..records import Sentence, Term
 from ..segments import Segment
 from .copying import Copying
-from .line_terms import RequiredTerm
+from .masked import UNNUMBERED, Element, Masked, StandIn
 
 _MOST_STAND_INS = 50  # of a line; further parts are put back as tags are
 _DEEPEST = 50  # pairs inside each other; further ones are put back as single marks
 _FIRST_NUMBER = 37  # past the days of a month and the numbers that are written as words
-UNNUMBERED = re.compile(r"%[-+#0-9.*]*(?:hh?|ll?|z)?[a-zX@]|\{(?:[!:][^{}]*)?\}")
 # An inline code of XLIFF or TMX that does not say that it is a line break.
 _VARIABLE = re.compile(r"""<(?:x|ph)\s(?!.*(?:type=["']lb|&lt;br|\\n))""")
 _UNIT = re.compile(r"[A-Za-z]{1,2}(?![^\W_])")
+_BEFORE_A_WORD = " ([„“«\"'、。「（"
 _COUNTS = tuple("diuf")  # the ends of printf's placeholders for numbers
-
-
-@dataclass
-class Element:
-    """A pair of tags around `start:end` of the masked text; or a single mark, at `start`."""
-
-    opening: str
-    start: int
-    end: int
-    closing: str | None = None
-    children: list["Element"] = field(default_factory=list)
-    space_before: bool = False  # of a single mark, in the source
-    space_after: bool = False
-    shown: str = ""  # the character that the model sees for an entity
-    parts_words: bool = False  # as `<br/>` does
-
-
-class StandIn(NamedTuple):
-    """What the model sees in place of a protected part, and where in the masked text."""
-
-    name: str
-    original: str
-    span: Span
-
-
-@dataclass(frozen=True)
-class Masked:
-    """A sentence without its markup, and what is needed to put that back."""
-
-    sentence: Sentence
-    stand_ins: list[StandIn]
-    elements: list[Element]
-    access_keys: list[tuple[str, str]]  # each mark, and the letter after it
-    has_words: bool  # there is something to translate
-    in_order: list[str]  # the placeholders that a program fills by their order, such as `%s`
-    block_edges: set[int]  # where a paragraph, a cell or the like starts or ends
-    line_breaks: set[int]
-    tight_breaks: set[str]  # the tags that part words though no space stands beside them
-
-    @cached_property
-    def cuts(self) -> set[int]:
-        """Where the masked text had a mark."""
-        cuts, waiting = set(), list(self.elements)
-        while waiting:
-            element = waiting.pop()
-            cuts |= {element.start, element.end}
-            waiting += element.children
-        return cuts
-
-    def required(self) -> list[RequiredTerm]:
-        """The stand-ins as terms. Those for `in_order` keep their order."""
-        free = [each for each in self.stand_ins if not UNNUMBERED.match(each.original)]
-        chained = [each for each in self.stand_ins if each not in free]
-        return [
-            RequiredTerm(
-                (each.name,),
-                Rule.LETTER_FOR_LETTER,
-                1,
-                each.name,
-                (each.span,),
-                each in chained[1:],
-            )
-            for each in (*free, *chained)
-        ]
 
 
 def mask(sentence: Sentence, copying: Copying) -> Masked | None:
@@ -128,13 +61,6 @@ def mask(sentence: Sentence, copying: Copying) -> Masked | None:
     )
 
 
-def trimmed(text: str, span: Span) -> Span:
-    """A span without the spaces at its ends."""
-    inside = text[span[0] : span[1]]
-    start = span[0] + len(inside) - len(inside.lstrip())
-    return start, start + len(inside.strip())
-
-
 class _Masker:
     """Goes through a segment once, writing the masked text."""
 
@@ -161,6 +87,7 @@ class _Masker:
         self._numbers = map(str, count(_FIRST_NUMBER, 2))
 
     def run(self) -> None:
+        """Write the text, and note its parts."""
         nested = _well_nested(self.parts)
         k = 0
         while k < len(self.parts):
@@ -256,10 +183,11 @@ class _Masker:
         if part.kind is not Kind.BREAK or not _VARIABLE.match(self._text(part)):
             return False
         before, after = self._neighbours(part)
-        follows_word = self.characters[-1:] and self.characters[-1] not in " ([„“«\"'"
-        return not (
-            follows_word and (_is_glued(before) or not before.isalpha()) or _is_glued(after)
+        # A letter that is not glued is one of a script without spaces.
+        starts_word = (
+            not self.characters or self.characters[-1] in _BEFORE_A_WORD or before.isalpha()
         )
+        return starts_word and not _is_glued(before) and not _is_glued(after)
 
     def _note_spaces(self, element: Element, start: int, end: int) -> None:
         element.space_before = self.text[max(start - 1, 0) : start].isspace()
@@ -281,7 +209,7 @@ class _Masker:
         elif _is_glued(before) or _is_glued(after) or len(self.stand_ins) == _MOST_STAND_INS:
             self._single(part, " " if _is_glued(before) and _is_glued(after) else "")
         else:
-            is_number = part.kind is Kind.NUMBER or text[0] == "%" and text.endswith(_COUNTS)
+            is_number = part.kind is Kind.NUMBER or (text[0] == "%" and text.endswith(_COUNTS))
             names = chain([] if is_number else self._copying.names, self._numbers)
             self._stand_in(next(filter(self._is_free, names)), text)
 
@@ -322,21 +250,20 @@ def _attached(parent: Element, text: str) -> list[Element]:
     for k, element in enumerate(parent.children):
         element = replace(element, children=_attached(element, text))
         place, last = element.start, elements[-1] if elements else None
-        if element.closing is None and not element.shown and not element.parts_words:
-            opens, closes = _is_glued(text[place : place + 1]), _is_glued(text[place - 1 : place])
-            if opens and not closes and not element.space_after:
-                later = parent.children[k + 1 : k + 2]
-                end, limit = place, later[0].start if later else parent.end or len(text)
-                while end < limit and _is_glued(text[end : end + 1]):
-                    end += 1
-                element = replace(element, end=end, closing="")
-            elif closes and not opens and last and last.closing == "":
-                element = replace(elements.pop(), end=place, closing=element.opening)
-            elif closes and not opens and not element.space_before:
-                start, limit = place, last.end if last else parent.start
-                while start > limit and _is_glued(text[start - 1]):
-                    start -= 1
-                element = replace(element, opening="", start=start, closing=element.opening)
+        is_loose = element.closing is None and not element.shown and not element.parts_words
+        word_before = _is_glued(text[place - 1 : place]) and not element.space_before
+        word_after = _is_glued(text[place : place + 1]) and not element.space_after
+        if is_loose and word_after and not word_before:
+            later = parent.children[k + 1 : k + 2]
+            limit = later[0].start if later else parent.end or len(text)
+            size = len(list(takewhile(_is_glued, text[place:limit])))
+            element = replace(element, end=place + size, closing="")
+        elif is_loose and word_before and not word_after and last and last.closing == "":
+            element = replace(elements.pop(), end=place, closing=element.opening)
+        elif is_loose and word_before and not word_after:
+            limit = last.end if last else parent.start
+            size = len(list(takewhile(_is_glued, reversed(text[limit:place]))))
+            element = replace(element, opening="", start=place - size, closing=element.opening)
         elements.append(element)
     return elements
 

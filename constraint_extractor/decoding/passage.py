@@ -15,7 +15,7 @@ from ..records import Span
 from .beam import Hypothesis
 from .draft import Draft
 from .line import Line
-from .masking import Masked, trimmed
+from .masked import Masked, trimmed
 from .reviser import Reviser
 
 _SENTENCE_END = re.compile(r"""(\w{0,30})([.!?]["'”’»)\]]?\s|[。！？][」』）]?)""")
@@ -95,10 +95,11 @@ def _passages(spans: list[Span], lines: list[Line], found: list[list[Draft]]) ->
     """The n-th passage has each sentence's n-th translation, or its last."""
     if not all(found):
         return []
-    return [
-        Passage([Part(*each, drafts[: n + 1][-1]) for *each, drafts in zip(spans, lines, found)])
-        for n in range(max(map(len, found)))
-    ]
+    passages = []
+    for n in range(max(map(len, found))):
+        drafts = [each[min(n, len(each) - 1)] for each in found]
+        passages.append(Passage(list(map(Part, spans, lines, drafts))))
+    return passages
 
 
 def _sentences(masked: Masked) -> list[Span]:

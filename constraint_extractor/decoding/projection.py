@@ -14,7 +14,7 @@ import numpy as np
 from ..languages.language import Language
 from ..records import Span
 from .draft import likeness
-from .masking import Element, Masked, trimmed
+from .masked import Element, Masked, trimmed
 from .passage import Passage
 
 MOST_RUNS = 40  # with more, tags are placed by their position alone, so that time stays linear

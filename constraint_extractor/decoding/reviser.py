@@ -94,6 +94,8 @@ class Reviser:
         results = ranked(self.model, contests, self.strategy)
         for widening in _WIDENINGS:
             failed = [k for k, drafts in enumerate(results) if not drafts]
+            if widening.more_beam:  # that helps only against bans
+                failed = [k for k in failed if revisions[k].terms.has_bans]
             beam = self.settings.beam + widening.more_beam
             settings = replace(self.settings, beam=beam, extra_offers=widening.more_offers)
             jobs = [self._free_job(contests[k].sources[0], revisions[k], widening) for k in failed]

@@ -15,7 +15,7 @@ from .draft import Draft
 from .guide import NONE, Guide, OwnWord
 from .line import Line
 from .line_terms import LineTerms, RequiredTerm
-from .own_words import locate
+from .own_words import Located, locate
 from .strategy import Strategy
 
 _SHORTEST_COMPOUND_PART = 4  # letters
@@ -44,7 +44,7 @@ class Revision:
     @classmethod
     def of(cls, line: Line, draft: Draft) -> "Revision":
         """Check a draft. Its own words are still to be found."""
-        places = [line.terms.places(term, draft.text) for term in line.terms.required]
+        places = line.terms.places(draft.text)
         (banned,) = line.terms.banned_places([draft.text])
         offending = [_whole_words(draft.text, span, line.terms.language) for span in banned]
         return cls(line, draft, places, banned, offending)
@@ -64,6 +64,12 @@ class Revision:
         ]
 
     @property
+    def is_doubtful(self) -> bool:
+        """Whether the draft may lack an occurrence of a term."""
+        counts = map(len, self.places)
+        return any(count < _wanted(term) for term, count in zip(self.terms.required, counts))
+
+    @property
     def is_needed(self) -> bool:
         """Whether the draft has to change."""
         out_of_order = self.terms.is_ordered and not self.terms.are_met(self.draft.text)
@@ -71,6 +77,8 @@ class Revision:
 
     def located(self, drops: dict[Span, np.ndarray], strategy: Strategy) -> "Revision":
         """With its replacements, given the drops from occluding some of the `doubtful_spans`."""
+        if not self.is_doubtful:
+            return self
         taken = {k for places in self.places for span in places for k in self.draft.words_in(span)}
         replacements: list[Replacement] = []
         for number, term in enumerate(self.terms.required):
@@ -84,35 +92,32 @@ class Revision:
         """Those of one term. The words that they replace are added to `taken`."""
         term, places = self.terms.required[number], self.places[number]
         spellings = (*term.names, term.src or "")
-        own = [k for span in places for k in self.draft.words_in(span)]
-        spans: list[Span | None] = [*term.src_spans] or [None] * term.times
+        written = [k for span in places for k in self.draft.words_in(span)]
 
-        def find(span: Span | None, closed: set[int]) -> tuple[range, float]:
-            return locate(
-                self.draft, span and drops.get(span), spellings, closed, self.terms.language
-            )
+        def find(span: Span | None) -> Located:
+            own_drops = drops.get(span) if span else None
+            return locate(self.draft, own_drops, spellings, taken, self.terms.language)
 
         def doubt(span: Span | None) -> float:
             """How much better other words account for the occurrence than the draft's terms do."""
-            accounted = drops[span][own].max() if own and span in drops else 0.0
-            return find(span, taken)[1] - max(accounted, 0.0)
+            accounted = drops[span][written].max() if written and span in drops else 0.0
+            return find(span).evidence - max(accounted, 0.0)
 
+        spans: list[Span | None] = list(term.src_spans)
         if len(spans) > 1:
-            spans = sorted(spans, key=doubt, reverse=True)[: _wanted(term) - len(places)]
-        replacements: list[Replacement] = []
-        for span in spans:
-            words, evidence = find(span, taken)
-            if len(places) + len(replacements) >= term.times:
-                if term.rule is not Rule.DICTIONARY_FORM or span not in drops:
-                    break
-                if evidence < strategy.repeat_evidence or not words:
-                    break
-            elif evidence < 0:
-                words = range(0)
-            taken.update(words)
-            replacements.append(Replacement(number, span, words))
-        missing = term.times - len(places) - len(replacements)
-        return replacements + [Replacement(number, None, range(0))] * missing
+            spans.sort(key=doubt, reverse=True)
+        spans += [None] * (term.times - len(spans))
+        replacements = []
+        for count, span in zip(range(len(places), _wanted(term)), spans):
+            words, evidence = find(span)
+            is_repeat = count >= term.times
+            if is_repeat and (
+                span not in drops or evidence < strategy.repeat_evidence or not words
+            ):
+                break
+            replacements.append(Replacement(number, span, words if evidence >= 0 else range(0)))
+            taken.update(replacements[-1].words)
+        return replacements
 
     def times(self, number: int) -> int:
         """How often the revision must hold a term."""
@@ -169,7 +174,8 @@ class Revision:
         """
         terms = self.terms
         required = [self._requirement(number, strict) for number in range(len(terms.required))]
-        banned, forms = list(self.offending), []
+        banned = list(self.offending)
+        forms: list[str] = []
         if all_bans or len(terms.banned) + len(terms.banned_forms) <= _MOST_LISTED_BANS:
             banned += terms.banned
             for name in terms.banned_forms:

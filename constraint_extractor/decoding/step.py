@@ -58,7 +58,7 @@ def plain_step(
                 _append(ended, n_ended, line, best, token, best_score)
                 n_ended += 1
                 lines.finished[line] += 1
-            least_score = max(least_score, best_score - rules.plain_window)
+            least_score = max(least_score, float(best_score) - rules.plain_window)
             place += 1
         if lines.finished[line] >= rules.beam:
             n_going = first_going

@@ -59,7 +59,7 @@ class Vocabulary:
         self._lock = threading.Lock()  # searches may run side by side
         self._literals: dict[bytes, int] = {}
         self._spellings: dict[str, Spelling] = {}
-        self._packed = np.zeros(0, np.uint8), np.zeros(1, np.int64)
+        self._packed: tuple[np.ndarray, np.ndarray] = np.zeros(0, np.uint8), np.zeros(1, np.int64)
 
     @property
     def opens_with_space(self) -> bool:
