@@ -1,5 +1,6 @@
 """Choosing among the results of a line's searches, by the model's scores for whole sentences."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,7 +11,8 @@ from .batching import BatchedModel
 from .draft import Draft
 from .strategy import Strategy
 
-_SMALL_START_PENALTY = 10.0  # nats: a model copies a term as it is, even at the start of a line
+_BLEMISH_PENALTY = 5.0  # nats
+_SEAM = re.compile(r"\w- |\b(\w+) \1\b", re.IGNORECASE)
 
 
 @dataclass
@@ -28,7 +30,7 @@ class Contest:
     sources: list[Tokens]  # the true source; then the hinted one, if it is used
     expected_length: int  # in characters: that of the edited draft
     expected_tokens: float
-    starts_with_capital: bool  # the draft does
+    first_text: str  # the draft's
     finalists: dict[str, Finalist] = field(default_factory=dict)  # by their text
 
     def enter(self, draft: Draft, source: int | None = None) -> None:
@@ -73,9 +75,17 @@ def _judged(finalist: Finalist, contest: Contest, strategy: Strategy) -> Draft:
     merit = (1 - strategy.hint_weight) * true + strategy.hint_weight * hinted
     longer = (len(draft.text) / max(contest.expected_length, 1) - 1) * tokens
     merit += strategy.length_reward * longer + strategy.shortness_penalty * min(longer, 0)
-    if contest.starts_with_capital and draft.text[:1].islower():
-        merit -= _SMALL_START_PENALTY
+    merit -= _BLEMISH_PENALTY * _blemishes(draft.text, contest.first_text)
     hypothesis = replace(
         draft.hypothesis, token_scores=finalist.scores[0].tolist(), score=float(merit) / tokens
     )
     return replace(draft, hypothesis=hypothesis)
+
+
+def _blemishes(text: str, draft: str) -> int:
+    """The marks of a forced term that the draft does not have, which a model hardly minds.
+
+    They are a small first letter, a hyphen left hanging, and a word written twice in a row.
+    """
+    small_start = draft[:1].isupper() and text[:1].islower()
+    return small_start + max(len(_SEAM.findall(text)) - len(_SEAM.findall(draft)), 0)

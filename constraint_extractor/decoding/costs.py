@@ -23,7 +23,7 @@ class Policy(NamedTuple):
     repeat_penalty: float = 1.0  # for repeating two tokens; twice this for three or more
     overrun_penalty: float = 5.0  # for going on where the model would end
     surplus_penalty: float = 5.0  # for writing a term once too often
-    ending_penalty: float = 1.0  # for a token that turns one form of a term into another
+    ending_penalty: float = 0.5  # for a token that turns one form of a term into another
     transfer: float = 0.7  # of the own word's lead over a term, the part that the term is given
     own_word_penalty: float = 5.0  # for writing the word that a term replaces
     resume: float = 0.7  # as `transfer`, for the draft's next token just after the term

@@ -11,6 +11,6 @@ class Strategy(NamedTuple):
     stretch: float = 1.2  # times the draft's length: the most that a revision may have,
     slack: int = 4  # with this many tokens more, and those of the terms
     finalists: int = 2  # of each search's results, those that are compared
-    hint_weight: float = 0.5  # in that comparison, of the score given the hinted source
+    hint_weight: float = 0.3  # in that comparison, of the score given the hinted source
     length_reward: float = 1.25  # for each token's worth of text
     shortness_penalty: float = 0.25  # for each token's worth less than the edited draft has
