@@ -12,7 +12,7 @@ from .draft import Draft
 from .strategy import Strategy
 
 _BLEMISH_PENALTY = 5.0  # nats
-_SEAM = re.compile(r"\w- |\b(\w+) \1\b", re.IGNORECASE)
+_SEAM = re.compile(r"\w- |\b(\w+) \1\b|\b(\w{4,40})\w{0,2} \2\w{0,2}\b", re.IGNORECASE)
 
 
 @dataclass
@@ -85,7 +85,8 @@ def _judged(finalist: Finalist, contest: Contest, strategy: Strategy) -> Draft:
 def _blemishes(text: str, draft: str) -> int:
     """The marks of a forced term that the draft does not have, which a model hardly minds.
 
-    They are a small first letter, a hyphen left hanging, and a word written twice in a row.
+    They are a small first letter, a hyphen left hanging, and a word written twice in a row,
+    perhaps with another ending.
     """
     small_start = draft[:1].isupper() and text[:1].islower()
     return small_start + max(len(_SEAM.findall(text)) - len(_SEAM.findall(draft)), 0)
