@@ -246,7 +246,7 @@ def test_untranslated_lines_count_for_nothing():
 @pytest.mark.parametrize(
     ("analyser", "words", "stems"),
     [
-        ("tokenized", "élément Eléments élémentaire", 1),
+        ("tokenized", "élément Eléments élémentaire éléments.", 1),
         ("tokenized", "таблица таблицы таблицу", 1),
         ("words:de", "Mutter Mütter Müttern", 1),
         ("words:de", "Speicher Speicherplatz Speicherressourcen", 3),

@@ -25,6 +25,7 @@ _SHAPE = re.compile(  # a group for each shape but the first
 _ENDING = re.compile(r"(?<![a-z])([a-z]{5})[a-z]+(?=\0)|(?<=[a-z]{3})(?<!s)s(?=\0)")
 _LETTER = "[a-zß-ʯͰ-֏]"  # Latin, Greek, Cyrillic or Armenian, folded and without its accents
 _ACCENT = re.compile(r"[\u0300-\u036f]")
+_GLUED_MARKS = re.compile(rf"(?<={_LETTER})[.,;:!?)]+(?=\0)")  # in text cut only at spaces
 _PLURAL = re.compile(r"s(?=\0)(?<=[a-z]{2}[a-rt-z]s)")
 # A stem has five letters. A word of twelve or more may be a compound, and keeps eleven.
 _STEM = re.compile(rf"(?<!{_LETTER})({_LETTER}{{11}}|{_LETTER}{{5}}){_LETTER}+(?=\0)")
@@ -100,7 +101,7 @@ def _joined(strings: list[str]) -> str:
 
 def _stem_lemmas(joined: str) -> str:
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", joined)).casefold()
-    return _STEM.sub(r"\1", _PLURAL.sub("", plain))
+    return _STEM.sub(r"\1", _PLURAL.sub("", _GLUED_MARKS.sub("", plain)))
 
 
 def _romanise(joined: str) -> str:
