@@ -1,12 +1,13 @@
 """What every stage of training works with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 
 from ..align.aligner import Aligner, train_aligner
 from ..align.giza import with_giza_links
+from ..align.links import Links
 from ..align.words import Part
 from ..corpus.cache import Cache, Stored, digest
 from ..corpus.shards import Shard
@@ -22,6 +23,7 @@ class Job:
     cache: Cache
     giza: bool = False
     giza_folder: Path | None = None
+    keeps_links: bool = False  # in the cache, as more than one pass will follow them
 
     @cached_property
     def key(self) -> str:
@@ -37,3 +39,15 @@ class Job:
         if self.giza:
             parts = with_giza_links(parts, self.giza_folder, self.workers, self.cache)
         return train_aligner(parts, self.workers, self.cache), parts
+
+    def linked(self, aligner: Stored[Aligner], parts: Sequence[Part]) -> Sequence[Part]:
+        """What `align` gave, with each part's links at hand if they are to be kept."""
+        if self.giza or not self.keeps_links:
+            return parts
+        task = partial(_with_links, aligner.key, aligner.load(), self.cache)
+        return list(self.workers.map(task, parts, "linking"))
+
+
+def _with_links(key: str, aligner: Aligner, cache: Cache, part: Part) -> Part:
+    links = cache.get(Links, digest(key, part.key), partial(aligner.links, part))
+    return replace(part, links=links)

@@ -65,7 +65,8 @@ def train(
             raise InputError("the corpus has no translations: each target repeats its source")
         raise InputError("the corpus has no text on one side or on both")
 
-    job = Job(shards, workers, cache, settings.aligner == "giza", giza_folder)
+    follows_links_twice = bool(labelled) and settings.method == "joint"
+    job = Job(shards, workers, cache, settings.aligner == "giza", giza_folder, follows_links_twice)
     trained = train_extractor(job, labelled, held_out, settings) if labelled else None
     mining = mine(job, settings, examples)
     if drift := find_drift(*mining.linked.T):

@@ -82,7 +82,8 @@ def collect_evidence(job: Job, seed: Labelled) -> Evidence:
     proposals = Proposals(aligner, *proposers)
 
     def count() -> Statistics:
-        return gather(job.workers.map(partial(_count, proposals), parts, "counting phrases"))
+        linked = job.linked(stored, parts)
+        return gather(job.workers.map(partial(_count, proposals), linked, "counting phrases"))
 
     statistics = job.cache.get(Statistics, digest(job.key, seed.key), count).load()
     found = propose_pairs((src, tgt), tokens, spans, links)

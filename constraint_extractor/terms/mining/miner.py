@@ -90,6 +90,7 @@ def _is_worth_a_row(source: Columns, termhood: np.ndarray) -> np.ndarray:
 def mine_pairs(job: Job, languages: tuple[Language, Language], examples: Examples) -> Mining:
     """The terms of a parallel corpus, with their translations."""
     aligner, parts = job.align()
+    parts = job.linked(aligner, parts)
     candidates = find_candidates([shard.src for shard in job.shards], languages[0], job.workers)
     source, votes, linked = survey_pairs(candidates, aligner.load(), parts, languages, job.workers)
     best = votes.best_of_each(len(candidates))

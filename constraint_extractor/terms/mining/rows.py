@@ -76,7 +76,8 @@ def _bare(term: Term, pos: str, speller: Speller) -> Row:
     Nothing shows whether `human rights` has a singular, so a plural stays if the text has none.
     """
     keeps_form = term.is_name or (pos == "NOUN" and speller.inflects_only_for_number)
-    src = speller.spell(term.number, pos, is_translation=False, is_name=keeps_form)[0]
+    spellings = speller.attested(term.number)
+    src = speller.spell(spellings, pos, is_translation=False, is_name=keeps_form)[0]
     frequency = sum(term.segments.values())
     return Row(
         Entry(src, "", frequency=frequency, confidence=term.confidence, pos=pos), term.number

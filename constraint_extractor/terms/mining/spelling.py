@@ -1,8 +1,11 @@
 """How a row is written: in dictionary form, with the capitals and hyphens that the corpus uses."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from ...corpus.keys import Tally
 from ...languages.grammar import grammar_of
@@ -49,24 +52,31 @@ class Speller:
         self._genders = dict(sorted(seen.genders, key=lambda pair: (seen.genders[pair], pair)))
         grammar = self._grammar
         self.inflects_only_for_number = not (grammar.declines_nouns or grammar.capitalises_nouns)
-        self._spellings: defaultdict[int, list[Spelling]] = defaultdict(list)
         keys, sums = counts
-        order = (-sums[:, 0]).argsort(kind="stable")
-        for key, uses, inside, plain in zip(keys[order].tolist(), *sums[order].T.tolist()):
-            row, words = seen.words[key]
-            text = join_words(words, [word.surface for word in words])
-            self._spellings[row].append(Spelling(uses, inside, plain, text, words))
+        rows, words = zip(*map(seen.words.__getitem__, keys.tolist())) if len(keys) else ((), ())
+        order = np.lexsort((-sums[:, 0], rows))
+        self._words = [words[k] for k in order.tolist()]
+        self._counts = sums[order].T.tolist()
+        self._rows = np.array(rows, np.int64)[order].tolist()
 
     def attested(self, row: int) -> list[Spelling]:
         """The phrase as the corpus writes it, the commonest way first."""
-        return self._spellings[row]
+        start = bisect_left(self._rows, row)
+        uses, inside, plain = self._counts
+        spellings = []
+        for k in range(start, bisect_right(self._rows, row, start)):
+            words = self._words[k]
+            text = join_words(words, [word.surface for word in words])
+            spellings.append(Spelling(uses[k], inside[k], plain[k], text, words))
+        return spellings
 
-    def spell(self, row: int, pos: str, *, is_translation: bool, is_name: bool) -> list[str]:
-        """The phrase in dictionary form, and then its other common spellings.
+    def spell(
+        self, spellings: list[Spelling], pos: str, *, is_translation: bool, is_name: bool
+    ) -> list[str]:
+        """An `attested` phrase in dictionary form, and then its other common spellings.
 
         A name, such as `United Nations`, is changed only to a form that the corpus has.
         """
-        spellings = self._spellings[row]
         listed = [self._dictionary_form(spelling, pos) for spelling in spellings]
         if listed.count(spellings[0].text) == len(listed):
             return listed[:1]

@@ -15,13 +15,15 @@ from .survey import UNSEEN_VOTES
 LEAST_CONFIDENCE = 0.001
 _DIGITS = 3  # of a confidence, as a sheet shows it
 _UNSEEN_SEGMENTS = 0.5  # so that two segments out of two are not yet a certainty
+_MANY_PAIRS = 200_000  # from which a term that recurs gets no row for a translation that does not
 _NOT_LETTERS = str.maketrans("", "", " -‐・")
 
 # A whole goes before a part that is seldom without it, if it has some of the part's votes.
 _WHOLE_SEGMENTS, _WHOLE_VOTES = 0.8, 0.15
 # What a translation after the first needs: a share of the votes, and a consistency. It needs more
-# if it is the first one cut short or run on, or if it repeats the term, as a product's name does.
+# if it is rare, is the first one cut short or run on, or repeats the term, as names do.
 _RIVAL, _SUSPECT_RIVAL = (0.04, 0.6), (0.15, 0.7)
+_FEW_SEGMENTS = 3
 _RIVAL_VOTES = 0.2  # for each of its segments, lest it be there by chance
 
 # How much more a glossary wants a translation than its frequency alone says.
@@ -57,6 +59,7 @@ class Translations:
         self._votes = pairs["weight"].tolist()
         self._vote_shares = pairs["share"].tolist()
         self._consistency = pairs["consistency"].tolist()
+        self._least_frequency = 1 if len(self._votes) < _MANY_PAIRS else 2
         self._pos = _parts_of_speech(pairs)
         headings, labels = (pairs[name] * pairs[USES] for name in ("heading", "capitalised"))
         kind = _NOUN_WEIGHT * pairs["target noun"]
@@ -66,36 +69,34 @@ class Translations:
 
     def rows(self, term: Term) -> list[Row]:
         """The best first: they fall by frequency times confidence, as `Trust` orders them."""
-        attested = [spelling.text for spelling in self._src.attested(term.number)]
-        sources = list(map(_letters, attested))
-        texts = {pair: each[0].text for pair in term.pairs if (each := self._tgt.attested(pair))}
-        quoted = {pair: quotation(attested[0], text) for pair, text in texts.items()}
-        targets = {pair: _letters(quoted[pair] or text) for pair, text in texts.items()}
+        of_term = self._src.attested(term.number)
+        of_pairs = {pair: each for pair in term.pairs if (each := self._tgt.attested(pair))}
+        sources = [_letters(spelling.text) for spelling in of_term]
+        quoted = {pair: quotation(of_term[0].text, each[0].text) for pair, each in of_pairs.items()}
+        targets = {pair: _letters(quoted[pair] or each[0].text) for pair, each in of_pairs.items()}
         frequencies = self._share_out(term, targets)
-        if not frequencies:
-            return []
+        segments = sum(term.segments.values())
         odds = {
             pair: self._odds_of(pair, frequency, targets[pair] in sources)
             for pair, frequency in frequencies.items()
+            if frequency >= min(self._least_frequency, segments)
         }
+        if not odds:
+            return []
         best = max(odds, key=lambda pair: frequencies[pair] * odds[pair])
         is_name = term.is_name or targets[best] == sources[0]
-        src = self._src.spell(term.number, self._pos[best], is_translation=False, is_name=is_name)[
-            0
-        ]
+        src = self._src.spell(of_term, self._pos[best], is_translation=False, is_name=is_name)[0]
         sources.append(_letters(src))
 
-        segments = sum(term.segments.values())
         translated = min(sum(frequencies.values()) + self._unlisted_votes(term), segments)
         rows: dict[str, Row] = {}
-        for pair, frequency in frequencies.items():
-            repeats = targets[pair] in sources
-            if pair != best and not self._is_rival(
-                pair, frequency, targets[pair], targets[best], repeats
-            ):
+        for pair in odds:
+            frequency, text, pos = frequencies[pair], targets[pair], self._pos[pair]
+            repeats = text in sources
+            if pair != best and not self._is_rival(pair, frequency, text, targets[best], repeats):
                 continue
-            pos = self._pos[pair]
-            tgt, *variants = self._tgt.spell(pair, pos, is_translation=True, is_name=repeats)
+            spellings = of_pairs[pair]
+            tgt, *variants = self._tgt.spell(spellings, pos, is_translation=True, is_name=repeats)
             if quoted[pair]:
                 tgt, variants = quoted[pair], []
             confidence = term.confidence * min(odds[pair] / odds[best], 1)
@@ -155,7 +156,7 @@ class Translations:
         """Whether a translation after the first is one, and no fault of the links."""
         if spelling_key(text) == spelling_key(best):
             return True
-        is_suspect = repeats_term or text in best or best in text
+        is_suspect = repeats_term or text in best or best in text or frequency < _FEW_SEGMENTS
         least_share, least_consistency = _SUSPECT_RIVAL if is_suspect else _RIVAL
         return (
             self._vote_shares[pair] >= least_share
