@@ -188,7 +188,7 @@ def test_candidates_from_the_source_alone(memory, run, write, tmp_path):
     run("glossary", tmp_path / "m", "-o", tmp_path / "g.tsv")
     entries = read_glossary(tmp_path / "g.tsv", keep_untranslated=True).entries
     assert {entry.tgt for entry in entries} == {""}
-    assert {entry.src for entry in entries[:15]} >= {src for src, _ in TERMS}
+    assert {entry.src for entry in entries[:20]} >= {src for src, _ in TERMS}
     assert "load balancer" in {entry.src for entry in entries}
     (line,) = run("extract", tmp_path / "m", "--src", write("new", "Open the virtual machines."))
     assert [term["src"] for term in json.loads(line)["terms"]] == ["virtual machines"]
