@@ -30,7 +30,7 @@ class Contest:
     sources: list[Tokens]  # the true source; then the hinted one, if it is used
     expected_length: int  # in characters: that of the edited draft
     expected_tokens: float
-    first_text: str  # the draft's
+    draft: Draft  # the model's own translation
     finalists: dict[str, Finalist] = field(default_factory=dict)  # by their text
 
     def enter(self, draft: Draft, source: int | None = None) -> None:
@@ -74,8 +74,11 @@ def _judged(finalist: Finalist, contest: Contest, strategy: Strategy) -> Draft:
     true, hinted = (finalist.scores[k].sum() for k in (0, len(contest.sources) - 1))
     merit = (1 - strategy.hint_weight) * true + strategy.hint_weight * hinted
     longer = (len(draft.text) / max(contest.expected_length, 1) - 1) * tokens
-    merit += strategy.length_reward * longer + strategy.shortness_penalty * min(longer, 0)
-    merit -= _BLEMISH_PENALTY * _blemishes(draft.text, contest.first_text)
+    # A model that is sure of its words is not to be paid for padding them.
+    token_cost = -np.mean(contest.draft.hypothesis.token_scores)
+    reward = min(strategy.length_reward * token_cost, strategy.most_length_reward)
+    merit += longer * (reward if longer > 0 else strategy.shortness_penalty)
+    merit -= _BLEMISH_PENALTY * _blemishes(draft.text, contest.draft.text)
     hypothesis = replace(
         draft.hypothesis, token_scores=finalist.scores[0].tolist(), score=float(merit) / tokens
     )

@@ -110,7 +110,7 @@ class Reviser:
         length = len(edited)
         tokens = len(draft.hypothesis.tokens) * (length + 1) / (len(draft.text) + 1)
         shown = line.with_terms_shown(backend) if backend.reads_terms and line.text else None
-        contest = Contest([shown or line.source], length, tokens, draft.text)
+        contest = Contest([shown or line.source], length, tokens, draft)
         hints = {} if backend.reads_terms else revision.hints()
         if hints and self.copying.unknown_words and (hinted := line.rewritten(hints, backend)):
             contest.sources.append(hinted)

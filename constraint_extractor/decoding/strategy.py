@@ -12,5 +12,6 @@ class Strategy(NamedTuple):
     slack: int = 4  # with this many tokens more, and those of the terms
     finalists: int = 2  # of each search's results, those that are compared
     hint_weight: float = 0.3  # in that comparison, of the score given the hinted source
-    length_reward: float = 1.25  # for each token's worth of text
-    shortness_penalty: float = 0.25  # for each token's worth less than the edited draft has
+    shortness_penalty: float = 1.5  # for each token's worth of text less than the edited draft has
+    length_reward: float = 1.5  # for each more, in the mean costs of the draft's tokens
+    most_length_reward: float = 1.25
