@@ -1,3 +1,5 @@
+"""`python -m constraint_extractor` is the command line."""
+
 import sys
 
 from .cli import main

@@ -18,7 +18,11 @@ from .tokens import UNIVERSAL, Analysis
 
 WEIGHTS = Path(__file__).with_name("english-tagger.npy")  # int8 (ROWS, len(UNIVERSAL))
 ROWS = 1 << 17
-_FEATURES = 22
+# A token's traits: the word in lower case, its outline (`Aa0`), its first three letters, and its
+# last one to four.
+_TRAITS = 7
+_WORD, _OUTLINE_HASH, _LAST_TWO, _LAST_THREE = 0, 1, 4, 5
+_FEATURES = 22  # its traits, and those of its context
 
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
 _ABBREVIATION = "Mrs?|Ms|Dr|Prof|Rev|Gen|Col|Lt|Capt|Sr|St|Corp|Bros|vs?|Nos|[A-Z]"
@@ -63,23 +67,38 @@ def traits(sentences: list[list[str]]) -> tuple[np.ndarray, np.ndarray]:
 def best_tag(
     weights: np.ndarray, sentence: np.ndarray, tags: np.ndarray, t: int, rows: np.ndarray
 ) -> int:
-    """The tag of token `t`, given the tags before it. `rows` receives its features."""
+    """The tag of token `t`, given the tags before it. `rows` receives its features.
+
+    `weights` is (ROWS, tags), `sentence` (tokens, traits), `tags` (tokens) and `rows` (features).
+    """
     last = len(sentence) - 1
-    word, outline = sentence[t, 0], sentence[t, 1]
-    left, right = sentence[max(t - 1, 0)], sentence[min(t + 1, last)]
-    before, after = left[0] * (t > 0), right[0] * (t < last)
-    tag1 = tags[t - 1] + 1 if t > 0 else 0
-    tag2 = tags[t - 2] + 1 if t > 1 else 0
-    rows[:7] = sentence[t]
-    rows[7], rows[8], rows[9], rows[10] = before, after, left[5], right[5]
-    rows[11] = sentence[t - 2, 0] if t > 1 else 0
-    rows[12] = sentence[t + 2, 0] if t + 1 < last else 0
-    rows[13], rows[14], rows[15] = mix(tag1, tag2), mix(tag1, word), mix(outline, word)
-    rows[16], rows[17] = mix(mix(tag1, outline), right[1]), mix(outline, after)
-    rows[18], rows[19] = mix(tag1, sentence[t, 4]), mix(tag1, after)
-    rows[20], rows[21] = mix(mix(left[1], outline), sentence[t, 4]), mix(word, right[1])
+    left, right = max(t - 1, 0), min(t + 1, last)
+    word, outline, ending = sentence[t, _WORD], sentence[t, _OUTLINE_HASH], sentence[t, _LAST_TWO]
+    word_before = sentence[left, _WORD] if t > 0 else 0
+    word_after = sentence[right, _WORD] if t < last else 0
+    outline_before, outline_after = sentence[left, _OUTLINE_HASH], sentence[right, _OUTLINE_HASH]
+    tag_before = tags[t - 1] + 1 if t > 0 else 0
+    tag_two_before = tags[t - 2] + 1 if t > 1 else 0
+    context = (
+        word_before,
+        word_after,
+        sentence[left, _LAST_THREE],
+        sentence[right, _LAST_THREE],
+        sentence[t - 2, _WORD] if t > 1 else 0,
+        sentence[t + 2, _WORD] if t + 1 < last else 0,
+        mix(tag_before, tag_two_before),
+        mix(tag_before, word),
+        mix(outline, word),
+        mix(mix(tag_before, outline), outline_after),
+        mix(outline, word_after),
+        mix(tag_before, ending),
+        mix(tag_before, word_after),
+        mix(mix(outline_before, outline), ending),
+        mix(word, outline_after),
+    )
     for k in range(_FEATURES):
-        rows[k] = mix(rows[k], k) & (ROWS - 1)
+        feature = sentence[t, k] if k < _TRAITS else context[k - _TRAITS]
+        rows[k] = mix(feature, k) & (ROWS - 1)
     best, best_score = 0, -np.inf
     for tag in range(weights.shape[1]):
         score = 0
@@ -127,6 +146,7 @@ class English:
         self._weights = np.load(WEIGHTS)
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
+        """Each line's tokens."""
         sentences = [tokenize(line) for line in lines]
         bounds, tokens = traits([words for _, words in sentences])
         tags = (UNIVERSAL[tag] for tag in tag_all(self._weights, bounds, tokens).tolist())

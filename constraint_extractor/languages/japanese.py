@@ -57,6 +57,7 @@ class Sudachi:
         return self._readings[word]
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
+        """Each line's tokens."""
         # A tokenizer serves one thread at a time.
         fields: Any = {"pos", "reading_form", "dictionary_form"}
         tokenizer = _dictionary().tokenizer(SplitMode.A, fields=fields)

@@ -34,6 +34,7 @@ class MecabKo:
     """The analyser. Nouns that are written together make one token."""
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
+        """Each line's tokens."""
         tagger = mecab_ko.Tagger()  # it serves one thread at a time
         for line in lines:
             starts: list[int] = []

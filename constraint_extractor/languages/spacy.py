@@ -33,6 +33,7 @@ class Pipeline:
         self._pipeline = _load(name)
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
+        """Each line's tokens."""
         for document in self._pipeline.pipe(lines, batch_size=64):
             words = [word for word in document if not word.is_space]
             yield [w.idx for w in words], [(w.text, w.pos_ or "X", "", w.text) for w in words]
@@ -48,6 +49,7 @@ class Moses:
         self._moses = MosesTokenizer("en")
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
+        """Each line's tokens."""
         from spacy.tokens import Doc
 
         sentences = [self.tokenize(line) for line in lines]

@@ -40,7 +40,8 @@ _SUDACHI_CLASSES = {
 class Analyser(Protocol):
     """Cuts each line into tokens."""
 
-    def __call__(self, lines: list[str]) -> Iterable[Analysis]: ...
+    def __call__(self, lines: list[str]) -> Iterable[Analysis]:
+        """Each line's tokens."""
 
 
 @cache

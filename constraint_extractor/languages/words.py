@@ -47,6 +47,7 @@ class Words:
         self._form = lru_cache(1 << 18)(self._describe)
 
     def __call__(self, lines: list[str]) -> Iterator[Analysis]:
+        """Each line's tokens."""
         for line in lines:
             starts, words = split_words(line)
             opens_sentence = [True, *(word in _BEFORE_A_SENTENCE for word in words)]
