@@ -42,7 +42,7 @@ class Examples:
         """`features` has a column for each candidate, with NaN if it has no translation."""
         default = Termhood.default(features)
         is_described = ~np.isnan(features).any(axis=0)
-        is_known = np.zeros(len(candidates), bool)
+        is_known: np.ndarray = np.zeros(len(candidates), bool)
         if self.sample:
             is_known = _counts(_marked(self.sample, language), candidates) > 0
         if self.labelled:
