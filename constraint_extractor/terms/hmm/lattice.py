@@ -96,7 +96,7 @@ def expect(
     `gamma` (tokens, 3) weighs each token's labels inside the recursion or, with `mask_after`, as
     in Algorithm 1: alpha and beta come from an unmasked pass and are masked afterwards.
     """
-    counts = Parameters(*map(np.zeros_like, model))
+    counts = Parameters(*(np.zeros(array.shape) for array in model))
     posteriors = np.zeros((len(lattice.first), LABELS), np.float32)
     cells = np.diff(lattice.bounds).max(initial=0) * lattice.count.max(initial=0)
     trellis = _Trellis(*np.empty((3, cells, LABELS)))
@@ -104,8 +104,13 @@ def expect(
     weights = gamma if len(gamma) else None
     inner, outer = (None, weights) if mask_after else (weights, None)
     count = lattice.count if lattice.count.max(initial=0) > 1 else None
-    _expect(lattice, count, model, inner, outer, counts, posteriors, trellis)
+    _expect(lattice, count, _in_rows(model), inner, outer, _in_rows(counts), posteriors, trellis)
     return counts, posteriors
+
+
+def _in_rows(parameters: Parameters) -> Parameters:
+    """With a view of tau that has a block of three rows for each (POS, next POS)."""
+    return parameters._replace(tau=parameters.tau.reshape(-1, LABELS))
 
 
 @inner_kernel
@@ -144,7 +149,7 @@ def _forward(
     """
     first, tags = lattice.first, lattice.tags
     alpha, beta, emission = trellis
-    tau, tag_count = model.tau.reshape(-1, LABELS), len(model.psi)
+    tau, tag_count = model.tau, len(model.psi)
     cell, scale = 0, 1.0
     earlier_entry, earlier_entries = 0, 0
     for t in range(start, end):
@@ -189,7 +194,7 @@ def _backward(
     """
     first, tags = lattice.first, lattice.tags
     alpha, beta, emission = trellis
-    tau, tau_counts = model.tau.reshape(-1, LABELS), counts.tau.reshape(-1, LABELS)
+    tau, tau_counts = model.tau, counts.tau
     tag_count = len(model.psi)
     for t in range(end - 1, start - 1, -1):
         entry, entries = first[np.uint64(t)], _entries(count, t)
