@@ -38,7 +38,10 @@ def kyoto(every: int) -> Task:
 
 
 def t5(every: int) -> Task:
-    tokenizer, prompt = AutoTokenizer.from_pretrained(T5), prompts.Prompt(prompts.FOR_T5, "en", "de")
+    tokenizer, prompt = (
+        AutoTokenizer.from_pretrained(T5),
+        prompts.Prompt(prompts.FOR_T5, "en", "de"),
+    )
 
     def pieces(source: str) -> list[str]:
         return tokenizer.convert_ids_to_tokens(tokenizer.encode(prompt.fill(source, ())))
@@ -46,7 +49,9 @@ def t5(every: int) -> Task:
     return Task(T5, EN_DE, wmt25(2 * every), pieces)
 
 
-def row(name: str, task: Task, batch: int, threads: int, arguments: argparse.Namespace) -> list[Any]:
+def row(
+    name: str, task: Task, batch: int, threads: int, arguments: argparse.Namespace
+) -> list[Any]:
     folder, python = WORK / f"ctranslate2-{name}", arguments.peer_python
     if not folder.exists():
         ask(python, "convert", model=task.model, folder=str(folder))

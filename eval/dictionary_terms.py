@@ -1,7 +1,10 @@
 """What a glossary of dictionary forms does to translations, at beam 5.
 
 `wmt` is WMT25's en-de terminology task with T5, `kyoto` is Kyoto's test set with its gold
-terms and three glossaries, and `chat` is a sample of WMT25 with SmolLM2. A line *doubles* a term
+terms and three glossaries, and `chat` is a sample of WMT25 with SmolLM2. `aware` is Kyoto with a
+term-aware `--model`.
+
+A line *doubles* a term
 if it has the term more often than both its source and its translation without terms. A *run-on* is
 over twice as long as its reference. The translations are written to eval/work.
 """
@@ -169,17 +172,33 @@ def kyoto(every: int, mined: str | None) -> None:
         compare(f"Kyoto, {name}", sentences, "en", runs)
 
 
+def aware(every: int, model: str) -> None:
+    """A model from `train-mt --term-aware`, with the terms only appended and with the search."""
+    gold, translator = split("test")[::every], Translator(model)
+    appending, plain = Translator(model, "--append-only"), run(translator, without_terms(gold))
+    glossary = read_glossary(TERMS / "kyoto-30.csv", Wanted("ja", "en"))
+    for name, sentences in (("gold", gold), ("kyoto-30.csv", with_glossary(gold, glossary))):
+        runs = {
+            "no terms": plain,
+            "appended only": run(appending, sentences),
+            "with the search": run(translator, sentences),
+        }
+        compare(f"Term-aware, {name}", sentences, "en", runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["wmt", "kyoto", "chat"])
+    parser.add_argument("part", choices=["wmt", "kyoto", "chat", "aware"])
     parser.add_argument("--every", type=int, help="take every n-th line (default: 1; chat: 10)")
-    parser.add_argument("--model", default="google-t5/t5-small", help="for wmt")
+    parser.add_argument("--model", default="google-t5/t5-small", help="for wmt and aware")
     parser.add_argument("--mined", metavar="GLOSSARY", help="for kyoto; default: train and mine")
     arguments = parser.parse_args()
     if arguments.part == "wmt":
         wmt(arguments.model, arguments.every or 1)
     elif arguments.part == "kyoto":
         kyoto(arguments.every or 1, arguments.mined)
+    elif arguments.part == "aware":
+        aware(arguments.every or 1, arguments.model)
     else:
         chat(arguments.every or 10)
 

@@ -44,8 +44,14 @@ def save_as_in_2019(state, file, monkeypatch):
         patched.setattr(meters, "AverageMeter", OldMeter)
         meter = OldMeter()
         meter.val = torch.tensor(1.0)
-        extra = {"train_meters": collections.OrderedDict(loss=meter), "train_iterator": {"epoch": 1}}
-        state = state | {"extra_state": extra, "last_optimizer_state": collections.defaultdict(dict, a={})}
+        extra = {
+            "train_meters": collections.OrderedDict(loss=meter),
+            "train_iterator": {"epoch": 1},
+        }
+        state = state | {
+            "extra_state": extra,
+            "last_optimizer_state": collections.defaultdict(dict, a={}),
+        }
         torch.save(state, file, _use_new_zipfile_serialization=False)
 
 
@@ -70,7 +76,9 @@ def stock(states, sources, cut, more_symbols=(), **languages):
 
 def stock_with_pieces(states, model, **settings):
     processor = sentencepiece.SentencePieceProcessor(model_proto=model)
-    found = stock(states, SOURCES, lambda text: " ".join(processor.encode(text, out_type=str)), **settings)
+    found = stock(
+        states, SOURCES, lambda text: " ".join(processor.encode(text, out_type=str)), **settings
+    )
     return [text.replace(" ", "").replace("▁", " ").strip() for text in found]
 
 
@@ -121,12 +129,16 @@ def test_wmt19(tmp_path, monkeypatch):
     from subword_nmt.apply_bpe import BPE
     from subword_nmt.learn_bpe import learn_bpe
 
-    moses = encoders.build_tokenizer(Namespace(tokenizer="moses", source_lang="en", target_lang="de"))
-    sources = [f"It's \"{sentence.tgt}\" (well-known)" for sentence in SENTENCES[:3]]
+    moses = encoders.build_tokenizer(
+        Namespace(tokenizer="moses", source_lang="en", target_lang="de")
+    )
+    sources = [f'It\'s "{sentence.tgt}" (well-known)' for sentence in SENTENCES[:3]]
     lines, codes = list(map(moses.encode, sources + small_models.text("tgt"))), io.StringIO()
     learn_bpe(lines, codes, 80)
     cut = BPE(codes).process_line
-    (tmp_path / "bpecodes").write_text("".join(f"{m} 9\n" for m in codes.getvalue().split("\n")[1:-1]))
+    (tmp_path / "bpecodes").write_text(
+        "".join(f"{m} 9\n" for m in codes.getvalue().split("\n")[1:-1])
+    )
     for code in ("en", "de"):
         write_dictionary(tmp_path / f"dict.{code}.txt", sorted(set(cut(" ".join(lines)).split())))
     states = [fairseq_state(tmp_path, flags="-s en -t de", seed=seed) for seed in (1, 2)]
@@ -147,11 +159,17 @@ def test_m2m_100(tmp_path):
     state = fairseq_state(tmp_path, "pre-norm", flags)
     torch.save(state, tmp_path / "418M_last_checkpoint.pt")
     english, german = (
-        stock_with_pieces([state], JOINT, source_lang="ja", target_lang=code) for code in ("en", "de")
+        stock_with_pieces([state], JOINT, source_lang="ja", target_lang=code)
+        for code in ("en", "de")
     )
     assert english != german
-    assert_translates(Translator(tmp_path, "--src-lang", "ja", "--tgt-lang", "de-CH", *SHORT), german)
-    assert interactive(tmp_path, "418M_last_checkpoint.pt", "spm.128k.model", f"{flags} -s ja -t en") == english[0]
+    assert_translates(
+        Translator(tmp_path, "--src-lang", "ja", "--tgt-lang", "de-CH", *SHORT), german
+    )
+    assert (
+        interactive(tmp_path, "418M_last_checkpoint.pt", "spm.128k.model", f"{flags} -s ja -t en")
+        == english[0]
+    )
     with pytest.raises(InputError, match=r"\(de, ja\); choose with --src-lang"):
         Translator(tmp_path)
 
@@ -160,12 +178,19 @@ def test_nllb(tmp_path):
     (tmp_path / "flores200_sacrebleu_tokenizer_spm.model").write_bytes(JOINT)
     write_dictionary(tmp_path / "dictionary.txt", pieces_of(JOINT))
     flags = f"{MULTILINGUAL} --fixed-dictionary {tmp_path}/dictionary.txt --langs jpn_Jpan,zho_Hans,eng_Latn"
-    state = fairseq_state(tmp_path, "pre-norm", f"{flags} --lang-pairs jpn_Jpan-eng_Latn", more_symbols=NLLB_TAGS)
+    state = fairseq_state(
+        tmp_path, "pre-norm", f"{flags} --lang-pairs jpn_Jpan-eng_Latn", more_symbols=NLLB_TAGS
+    )
     languages = {"source_lang": "jpn_Jpan", "target_lang": "eng_Latn"}
     expected = stock_with_pieces([state], JOINT, more_symbols=NLLB_TAGS, **languages)
-    trained = Namespace(**vars(state["args"]), add_data_source_prefix_tags=True, _name="transformer")
+    trained = Namespace(
+        **vars(state["args"]), add_data_source_prefix_tags=True, _name="transformer"
+    )
     trained.fixed_dictionary = "/elsewhere/dictionary.txt"
-    torch.save(state | {"args": None, "cfg": {"model": trained, "task": trained}}, tmp_path / "checkpoint.pt")
+    torch.save(
+        state | {"args": None, "cfg": {"model": trained, "task": trained}},
+        tmp_path / "checkpoint.pt",
+    )
     assert_translates(Translator(tmp_path, "-s", "ja", "-t", "en", *SHORT), expected)
 
 
@@ -175,7 +200,9 @@ def test_mbart_50(tmp_path, style):
     (tmp_path / "ML50_langs.txt").write_text("ja_XX\nde_DE\nen_XX\n")
     for code in ("ja_XX", "de_DE", "en_XX"):
         write_dictionary(tmp_path / f"dict.{code}.txt", pieces_of(JOINT))
-    flags = f"{MULTILINGUAL} --lang-dict {tmp_path}/ML50_langs.txt --lang-pairs ja_XX-en_XX,de_DE-en_XX"
+    flags = (
+        f"{MULTILINGUAL} --lang-dict {tmp_path}/ML50_langs.txt --lang-pairs ja_XX-en_XX,de_DE-en_XX"
+    )
     state = fairseq_state(tmp_path, "learned", f"{flags} {style}")
     expected = stock_with_pieces([state], JOINT, source_lang="ja_XX", target_lang="en_XX")
     state["args"].lang_dict = "/elsewhere/languages"
@@ -209,7 +236,9 @@ def folder(whole, tmp_path):
     return shutil.copytree(whole, tmp_path / "mt")
 
 
-@pytest.mark.parametrize("name", ["model.pt", "dict.ja.txt", "dict.en.txt", "settings.json", "en.model"])
+@pytest.mark.parametrize(
+    "name", ["model.pt", "dict.ja.txt", "dict.en.txt", "settings.json", "en.model"]
+)
 @pytest.mark.parametrize("share", [0, 0.5])
 def test_a_truncated_file_is_named_in_one_line(run, folder, name, share):
     data = (folder / name).read_bytes()
@@ -231,7 +260,9 @@ def test_a_folder_that_would_translate_unk_is_refused(folder):
 
 def test_input_in_subwords_needs_no_subword_model(folder):
     expected = Translator(folder, *SHORT).translate(SOURCE)
-    pieces = sentencepiece.SentencePieceProcessor(str(folder / "ja.model")).encode(SOURCE, out_type=str)
+    pieces = sentencepiece.SentencePieceProcessor(str(folder / "ja.model")).encode(
+        SOURCE, out_type=str
+    )
     (folder / "ja.model").unlink()
     translator = Translator(folder, *SHORT, "--post-process", "sentencepiece")
     assert translator.translate(" ".join(pieces)) == expected
@@ -272,6 +303,8 @@ def test_a_torch_that_is_not_safe_is_refused(whole, monkeypatch):
 
 
 def test_the_script_s_own_flags_are_ignored(whole, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["script", "--user-dir", "nowhere", "--task", "mine", "--task"])
+    monkeypatch.setattr(
+        sys, "argv", ["script", "--user-dir", "nowhere", "--task", "mine", "--task"]
+    )
     assert "valve" in Translator(whole, *SHORT, "--constraints").translate(SOURCE, ["valve"])
     assert not capsys.readouterr().err
