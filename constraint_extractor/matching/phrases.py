@@ -112,7 +112,7 @@ class Phrases:
     def _places(self, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each hash's place among the prefixes, and whether it is one."""
         distinct, inverse = np.unique(hashes, return_inverse=True)  # sorted, they are found faster
-        places = np.searchsorted(self._prefixes, distinct).take(inverse)
+        places: np.ndarray = np.asarray(self._prefixes.searchsorted(distinct))[inverse]
         return places, self._prefixes[places] == hashes
 
 

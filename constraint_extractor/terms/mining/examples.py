@@ -44,7 +44,7 @@ class Examples:
         is_described = ~np.isnan(features).any(axis=0)
         is_known: np.ndarray = np.zeros(len(candidates), bool)
         if self.sample:
-            is_known = _counts(_marked(self.sample, language), candidates) > 0
+            is_known = np.asarray(_counts(_marked(self.sample, language), candidates) > 0)
         if self.labelled:
             marked = _marked(self.labelled, language)
             marks = _counts(marked, candidates)
