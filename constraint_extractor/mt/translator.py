@@ -35,7 +35,8 @@ class Translator:
     Several threads may call it. A line that fails gets a message and an empty translation.
 
     >>> translator = Translator("google-t5/t5-small", "--src-lang", "en", "--tgt-lang", "de")
-    >>> translator.translate("The storage is full.", ["Speicher"])
+    >>> term = Term("storage", "Speicher", dictionary_form=True)
+    >>> translator.translate("The storage is full.", [term])
     'Der Speicher ist voll.'
     """
 
