@@ -162,6 +162,29 @@ def test_the_listed_forms_are_accepted(code, term, some):
     assert [form for form in some if not holds(frame.format(form), term, language)] == []
 
 
+@pytest.mark.parametrize("code", ["ja", "en", "de", "fr", "ko", "zh"])
+def test_any_text_can_be_a_term_or_a_line(code, seed=0):
+    generator = random.Random(seed)
+    pieces = [
+        *"…㍿ｻﾞ・ー寺（）ßİﬁé-’.&_ %s\u0301\t를ㆍ1A",
+        "サーバ",
+        "開く",
+        "하다",
+        "Speicher",
+        "an",
+        "<b>",
+        "  ",
+    ]
+    terms, lines = (
+        ["".join(generator.choices(pieces, k=generator.randint(1, most))) for _ in range(150)]
+        for most in (3, 14)
+    )
+    language = Language.of(code)
+    matches = list(Matcher(terms, language).find(lines).rows())
+    assert matches and all(0 <= start < end <= len(lines[n]) for n, start, end, _ in matches)
+    assert all(accepted_forms(term, language)[0] == term for term in terms)
+
+
 def test_a_term_that_repeats_is_labelled_in_order():
     line = " ".join(["a"] * 10_000)
     (sentence,) = label(Glossary("xx", "yy", [Entry("a", "a")]), [(line, line)], ("tokenized",) * 2)

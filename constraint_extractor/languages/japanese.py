@@ -152,6 +152,8 @@ class JapaneseMorphology(Morphology):
 
 def _standard_spelling(word: Any) -> str:
     surface, standard = word.raw_surface(), word.normalized_form()
+    if not surface:  # one character, such as …, can make several words
+        return ""
     if standard != surface:
         is_conjugated = _conjugates(word) and surface != word.dictionary_form()
         # Sudachi also equates 年 with 歳, and drops a reading that follows in brackets.
