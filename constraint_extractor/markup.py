@@ -40,7 +40,7 @@ _ATTRIBUTES = rf"(?:{_ATTRIBUTE}){{1,30}}(?:\s+[a-z-]{{1,30}}){{0,3}}"
 _URL_CHARACTER = r"[A-Za-z0-9._~:/?#@!$&*+,;=%{}-]|\([A-Za-z0-9._~%-]{0,100}\)"
 _NAME = r"[A-Za-z0-9_]"
 _LETTER = r"[^\W\d_\u3040-\u9fff\uac00-\ud7af]"  # of a script that marks access keys inside words
-_DIGIT_CODE = re.compile(
+_DIGIT_CODE = (
     r"(?<![0-9.,-])(?:[0-9]{1,9}(?:-[0-9]{1,9}){2,9}|[0-9]{7,99}|[0-9]{1,3}(?:\.[0-9]{1,3}){3})"
     r"(?<!\.000)(?![0-9])"
 )
@@ -87,10 +87,14 @@ _PATTERNS = {
         rf"(?<!{_LETTER})(?<![0-9_&~])(?:{_LETTER}|[0-9]){{0,60}}"
         rf"(?:(?!&(?:#|[A-Za-z]{{2,6}};))[&~_](?:{_LETTER}|[0-9]){{0,60}}){{1,20}}"
     ),
-    "number": _DIGIT_CODE.pattern,
+    "number": _DIGIT_CODE,
 }
-_MARKUP = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items()))
-_SIGN_OF_MARKUP = re.compile(r"[<%{$`&_~@\\/]|www\.|\]\(")
+# Every part begins so. Testing this first spares most characters the patterns above.
+_POSSIBLE_START = r"(?=[<%{$#`&_~\\/(（:!\[.0-9]|www\.|https?:|(?<![A-Za-z])[\w.+-]{1,64}[@&~_\\:])"
+_ALTERNATIVES = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items())
+_MARKUP = re.compile(f"{_POSSIBLE_START}(?:{_ALTERNATIVES})")
+_SIGN_OF_DIGIT_CODE = re.compile(r"[0-9][0-9.-]{4}")
+_SIGN_OF_MARKUP = re.compile(r"[<%{$`&_~@\\/\]]")
 _KINDS = {
     "comment": Kind.TAG,
     "appended_key": Kind.ACCESS_KEY,
@@ -124,14 +128,15 @@ _Found = tuple[int, int, Kind]
 
 def may_hold_markup(text: str) -> bool:
     """A quick test: if False, the text has no protected part, unless it is a number."""
-    return _SIGN_OF_MARKUP.search(text) is not None
+    return _SIGN_OF_MARKUP.search(text) is not None or "www." in text
 
 
 def protected_parts(text: str) -> tuple[Protected, ...]:
     """The parts of the text that are not language, in order."""
-    if not may_hold_markup(text) and not _DIGIT_CODE.search(text):
+    if not may_hold_markup(text) and not _SIGN_OF_DIGIT_CODE.search(text):
         return ()
-    return _paired(text, list(_recognise(text)))
+    found = list(_recognise(text))
+    return _paired(text, found) if found else ()
 
 
 def _recognise(text: str) -> Iterator[_Found]:

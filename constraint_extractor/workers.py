@@ -1,5 +1,6 @@
 """Where passes over a corpus run: threads, processes or a Dask cluster, behind one `map`."""
 
+import gc
 import os
 import sys
 from collections import deque
@@ -17,6 +18,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 BATCH_LINES = 10_000
 BATCH_CHARACTERS = 4_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _IDLE_SECONDS = 30  # after which a worker process ends
 
 
@@ -31,6 +33,16 @@ def batches(rows: Iterable[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
             batch, characters = [], 0
     if batch:
         yield batch
+
+
+def collect_garbage_seldom() -> None:
+    """Passes over a corpus make millions of small records, and next to no cycles."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def _start_worker(parent: int) -> None:
+    end_with(parent)
+    collect_garbage_seldom()
 
 
 def available_cores() -> int:
@@ -114,7 +126,7 @@ class Workers:
             return ProcessPoolExecutor(
                 self.count,
                 timeout=_IDLE_SECONDS,
-                initializer=end_with,
+                initializer=_start_worker,
                 initargs=(os.getpid(),),
                 env={"OMP_NUM_THREADS": "1"},
             )

@@ -4,7 +4,6 @@ A command imports what is heavy inside `run`, so that `--help` answers at once.
 """
 
 import argparse
-import gc
 import logging
 import os
 import sys
@@ -13,6 +12,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..errors import STATUS_MISTAKE, InputError
+from ..workers import collect_garbage_seldom
 from .outputs import guarding_outputs
 
 COMMANDS = (
@@ -20,7 +20,6 @@ COMMANDS = (
     *("check", "train-mt", "score", "missing-words", "report", "demo", "plugin-path"),
 )
 _STATUS_INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -50,8 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.fairseq_flags += rest
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    # Commands make millions of small records and next to no cycles.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_garbage_seldom()
     logging.basicConfig(format="%(message)s")
     try:
         with guarding_outputs(arguments):

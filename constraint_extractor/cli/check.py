@@ -4,6 +4,7 @@ It ends with status 3 if there are findings.
 """
 
 import json
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _COLUMNS = ("kind", "file", "unit", "term", "expected", "found", "message", "src", "tgt")
 _LONGEST_SHOWN = 1000  # characters of a text, in a line
 # A control character could end a finding's line, or drive the terminal.
-_SHOWN = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))} | {9: "\t"}
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -71,7 +72,7 @@ def _write(findings: list["Finding"], file: str | None, kind: str) -> None:
         records = [vars(finding) for finding in findings]
         write_lines(file, [json.dumps({"findings": records}, ensure_ascii=False)])
     else:
-        write_lines(file, (line.translate(_SHOWN) for line in _compiler_lines(findings)))
+        write_lines(file, map(_escaped, _compiler_lines(findings)))
 
 
 def _compiler_lines(findings: list["Finding"]) -> Iterator[str]:
@@ -79,6 +80,10 @@ def _compiler_lines(findings: list["Finding"]) -> Iterator[str]:
     for each in findings:
         texts = " → ".join(map(_shortened, (each.src, each.tgt)))
         yield f"{each.file}:{each.unit}: {each.kind}: {each.message} [{texts}]"
+
+
+def _escaped(line: str) -> str:
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", line)
 
 
 def _shortened(text: str) -> str:

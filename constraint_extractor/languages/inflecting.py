@@ -64,6 +64,7 @@ class InflectingMorphology(Morphology):
         self.separable_prefixes = frozenset(_SEPARABLE_PREFIXES.get(code, "").split())
         self.capitalises_nouns = code in ("de", "lb")
         self.has_compounds = code in COMPOUNDING
+        self._remembered_lemma = lru_cache(1 << 16)(self.lemma)  # the words of terms recur
 
     @cached_property
     def table(self) -> Mapping[str, str]:
@@ -133,7 +134,7 @@ class InflectingMorphology(Morphology):
     def variants(self, term: str) -> list[str]:
         """Each word as its lemma: in a phrase such as `база данных` they need not be."""
         words = term.split()
-        lemmas = [self.lemma(word) for word in words]
+        lemmas = list(map(self._remembered_lemma, words))
         if len(words) == 1 and not _differs_in_ending(term, lemmas[0]):
             return []  # `Daten` is not met by `Datum`
         return [" ".join(lemmas)]

@@ -13,7 +13,8 @@ from .tokens import Analysis, Form
 _LETTER = r"[[\p{L}\p{M}\p{N}\u200c\u200d]--[\p{Han}\p{Hangul}]]"
 _TOKEN = regex.compile(
     rf"""
-      (?i:qu|jusqu|lorsqu|puisqu|[cdjlmnst]|un|(?:d[ae]|[an]e|a|su)ll)['’](?=\p{{L}})  # l', dell'
+      [A-Za-zÀ-ÖØ-öø-ÿ]+(?=[ ])  # most words, quickly
+    | (?i:qu|jusqu|lorsqu|puisqu|[cdjlmnst]|un|(?:d[ae]|[an]e|a|su)ll)['’](?=\p{{L}})  # l'
     | {_LETTER}+(?:(?:[-‐'’]|(?<=\d)[.,](?=\d)){_LETTER}+)*
     | \p{{Han}}+ | \p{{Hangul}}+
     | \.+
