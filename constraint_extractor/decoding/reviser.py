@@ -86,12 +86,11 @@ class Reviser:
         contests = list(map(self._contest, revisions))
         searches = [(k, n) for k, each in enumerate(contests) for n in range(len(each.sources))]
         jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in searches]
-        for bare in (False, True):
-            chosen = [n for n, (k, _) in enumerate(searches) if revisions[k].is_bare == bare]
-            found_by_job = self.model.search([jobs[n] for n in chosen], self._guided_settings(bare))
-            for (k, source), found in zip((searches[n] for n in chosen), found_by_job):
-                for draft in self._accepted(revisions[k], found):
-                    contests[k].enter(draft, source)
+        beam = max(math.ceil(self.settings.beam * self.strategy.beam_share), self.settings.nbest)
+        found_by_job = self.model.search(jobs, replace(self.settings, beam=beam))
+        for (k, source), found in zip(searches, found_by_job):
+            for draft in self._accepted(revisions[k], found):
+                contests[k].enter(draft, source)
         results = ranked(self.model, contests, self.strategy)
         for widening in _WIDENINGS:
             failed = [k for k, drafts in enumerate(results) if not drafts]
@@ -103,15 +102,6 @@ class Reviser:
             for k, found in zip(failed, self.model.search(jobs, settings)):
                 results[k] = self._accepted(revisions[k], found)
         return results
-
-    def _guided_settings(self, bare: bool) -> SearchSettings:
-        """Bare terms have no forms to choose among, so their search may drop hypotheses sooner."""
-        settings, strategy, policy = self.settings, self.strategy, self.settings.policy
-        if bare:
-            window = min(policy.window, strategy.bare_window)
-            policy = policy._replace(window=window, patience=strategy.bare_patience)
-        beam = max(math.ceil(settings.beam * strategy.beam_share), settings.nbest)
-        return replace(settings, beam=beam, policy=policy)
 
     def _contest(self, revision: Revision) -> Contest:
         """A line's sources; and its edited draft, which may be a finalist."""

@@ -70,12 +70,6 @@ class Revision:
         return any(count < _wanted(term) for term, count in zip(self.terms.required, counts))
 
     @property
-    def is_bare(self) -> bool:
-        """Whether the line has nothing but bare terms."""
-        is_literal = all(term.rule is Rule.LETTER_FOR_LETTER for term in self.terms.required)
-        return is_literal and not self.terms.has_bans
-
-    @property
     def is_needed(self) -> bool:
         """Whether the draft has to change."""
         out_of_order = self.terms.is_ordered and not self.terms.are_met(self.draft.text)

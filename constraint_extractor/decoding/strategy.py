@@ -8,8 +8,6 @@ class Strategy(NamedTuple):
 
     repeat_evidence: float = 3.0  # that a word is the model's own for a term that is there already
     beam_share: float = 1.0  # of the draft's beam, that of the second search
-    bare_window: float = 6.0  # in place of the Policy's, where all terms are bare
-    bare_patience: float = 0.05
     stretch: float = 1.2  # times the draft's length: the most that a revision may have,
     slack: int = 4  # with this many tokens more, and those of the terms
     finalists: int = 2  # of each search's results, those that are compared
