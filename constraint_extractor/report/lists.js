@@ -24,6 +24,11 @@ function pagedList({ name, size, filters, select, draw }) {
     buttons[0].setAttribute("aria-disabled", page === 0); // a disabled button would drop the focus
     buttons[1].setAttribute("aria-disabled", page === last);
     show(page * size, size);
+    keep();
+  }
+
+  function keep() {
+    keepInHistory(name, { values: fields.map(field => field.value), page });
   }
 
   function show(first, most) {
@@ -39,7 +44,8 @@ function pagedList({ name, size, filters, select, draw }) {
   }
 
   const fields = [search, ...menus];
-  const saved = keepAcrossBack(name, () => ({ values: fields.map(field => field.value), page }));
+  const saved = history.state?.[name];
+  addEventListener("hashchange", keep); // a link to a section makes a new entry
   fields.forEach((field, index) => {
     const value = saved?.values[index];
     if (value !== undefined && (field === search || value < field.length)) field.value = value;
@@ -52,16 +58,12 @@ function pagedList({ name, size, filters, select, draw }) {
   return { refresh, controls: el("div", { class: "controls" }, fields, el("span", { class: "pages" }, buttons, count)) };
 }
 
-// Saves `state()` as the reader leaves. Returns what was saved, if they have just come back.
-function keepAcrossBack(name, state) {
-  const key = `${location.pathname} ${name}`;
+// Keeps a list's state in the browser's history, where Back finds it.
+function keepInHistory(name, state) {
   try {
-    const storage = sessionStorage;
-    addEventListener("pagehide", () => storage.setItem(key, JSON.stringify(state())));
-    const [navigation] = performance.getEntriesByType("navigation");
-    return navigation?.type === "back_forward" ? JSON.parse(storage.getItem(key)) : null;
+    history.replaceState({ ...history.state, [name]: state }, "");
   } catch {
-    return null; // a sandboxed page has no storage
+    // A browser may refuse when it is asked very often.
   }
 }
 
