@@ -10,6 +10,7 @@ from ...align.words import Words
 from ...corpus.side import Side
 from ...formats.arrays import unpack_strings
 from ...matching.overlap import without_overlap
+from ..logistic import sigmoid
 from ..spans import TermSpans
 from .candidates import Candidates, propose_pairs
 from .features import Features, describe_pairs
@@ -22,11 +23,6 @@ from .trees import Trees
 
 SECOND_ROUND = -4.5  # the first logit from which a pair goes on
 LEAST_CONFIDENCE = 0.02
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    """1 / (1 + exp(-x)), in a form that cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 @dataclass(frozen=True)
