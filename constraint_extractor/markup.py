@@ -120,7 +120,7 @@ _TEXT_ROLES = frozenset(
 )
 _LINK_TARGET = re.compile(r"\s?<[^<>]+>\Z")
 _BEFORE_A_WORD = re.compile(r"[\s\"'’„“«(\[>-]")
-_KEY_MARK = re.compile("[&~_]")
+KEY_MARK = re.compile("[&~_]")
 _SHORTEST_IDENTIFIER_PART = 3  # letters: `Data_range` is two words, and `Cu_t` is one
 
 _Found = tuple[int, int, Kind]
@@ -187,7 +187,7 @@ def _whole(match: re.Match[str]) -> Iterator[_Found]:
 def _key_or_identifier(match: re.Match[str]) -> Iterator[_Found]:
     """`E&xit` has an access key, `auth_token` is code, and `R&D` and `_this_` are neither."""
     word = match[0]
-    before, *after = _KEY_MARK.split(word)
+    before, *after = KEY_MARK.split(word)
     if len(after) == 1 and _marks_key(before, word[len(before)], after[0]):
         mark = match.start() + len(before)
         is_emphasis = word[0] == "_" and re.search(r"\w_(?!\w)", match.string[mark : mark + 300])

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..markup import Kind, Protected
+from ..markup import KEY_MARK, Kind, Protected
 from ..segments import Segment
 
 _TRANSLATED_ATTRIBUTE = re.compile(r"""\b(alt|title|placeholder|aria-label)=("[^"]*"|'[^']*')""")
 _POSITION = re.compile(r"(?<=%)[0-9]+\$")
 _COUNT = re.compile(r"%l{0,2}[diu]")
-_KEY_MARK = re.compile("[&_~]")
 # What a translator may rightly change: an entity, a `<Name>` to be filled in, a bare identifier.
 _TRANSLATABLE = re.compile(r"&.*;|%%|<[^<>]*>|[\w\\]+")
 
@@ -46,10 +45,12 @@ def markup_faults(src: Segment, tgt: Segment) -> Iterator[Fault]:
         and _must_not_be_added(text, src)
     ]
     yield from faults
-    if not faults and _misplaced_tag(src) is None and (tag := _misplaced_tag(tgt, src)):
-        yield Fault(tag, tag)
+    if not faults and _crossing_tag(src) is None:
+        tag = _crossing_tag(tgt) or _unpaired_tag(tgt, src)
+        if tag:
+            yield Fault(tag, tag)
     keys = [part for part in src.protected if part.kind is Kind.ACCESS_KEY]
-    if len(keys) == 1 and not _KEY_MARK.search(tgt.text):
+    if len(keys) == 1 and not KEY_MARK.search(tgt.text):
         yield Fault(src.text[keys[0].start : max(keys[0].end, keys[0].start + 2)], "")
 
 
@@ -79,8 +80,8 @@ def _must_not_be_added(text: str, src: Segment) -> bool:
     return text[0] in "<%{$" and _identity(text) != "<br>"
 
 
-def _misplaced_tag(segment: Segment, src: Segment | None = None) -> str | None:
-    """A tag that closes across another pair, or that has lost the partner that it has in `src`."""
+def _crossing_tag(segment: Segment) -> str | None:
+    """A tag that closes across another pair."""
     unclosed: list[int] = []
     for index, part in enumerate(segment.protected):
         if part.partner is None:
@@ -89,9 +90,12 @@ def _misplaced_tag(segment: Segment, src: Segment | None = None) -> str | None:
             unclosed.append(index)
         elif unclosed.pop() != part.partner:
             return _text(segment, part)
-    if src is None:
-        return None
-    newly_alone = _lone_tags(segment) - _lone_tags(src)
+    return None
+
+
+def _unpaired_tag(tgt: Segment, src: Segment) -> str | None:
+    """A tag that has lost the partner that it has in the source."""
+    newly_alone = _lone_tags(tgt) - _lone_tags(src)
     paired = {_text(src, part) for part in src.protected if part.partner is not None}
     return next((tag for tag in newly_alone if tag in paired and tag.startswith("<")), None)
 

@@ -9,13 +9,13 @@ from typing import Any
 from sudachipy import Dictionary, SplitMode
 
 from .morphology import CompoundPart, Morphology, parts_by_length
+from .scripts import LONG_FINAL_VOWEL
 from .tokens import Analysis, Form
 
 # Sudachi refuses 49,150 bytes, or 65,536 once normalised, and one character can grow to 33 bytes.
 _PIECE = re.compile(r".{1,1500}\Z|.{1,1499}[。、\s]|.{1,1500}", re.DOTALL)
 _LONGEST_PIECE = 1500
 _CONJUGATION_TYPE = 4  # its place among Sudachi's levels of a part of speech
-_LONG_FINAL_VOWEL = re.compile(r"(?<=[ァ-ヶー]{2}[ァ-ヶ])ー$")
 _HAS_VARIANTS = re.compile(r"[ァ-ヶ\uff66-\uff9f\u3400-\u9fff]")  # hiragana alone is too ambiguous
 _KATAKANA = re.compile(r"[ァ-ヶー]{7,40}")
 _TWO_KATAKANA = re.compile(r"[ァ-ヶー]{2}")
@@ -162,7 +162,7 @@ def _standard_spelling(word: Any) -> str:
         )
         if is_conjugated or is_other_word or not _HAS_VARIANTS.search(surface):
             return surface
-    return _LONG_FINAL_VOWEL.sub("", standard) if standard.endswith("ー") else standard
+    return LONG_FINAL_VOWEL.sub("", standard) if standard.endswith("ー") else standard
 
 
 def _conjugates(word: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Telling from a sample of text what language it may be in."""
+"""What scripts look like, and telling from a sample of text what language it may be in."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from .function_words import LISTED_LANGUAGES, listed_function_words
 
 OTHER = "und"  # a language that cannot be named, but is neither Japanese nor English
+LONG_FINAL_VOWEL = re.compile(r"(?<=[ァ-ヶー]{2}[ァ-ヶ])ー$")  # as in サーバー
 _SAMPLED = 1000  # characters of each line
 _LETTER = re.compile(r"[^\W\d_]")
 _KANA = re.compile(r"[\u3041-\u30fa\uff66-\uff9f]")

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 
+from ..languages.scripts import LONG_FINAL_VOWEL
+
 # Korean has spaces, but may write a compound with or without them.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff\uac00-\ud7a3"
 WORD_CHARACTER = rf"[^\W{_UNSPACED}]"  # of a script that is written with spaces
 _NEEDLESS_SPACE = re.compile(rf" (?:(?<!{WORD_CHARACTER} )|(?!{WORD_CHARACTER}))")
 _PUNCTUATION = str.maketrans("‐’‘", "-''")
 _ACCENT_OR_JOINT = re.compile(r"[\u0300-\u036f \-・']")
-_LONG_FINAL_VOWEL = re.compile(r"(?<=[ァ-ヶー]{2}[ァ-ヶ])ー$")
 
 
 def fold_width(text: str) -> str:
@@ -29,5 +30,5 @@ def fold(text: str) -> str:
 
 def spelling_key(text: str) -> str:
     """The same for spellings that differ in case, width, accents, hyphens or spaces."""
-    shortened = _LONG_FINAL_VOWEL.sub("", fold(text))
+    shortened = LONG_FINAL_VOWEL.sub("", fold(text))
     return _ACCENT_OR_JOINT.sub("", unicodedata.normalize("NFD", shortened))
