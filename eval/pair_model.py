@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from constraint_extractor import score_terms
+from constraint_extractor import Sentence, Term, score_terms
 from constraint_extractor.align.corpus import Aligned
 from constraint_extractor.hashing import hash_strings
 from constraint_extractor.missing.detection import find_candidates
@@ -30,6 +30,26 @@ GROUPS = {
 }
 
 
+def unseen(sentences: list[Sentence]) -> list[Sentence]:
+    """Without the pairs that the seed has, in any case."""
+
+    def pair(term: Term) -> tuple[str, str]:
+        return (term.src or "").lower(), (term.tgt or "").lower()
+
+    seen = {pair(term) for sentence in split("seed") for term in sentence.terms}
+    return [
+        replace(sentence, terms=tuple(term for term in sentence.terms if pair(term) not in seen))
+        for sentence in sentences
+    ]
+
+
+def scores(gold: list[Sentence], found: list[Sentence]) -> list[float]:
+    """F1 of each side; then the pairs' precision, recall and F1."""
+    counts = score_terms(gold, found)
+    pairs = counts["pair"]
+    return [counts["src"].f1, counts["tgt"].f1, pairs.precision, pairs.recall, pairs.f1]
+
+
 def results(name: str, paper_analysers: bool) -> None:
     settings = {
         "full seed": (split("seed"), split("dev")),
@@ -40,23 +60,15 @@ def results(name: str, paper_analysers: bool) -> None:
     runs += [
         ("full seed, Moses and spaCy", PAPER_ANALYSERS, *settings["full seed"])
     ] * paper_analysers
-    rows, calibration = [], []
+    rows, unseen_rows, calibration = [], [], []
     for title, analysers, seed, dev in runs:
         job = kyoto_job(analysers)
         extractor = train(kyoto_pairs(), seed, dev, Settings("ja", "en", *analysers)).extractor
         data = Labelled.of(split(name), analysers, job.cache)
         sides = data.shard.load()
-        counts = score_terms(split(name), extractor.find(*sides).sentences(*sides))
-        rows.append(
-            [
-                title,
-                counts["src"].f1,
-                counts["tgt"].f1,
-                counts["pair"].precision,
-                counts["pair"].recall,
-                counts["pair"].f1,
-            ]
-        )
+        found = list(extractor.find(*sides).sentences(*sides))
+        rows.append([title, *scores(split(name), found)])
+        unseen_rows.append([title, *scores(unseen(split(name)), unseen(found))])
         if not calibration:
             finds = extractor.find(*sides, 0)
             right, bands = finds.among(data.terms), np.minimum(finds.confidence * 5, 4).astype(int)
@@ -69,7 +81,10 @@ def results(name: str, paper_analysers: bool) -> None:
                 ]
                 for k in range(5)
             ]
-    show(f"The pair model, on {name}", ["", "ja F1", "en F1", "pair P", "pair R", "pair F1"], rows)
+    header = ["", "ja F1", "en F1", "pair P", "pair R", "pair F1"]
+    show(f"The pair model, on {name}", header, rows)
+    new, every = (sum(len(s.terms) for s in each) for each in (unseen(split(name)), split(name)))
+    show(f"Only the pairs that the full seed lacks: {new:,} of {every:,}", header, unseen_rows)
     show("Calibration, full seed", ["confidence", "pairs", "mean, %", "right, %"], calibration)
 
 
