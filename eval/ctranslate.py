@@ -21,7 +21,7 @@ from .data import PLAIN_MODEL, WORK, show, split
 from .huggingface import BEAM, EN_DE, T5, timed_translation, wmt25
 from .peers import add_peer, ask
 
-_SHARE_AT_BATCH_1 = 3  # one line in so many
+_SHARE_AT_BATCH_1 = 6  # one line in so many
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Task:
 
 def kyoto(every: int) -> Task:
     cutter = SentencePieceProcessor(str(PLAIN_MODEL / "ja.model"))
-    return Task(str(PLAIN_MODEL), (), split("test")[:: 3 * every], cutter.encode_as_pieces)
+    return Task(str(PLAIN_MODEL), (), split("test")[::every], cutter.encode_as_pieces)
 
 
 def t5(every: int) -> Task:
@@ -46,7 +46,7 @@ def t5(every: int) -> Task:
     def pieces(source: str) -> list[str]:
         return tokenizer.convert_ids_to_tokens(tokenizer.encode(prompt.fill(source, ())))
 
-    return Task(T5, EN_DE, wmt25(2 * every), pieces)
+    return Task(T5, EN_DE, wmt25(every), pieces)
 
 
 def row(
@@ -72,7 +72,7 @@ def row(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--every", type=int, default=2, help="1 is 604 and 250 lines")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth line")
     parser.add_argument("--models", nargs="+", default=["kyoto-plain", "t5-small"])
     parser.add_argument("--batches", type=int, nargs="+", default=[32, 1])
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])

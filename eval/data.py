@@ -11,6 +11,7 @@ from constraint_extractor.corpus.cache import Cache
 from constraint_extractor.corpus.shards import analyse_corpus
 from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.labelled import read_labelled
+from constraint_extractor.mt.translator import Translator
 from constraint_extractor.records import Sentence
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.model import TermModel
@@ -47,6 +48,13 @@ def kyoto_job(analysers: tuple[str, str] = DEFAULT_ANALYSERS, count: int | None 
 def kyoto_model() -> TermModel:
     """The default model of the full corpus. Its stages come from the cache after the first time."""
     return train(kyoto_pairs(), split("seed"), split("dev"))
+
+
+def translate_as_batched(translator: Translator, sentences: list[Sentence]) -> list[str]:
+    """At batch 1 the lines come one at a time, as a server gets them."""
+    if translator.options.batch_size == 1:
+        return [translator.translate_all([sentence])[0] for sentence in sentences]
+    return translator.translate_all(sentences)
 
 
 def show(title: str, header: list, rows: list) -> None:

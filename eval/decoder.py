@@ -1,6 +1,6 @@
 """Our speed beside stock fairseq's, with the same model, batches and threads.
 
-The rows with kyoto-plain use a sample of Kyoto's `test` and its gold terms.
+The rows with kyoto-plain use Kyoto's `test` and its gold terms; at batch 1, every sixth line.
 """
 
 import argparse
@@ -11,16 +11,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import sacrebleu
 import torch
 from fairseq import options, tasks
 
-from constraint_extractor import Sentence, Term, Translator
+from constraint_extractor import Sentence, Term, Translator, score_translations
 from constraint_extractor.mt.launch import PLUGIN
 
 from .data import PLAIN_MODEL, WORK, show, split
 from .stock import ours, stock
 from .timing import timed
+
+_SHARE_AT_BATCH_1 = 6  # one line in so many
+_BEST_STOCK_BEAM = 10  # with terms; at 30 it gains 0.1 BLEU in three times as long
 
 
 def random_base_model() -> Path:
@@ -50,7 +52,7 @@ def start_up() -> list:
     # Without the plugin, torch's safe loader refuses fairseq's checkpoints.
     theirs = min(timed(*command, TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD="1").wall for _ in range(3))
     own = min(timed(*command, *plugin).wall for _ in range(3))
-    return ["whole process, one line", 1, 5, 1, theirs, own, f"{own - theirs:+.1f} s", *[""] * 3]
+    return ["whole process, one line", 1, 5, 1, theirs, own, f"{own - theirs:+.1f} s", *[""] * 4]
 
 
 def compare(
@@ -65,11 +67,16 @@ def compare(
     translator = Translator(folder, "--beam", beam, "--batch-size", batch, *flags)
     runs = [search(translator, sentences) for search in (stock, ours)]
     references = [sentence.tgt or "" for sentence in sentences]
-    bleu = " / ".join(f"{sacrebleu.corpus_bleu(r.lines, [references]).score:.1f}" for r in runs)
+    systems = {"stock": runs[0].lines, "ours": runs[1].lines}
+    scores = score_translations(systems, [references], metrics=["bleu", "ter"])
+    bleu, ter = (
+        " / ".join(f"{scores[name][metric].score:.1f}" for name in systems)
+        for metric in ("bleu", "ter")
+    )
     run_ons = " / ".join(str(sum(map(runs_on, run.lines, references))) for run in runs)
     same = sum(theirs == own for theirs, own in zip(runs[0].lines, runs[1].lines))
     times = [runs[0].seconds, runs[1].seconds, f"{runs[0].seconds / runs[1].seconds:.1f}×"]
-    quality = [bleu, run_ons] if scored else ["", ""]
+    quality = [bleu, ter, run_ons] if scored else [""] * 3
     row = [title, len(sentences), beam, batch, *times, *quality, same]
     print(*row, file=sys.stderr)
     return row
@@ -83,14 +90,14 @@ def main_rows(gold: list[Sentence], flags: list[object]) -> Iterator[list]:
     bare = [replace(sentence, terms=()) for sentence in gold]
     yield compare("no terms", bare, *flags)
     yield compare("gold terms", gold, *flags)
-    yield compare("no terms", bare[::3], *flags, batch=1)
-    yield compare("gold terms", gold[::3], *flags, batch=1)
+    yield compare("gold terms", gold, *flags, beam=_BEST_STOCK_BEAM)
+    yield compare("no terms", bare[::_SHARE_AT_BATCH_1], *flags, batch=1)
+    yield compare("gold terms", gold[::_SHARE_AT_BATCH_1], *flags, batch=1)
 
 
 def further_rows(gold: list[Sentence], flags: list[object]) -> Iterator[list]:
     yield start_up()
-    for beam in (10, 30):
-        yield compare("gold terms", gold, *flags, beam=beam)
+    yield compare("gold terms", gold[::_SHARE_AT_BATCH_1], *flags, beam=30)
     words = sorted({t.tgt for s in gold for t in s.terms if t.tgt and " " not in t.tgt})
     for count in (1, 5, 20):
         sampled = [
@@ -108,26 +115,16 @@ def further_rows(gold: list[Sentence], flags: list[object]) -> Iterator[list]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--every", type=int, default=6, help="take every Nth line")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth line")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument(
-        "--all", action="store_true", help="wider beams, more terms, a larger model"
+        "--all", action="store_true", help="a wider beam, more terms, a larger model"
     )
     arguments = parser.parse_args()
     gold, flags = split("test")[:: arguments.every], ["--threads", arguments.threads]
     rows = [*main_rows(gold, flags), *(further_rows(gold, flags) if arguments.all else ())]
-    header = [
-        "",
-        "lines",
-        "beam",
-        "batch",
-        "stock, s",
-        "ours, s",
-        "ratio",
-        "BLEU",
-        "run-ons",
-        "same",
-    ]
+    header = ["", "lines", "beam", "batch", "stock, s", "ours, s", "ratio"]
+    header += ["BLEU", "TER", "run-ons", "same"]
     show(f"{arguments.threads} threads; pairs of figures are stock / ours", header, rows)
 
 

@@ -17,7 +17,7 @@ from constraint_extractor.mt.translator import Translator
 from constraint_extractor.records import Sentence, Term
 from constraint_extractor.scoring.translations import score_translations
 
-from .data import SHARED, WORK, show
+from .data import SHARED, WORK, show, translate_as_batched
 from .peers import add_peer, ask, clocked
 
 T5, SMOLLM2 = "google-t5/t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -53,7 +53,7 @@ def timed_translation(model: str, sentences: list[Sentence], *flags: object) -> 
     """Once the model, the kernels and the target's dictionaries have been loaded."""
     translator = Translator(model, "--beam", BEAM, *flags)
     translator.translate_all(replace(s, src=f"{s.src} 1") for s in sentences[:_WARM_UP_LINES])
-    return clocked(lambda: translator.translate_all(sentences))
+    return clocked(lambda: translate_as_batched(translator, sentences))
 
 
 def force_words(python: str, sentences: list[Sentence], early_stopping: bool) -> dict[str, Any]:

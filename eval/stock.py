@@ -13,6 +13,8 @@ from constraint_extractor.mt.network import padded
 from constraint_extractor.mt.translator import Translator
 from constraint_extractor.records import Sentence
 
+from .data import translate_as_batched
+
 
 @dataclass(frozen=True)
 class Run:
@@ -62,4 +64,4 @@ def ours(translator: Translator, sentences: list[Sentence]) -> Run:
     """Timed from the strings to the strings."""
     translator.translate("warm up", ["the kernels"])
     start = time.perf_counter()
-    return Run(translator.translate_all(sentences), time.perf_counter() - start)
+    return Run(translate_as_batched(translator, sentences), time.perf_counter() - start)

@@ -87,12 +87,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: {', '.join(names)}")
     parser.add_argument("--lines", type=int, default=150, help="of each of the three sets")
+    parser.add_argument("--fast", action="store_true", help="some numbers count only with it")
     arguments = parser.parse_args()
-    t5 = Translator("google-t5/t5-small", *EN_DE)
+    flags = ["--fast"] if arguments.fast else []
+    t5 = Translator("google-t5/t5-small", *EN_DE, *flags)
     sets = {
         "automotive": (t5, with_dictionary_terms("ats"), "de"),
         "LibreOffice": (t5, libreoffice(), "de"),
-        "Kyoto": (Translator(PLAIN_MODEL), kyoto(), "en"),
+        "Kyoto": (Translator(PLAIN_MODEL, *flags), kyoto(), "en"),
     }
     for title, (translator, sentences, language) in sets.items():
         sentences = missed(translator, sentences, arguments.lines)

@@ -106,8 +106,8 @@ def test_a_whole_target_scores_as_it_does_step_by_step(translator, name):
         backend = each.backend
         sources = [backend.encode(sentence.src * 2) for sentence in (*SENTENCES[:2], SENTENCES[0])]
         targets = [[40, 41, 42] * length + [backend.vocabulary.eos] for length in (9, 0, 1)]
-        at_once, stepwise = backend.run(
-            lambda _, b=backend, s=sources, t=targets: [b.score(s, t), Backend.score(b, s, t)], []
+        [[at_once, stepwise]] = backend.run(
+            lambda s, b=backend, t=targets: [b.score(s, t), Backend.score(b, s, t)], [sources]
         )
         np.testing.assert_allclose(np.concatenate(at_once), np.concatenate(stepwise), atol=2e-3)
 
@@ -120,11 +120,12 @@ def test_less_precision_keeps_the_terms(translator, name, flag):
 
 
 @pytest.mark.parametrize("name", ["post-norm", "lstm", "m2m-100", "llama"])
-def test_several_threads_get_what_one_does(translator, name, monkeypatch):
-    expected = translator(name).translate_all(LINES)
-    monkeypatch.setattr(translator(name).backend, "threads", 2)
+@pytest.mark.parametrize("flags", [(), ("--batch-size", 2)])
+def test_several_threads_get_what_one_does(translator, name, flags, monkeypatch):
+    expected, tested = translator(name).translate_all(LINES), translator(name, *flags)
+    monkeypatch.setattr(tested.backend, "threads", 2)
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(translator(name).translate_all, [LINES] * 3)) == [expected] * 3
+        assert list(pool.map(tested.translate_all, [LINES] * 3)) == [expected] * 3
 
 
 @pytest.mark.parametrize("name", ["post-norm", "marian", "t5", "llama"])

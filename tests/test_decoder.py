@@ -148,6 +148,24 @@ def test_a_term_takes_the_place_of_the_model_s_own_word(line, expected):
     assert translate(line) == expected
 
 
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_late_term_leaves_the_words_before_it_alone(fast):
+    line = line_of("die Tempel und Grab sind alt und viele rote Bahnhof sind alt", STATION)
+    expected = "the churches and graves are old and many red station are old"
+    assert translate(line, fast=fast) == expected
+
+
+def test_no_batch_is_past_its_limits():
+    backend, batches = WordForWord(), []
+    scorer = backend.scorer
+    backend.scorer = lambda sources: batches.append(sources) or scorer(sources)
+    # The longest sources have the shortest translations, and come last in the second search.
+    lines = [line_of("alt " * k + "nochmal " * (8 - k), "temple") for k in range(1, 9)]
+    Decoder(backend, DecodingSettings(batch_size=4, batch_tokens=130)).translate(lines)
+    assert max(map(len, batches)) == 3
+    assert all(len(batch) * max(map(len, batch)) <= 130 for batch in batches)
+
+
 def test_a_term_is_not_glued_on_with_an_apostrophe():
     backend = WordForWord()
     backend._choices = lambda text: [["old's"], ["red"]]

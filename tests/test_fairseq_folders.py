@@ -85,7 +85,8 @@ def stock_with_pieces(states, model, **settings):
 def assert_translates(translator, expected, sources=SOURCES):
     assert translator.translate_all(sources) == expected and len(set(expected)) > 1
     backend, (best,) = translator.backend, translator.translations(sources[:1])[0].hypotheses
-    (again,) = backend.run(lambda _: backend.score([backend.encode(sources[0])], [best.tokens]), [])
+    source = backend.encode(sources[0])
+    [[again]] = backend.run(lambda batch: backend.score(batch, [best.tokens]), [[source]])
     assert again == pytest.approx(best.token_scores, abs=1e-3)
     text = translator.translate(sources[0], ["Ohm's safety-valve"])
     assert "Ohm's safety-valve" in text and "__" not in text and "_XX" not in text

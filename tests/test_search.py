@@ -11,6 +11,7 @@ import pytest
 from constraint_extractor.decoding.beam import SearchSettings, constrained_search, plain_search
 from constraint_extractor.decoding.constraints import Constraints, Requirement
 from constraint_extractor.decoding.costs import Policy
+from constraint_extractor.decoding.guide import Guide
 from constraint_extractor.decoding.vocabulary import Vocabulary
 
 EOS, UNK = 0, 1
@@ -257,7 +258,7 @@ def test_terms_override_the_ban_on_repeats():
     assert "a a a a" in text and text.count("x e") <= 1
 
 
-def simple_beam_search(model, beam, max_length):
+def simple_beam_search(model, beam, max_length, window):
     """fairseq's rules, slowly: the finished hypotheses, best first."""
     alive, finished = [((), 0.0)], []
     for step in range(max_length + 1):
@@ -268,6 +269,7 @@ def simple_beam_search(model, beam, max_length):
             if (token == EOS and step > 0) or (token != EOS and step < max_length)
         ]
         grown.sort(key=lambda each: -each[1])
+        grown = [each for n, each in enumerate(grown) if n * (grown[0][1] - each[1]) <= window]
         finished += [each for each in grown[:beam] if each[0][-1] == EOS]
         alive = [each for each in grown if each[0][-1] != EOS][:beam]
         if len(finished) >= beam:
@@ -277,10 +279,37 @@ def simple_beam_search(model, beam, max_length):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_the_plain_search_follows_fairseq_s_rules(seed):
+@pytest.mark.parametrize("window", [np.inf, 2])
+def test_the_plain_search_follows_fairseq_s_rules(seed, window):
     model, beam, length = random_model(WORDS.size, [seed]), 1 + seed % 5, 2 + seed % 7
-    (found,) = plain_search(scorer_of(model), [length], WORDS, SearchSettings(beam))
-    assert [each.tokens for each in found] == simple_beam_search(model, beam, length)
+    settings = SearchSettings(beam, plain_window=window)
+    (found,) = plain_search(scorer_of(model), [length], WORDS, settings)
+    assert [each.tokens for each in found] == simple_beam_search(model, beam, length, window)
+
+
+@pytest.mark.parametrize(
+    ("draft", "length", "kept"),
+    [
+        ([2, 3, 2, 3, 2, EOS], 12, 4),
+        ([2, 3, 2, 3, 2, EOS], 5, 2),  # the term needs the rest of the room
+        ([2, UNK, 2, 3, 2, EOS], 12, 1),
+    ],
+)
+@pytest.mark.parametrize("seed", range(5))
+def test_the_start_of_a_draft_is_kept_while_it_can_be(draft, length, kept, seed):
+    vocabulary = vocabulary_of([" a", " b", " c"])
+    scorer, rows = scorer_of(random_model(vocabulary.size, [seed])), []
+
+    def counting(query):
+        rows.append(len(query.lines))
+        return scorer(query)
+
+    batch, guides = [requiring("c c")], [Guide(draft, kept=4)]
+    (found,) = constrained_search(counting, batch, [length], vocabulary, SearchSettings(), guides)
+    assert found and rows[: kept + 1] == [1] * (kept + 1)
+    for hypothesis in found:
+        assert hypothesis.tokens[:kept] == draft[:kept] and UNK not in hypothesis.tokens
+        assert satisfies(text_of(vocabulary, hypothesis.tokens), batch[0])
 
 
 @pytest.mark.parametrize("term", ["é", "aé éa", "日本", "😀b"])

@@ -30,6 +30,7 @@ from .hypotheses import (
 )
 from .patterns import Alphabet, Patterns
 
+KEPT, FIRST_OWN = 1, 2  # columns of `wanted_tokens`
 MOST_PROPOSALS = 12  # of the terms' tokens, the likeliest so many are tried for a hypothesis
 _SPARE_TOKENS = 8  # with fewer than this besides twice what the terms need, room is tight
 _LEAST_SCORE = -100.0  # the model may rule out what the user demands
@@ -37,15 +38,16 @@ _LEAST_SCORE = -100.0  # the model may rule out what the user demands
 
 @njit(cache=True, nogil=True)
 def wanted_tokens(
-    patterns: Patterns, alphabet: Alphabet, guides: Guides, beam: Beam, eos: int
+    patterns: Patterns, alphabet: Alphabet, guides: Guides, beam: Beam, step: int, eos: int
 ) -> tuple[np.ndarray, int, int]:
     """(rows, n) tokens whose scores are needed besides the best, padded with the stop token.
 
-    The columns are the stop token, the first token of each own word, the draft's token after
-    each, and the terms' tokens. The first columns of the last two are returned as well.
+    The columns are the stop token, the draft's token if it is kept, the first token of each own
+    word, the draft's token after each, and the terms' tokens. The first columns of the last two
+    are returned as well.
     """
     words = guides.own_token.shape[1]
-    first_draft = 1 + words
+    first_draft = FIRST_OWN + words
     first_proposal = first_draft + words
     most_patterns = 0
     for line in range(len(guides.draft)):
@@ -55,9 +57,11 @@ def wanted_tokens(
     most_proposals = 0
     for row in range(len(beam.line)):
         line = beam.line[row]
+        if step < guides.kept[line]:
+            tokens[row, KEPT] = guides.draft[line, step]
         for word in range(words):
             if guides.own_token[line, word] != NONE:
-                tokens[row, 1 + word] = guides.own_token[line, word]
+                tokens[row, FIRST_OWN + word] = guides.own_token[line, word]
                 tokens[row, first_draft + word] = guides.own_after[line, word]
         size = propose(patterns, alphabet, line, beam.state[row], tokens[row, first_proposal:])
         most_proposals = max(most_proposals, size)

@@ -78,7 +78,7 @@ def _is_open(patterns: Patterns, line: int, state: np.ndarray, term: int) -> boo
     return state[HEADER + term] < patterns.times[index] and not waiting
 
 
-@inner_kernel
+@inlined_kernel
 def count_pending(patterns: Patterns, line: int, state: np.ndarray, word_ends: bool) -> bool:
     """Count the pending matches: inside a word, only the open-ended. False if one is banned."""
     first, last = patterns.line_patterns[line], patterns.line_patterns[line + 1]
@@ -121,7 +121,7 @@ def _kind_of(alphabet: Alphabet, code: int, last: int) -> int:
     return OPENING if joins_words or code in _OPENINGS else MARK
 
 
-@inner_kernel
+@inlined_kernel
 def _read(patterns: Patterns, alphabet: Alphabet, line: int, state: np.ndarray, code: int) -> bool:
     """Advance `state` over a character. False if that completes a banned phrase."""
     if code == _SPACE and state[LAST] <= ONLY_SPACE:

@@ -111,10 +111,10 @@ class Backend(ABC):
         return self.vocabulary.text_of(tokens)
 
     def run(
-        self, work: Callable[[Sequence[Job]], list[Result]], jobs: Sequence[Job]
-    ) -> list[Result]:
-        """A result for each job of a batch. Every use of the model is inside `work`.
+        self, work: Callable[[Sequence[Job]], list[Result]], batches: Sequence[Sequence[Job]]
+    ) -> list[list[Result]]:
+        """The results of each batch. Every use of the model is inside `work`.
 
-        A Backend may set up the thread here, or give parts of the batch to several threads.
+        A Backend may set up the thread here, or give the batches to several threads.
         """
-        return work(jobs)
+        return list(map(work, batches))

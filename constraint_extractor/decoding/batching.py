@@ -1,7 +1,9 @@
 """Every use of the model, for any number of lines: in batches of like length."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -61,7 +63,9 @@ class BatchedModel:
             constraints, guides = [job.constraints for job in batch], [job.guide for job in batch]
             return constrained_search(scorer, constraints, lengths, vocabulary, settings, guides)
 
-        return self._map(work, jobs, [len(job.source) for job in jobs])
+        # A batch takes as many steps as its longest line, and a draft says how long a line will be.
+        steps = [len(job.guide.draft) or len(job.source) for job in jobs]
+        return self._map(work, jobs, [len(job.source) for job in jobs], steps)
 
     def score(self, pairs: Sequence[tuple[Tokens, Tokens]]) -> list[np.ndarray]:
         """For each source and target, the log-probability of each token of the target."""
@@ -73,19 +77,19 @@ class BatchedModel:
 
         return self._map(work, pairs, [len(source) for source, _ in pairs])
 
-    def _batches(self, lengths: Sequence[int]) -> list[list[int]]:
-        """The indices of sources with these lengths, like ones together, the longest first."""
-        size, tokens = self.settings.batch_size, self.settings.batch_tokens
+    def _batches(self, lengths: Sequence[int], steps: Sequence[int]) -> list[list[int]]:
+        """The indices of sources with these lengths. Those that take the most steps come first."""
+        most_lines = self.settings.batch_size or math.inf
+        most_tokens = self.settings.batch_tokens or math.inf
         batches: list[list[int]] = []
-        room = 0
-        for k in sorted(range(len(lengths)), key=lambda k: -lengths[k]):
-            if room <= 0:
+        longest = 0
+        for k in sorted(range(len(lengths)), key=lambda k: -steps[k]):
+            longest = max(longest, lengths[k])
+            lines = len(batches[-1]) + 1 if batches else 1
+            if not batches or lines > most_lines or lines * longest > most_tokens:
                 batches.append([])
-                room = size or len(lengths)
-                if tokens:
-                    room = min(room, tokens // max(lengths[k], 1))
+                longest = lengths[k]
             batches[-1].append(k)
-            room -= 1
         return batches
 
     def _map(
@@ -93,8 +97,9 @@ class BatchedModel:
         work: Callable[[Sequence[Job]], list[Result]],
         jobs: Sequence[Job],
         lengths: Sequence[int],
+        steps: Sequence[int] = (),
     ) -> list[Result]:
-        results: dict[int, Result] = {}
-        for batch in self._batches(lengths):
-            results.update(zip(batch, self.backend.run(work, [jobs[k] for k in batch])))
+        batches = self._batches(lengths, steps or lengths)
+        found = self.backend.run(work, [[jobs[k] for k in batch] for batch in batches])
+        results = dict(zip(chain.from_iterable(batches), chain.from_iterable(found)))
         return [results[k] for k in range(len(jobs))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .allowed import wanted_tokens
+from .allowed import FIRST_OWN, wanted_tokens
 from .automaton import state_width
 from .backend import Query, Scorer
 from .constraints import Constraints
@@ -22,7 +22,7 @@ _MOST_OFFERS_FOR_BANS = 32
 
 # What a step is told of the model's answers, and what it gives: see `step.py`.
 Ask = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray, np.ndarray]]
-Step = Callable[[Beam, Ask], tuple[Beam, int, Beam, int]]
+Step = Callable[[Beam, int, Ask], tuple[Beam, int, Beam, int]]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def plain_search(
     rules, lines = _rules(vocabulary, settings), _lines(max_lengths)
     top = min(settings.beam + 1, vocabulary.size)
 
-    def step(beam: Beam, ask: Ask) -> tuple[Beam, int, Beam, int]:
+    def step(beam: Beam, length: int, ask: Ask) -> tuple[Beam, int, Beam, int]:
         wanted = np.full((len(beam.line), 1), vocabulary.eos)
         return plain_step(rules, lines, beam, Offers(*ask(wanted, top), top, 0, 0, 0))
 
@@ -90,14 +90,14 @@ def constrained_search(
     offered = np.array([_offers(constraints, settings) for constraints in batch])
     top = min(int(offered.max()), vocabulary.size)
 
-    def step(beam: Beam, ask: Ask) -> tuple[Beam, int, Beam, int]:
+    def step(beam: Beam, length: int, ask: Ask) -> tuple[Beam, int, Beam, int]:
         wanted, first_draft, first_proposal = wanted_tokens(
-            patterns, alphabet, compiled, beam, vocabulary.eos
+            patterns, alphabet, compiled, beam, length, vocabulary.eos
         )
         prefixes, tokens, scores = ask(wanted, top)
         if offered.min() < top:  # a line's result must not depend on the others in its batch
             scores[:, :top][np.arange(top) >= offered[beam.line, None]] = -np.inf
-        columns = top, top + 1, top + first_draft, top + first_proposal
+        columns = top, top + FIRST_OWN, top + first_draft, top + first_proposal
         offers = Offers(prefixes, tokens, scores, *columns)
         return constrained_step(patterns, alphabet, compiled, policy, rules, lines, beam, offers)
 
@@ -146,7 +146,7 @@ def _run(
     beam = new_beam(size, width)
     beam.line[:] = beam.parent[:] = np.arange(size)
     prefixes = np.full((size, 1), vocabulary.eos)  # (rows, 1 + length) as in `Query`
-    sums = np.zeros((size, 1), np.float32)  # (rows, 1 + length) the score after each token
+    scores = np.zeros((size, 0), np.float32)  # (rows, length) those of the tokens
     results: list[list[Hypothesis]] = [[] for _ in range(size)]
 
     def ask(wanted: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -156,23 +156,24 @@ def _run(
         query = Query(beam.line, beam.parent, shown, vocabulary.shown(wanted), blocked, top)
         best, best_scores, wanted_scores = scorer(query)
         tokens = np.concatenate((best, wanted), axis=1)
-        scores = np.concatenate((best_scores, wanted_scores), axis=1, dtype=np.float32)
-        return prefixes[:, 1:].copy(), np.ascontiguousarray(tokens), np.ascontiguousarray(scores)
+        offered = np.concatenate((best_scores, wanted_scores), axis=1, dtype=np.float32)
+        return prefixes[:, 1:].copy(), np.ascontiguousarray(tokens), np.ascontiguousarray(offered)
 
     while len(beam.line):
         length = prefixes.shape[1] - 1
-        going, n_going, ended, n_ended = step(beam, ask)
+        going, n_going, ended, n_ended = step(beam, length, ask)
         for k in range(n_ended):
             line, parent = ended.line[k], ended.parent[k]
             tokens = [*prefixes[parent, 1:].tolist(), vocabulary.eos]
-            token_scores = np.diff(sums[parent], append=ended.score[k]).tolist()
+            token_scores = [*scores[parent].tolist(), float(ended.score[k] - beam.score[parent])]
             merit = float(ended.score[k]) + settings.policy.credit_share * float(ended.credit[k])
             counted_length = min(length + 1, float(lines.natural_length[line])) + settings.framing
             rank = merit / counted_length**settings.length_power
             results[line].append(Hypothesis(tokens, token_scores, rank))
-        beam = Beam._make(column[:n_going] for column in going)
+        earlier, beam = beam, Beam._make([column[:n_going] for column in going])
+        latest = beam.score - earlier.score[beam.parent]
         prefixes = np.concatenate((prefixes[beam.parent], beam.token[:, None]), axis=1)
-        sums = np.concatenate((sums[beam.parent], beam.score[:, None]), axis=1)
+        scores = np.concatenate((scores[beam.parent], latest[:, None]), axis=1)
     return [sorted(found, key=lambda hypothesis: -hypothesis.score) for found in results]
 
 

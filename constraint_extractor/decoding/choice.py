@@ -75,8 +75,7 @@ def _judged(finalist: Finalist, contest: Contest, strategy: Strategy) -> Draft:
     merit = (1 - strategy.hint_weight) * true + strategy.hint_weight * hinted
     longer = (len(draft.text) / max(contest.expected_length, 1) - 1) * tokens
     # A model that is sure of its words is not to be paid for padding them.
-    token_cost = -np.mean(contest.draft.hypothesis.token_scores)
-    reward = min(strategy.length_reward * token_cost, strategy.most_length_reward)
+    reward = min(strategy.length_reward * contest.draft.token_cost, strategy.most_length_reward)
     merit += longer * (reward if longer > 0 else strategy.shortness_penalty)
     merit -= _BLEMISH_PENALTY * _blemishes(draft.text, contest.draft.text)
     hypothesis = replace(

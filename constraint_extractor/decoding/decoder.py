@@ -32,8 +32,7 @@ __all__ = ["Decoder", "DecodingSettings", "Outcome", "Request", "Translation"]
 
 # A model that has read the terms knows their places better than a search that hurries them.
 _TERM_AWARE = Policy(term_bonus=0.0, bank_penalty=1.0, repeat_penalty=0.0, novelty_penalty=0.0)
-# With `fast`, a hypothesis this many nats behind the best is dropped: of a draft, of a revision.
-_FAST_PLAIN_WINDOW, _FAST_WINDOW = 2.0, 9.0
+_FAST_PLAIN_WINDOW = 2.0  # nats: see `Rules`
 _UNSPACED = Language("", "", "Hani")  # stands for an unnamed language without spaces
 
 
@@ -92,14 +91,13 @@ class Decoder:
         self._src_language, self._tgt_language = Language.of(src_lang), Language.of(tgt_lang)
         if not self._tgt_language.is_named and not backend.vocabulary.spaced:
             self._tgt_language = _UNSPACED
-        policy = _TERM_AWARE if backend.reads_terms else Policy()
         search_settings = SearchSettings(
             beam=min(settings.beam, backend.vocabulary.size - 1),
             nbest=settings.nbest,
             min_length=settings.min_length,
             length_power=settings.length_power,
             no_repeat=settings.no_repeat,
-            policy=policy._replace(window=_FAST_WINDOW) if settings.fast else policy,
+            policy=_TERM_AWARE if backend.reads_terms else Policy(),
             plain_window=_FAST_PLAIN_WINDOW if settings.fast and settings.nbest == 1 else math.inf,
             elides=self._tgt_language.elides,
             framing=backend.framing,

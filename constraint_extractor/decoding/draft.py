@@ -78,6 +78,11 @@ class Draft:
         """The text of each word."""
         return [self.text[word.start : word.end] for word in self.words]
 
+    @property
+    def token_cost(self) -> float:
+        """The mean cost of its tokens, in nats: low if the model is sure of its words."""
+        return -float(np.mean(self.hypothesis.token_scores))
+
     def words_in(self, span: Span) -> range:
         """The words that a span of the text touches."""
         first = bisect_right(self.words, span[0], key=lambda word: word.end)

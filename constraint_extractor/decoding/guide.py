@@ -23,12 +23,14 @@ class Guide:
 
     draft: Sequence[int] = ()  # with its stop token
     own_words: Sequence[OwnWord] = ()
+    kept: int = 0  # the search starts with so many of the draft's tokens
 
 
 class Guides(NamedTuple):
     """A batch's guides as arrays, padded with NONE."""
 
     draft: np.ndarray  # (lines, tokens) with NONE in place of the own words too
+    kept: np.ndarray  # (lines) the search sets it to 0 when a line leaves its draft
     own_term: np.ndarray  # (lines, words)
     own_token: np.ndarray  # (lines, words) its first token
     own_after: np.ndarray  # (lines, words) the draft's token after it
@@ -47,4 +49,4 @@ def compile_guides(batch: Sequence[Guide]) -> Guides:
             terms[line, k] = word.term
             tokens[line, k] = guide.draft[word.start]
             after[line, k] = guide.draft[word.end]
-    return Guides(draft, terms, tokens, after)
+    return Guides(draft, np.array([guide.kept for guide in batch]), terms, tokens, after)

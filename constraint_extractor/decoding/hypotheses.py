@@ -15,7 +15,7 @@ class Rules(NamedTuple):
     nbest: int
     min_length: int
     length_power: float
-    plain_window: float  # a hypothesis without constraints this far behind the best is dropped
+    plain_window: float  # a draft's hypothesis with n better ones may trail by this, divided by n
     eos: int
     unk: int
 

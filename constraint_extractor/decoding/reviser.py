@@ -85,12 +85,13 @@ class Reviser:
         """Search with each draft as the guide, once for each of the line's sources."""
         contests = list(map(self._contest, revisions))
         searches = [(k, n) for k, each in enumerate(contests) for n in range(len(each.sources))]
-        jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in searches]
-        beam = max(math.ceil(self.settings.beam * self.strategy.beam_share), self.settings.nbest)
-        found_by_job = self.model.search(jobs, replace(self.settings, beam=beam))
-        for (k, source), found in zip(searches, found_by_job):
-            for draft in self._accepted(revisions[k], found):
-                contests[k].enter(draft, source)
+        is_easy = list(map(self._is_easy, revisions))
+        for easy, settings in ((False, self.settings), (True, self._narrowed())):
+            group = [(k, source) for k, source in searches if is_easy[k] == easy]
+            jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in group]
+            for (k, source), found in zip(group, self.model.search(jobs, settings)):
+                for draft in self._accepted(revisions[k], found):
+                    contests[k].enter(draft, source)
         results = ranked(self.model, contests, self.strategy)
         for widening in _WIDENINGS:
             failed = [k for k, drafts in enumerate(results) if not drafts]
@@ -102,6 +103,21 @@ class Reviser:
             for k, found in zip(failed, self.model.search(jobs, settings)):
                 results[k] = self._accepted(revisions[k], found)
         return results
+
+    def _is_easy(self, revision: Revision) -> bool:
+        """Whether `fast` may narrow a line's search.
+
+        A model that is sure of its words finds a term so costly that a narrow search puts it off
+        to the end, unless the term's place is known.
+        """
+        is_unsure = revision.draft.token_cost > self.strategy.unsure_cost
+        return self.model.settings.fast and (revision.is_placed or is_unsure)
+
+    def _narrowed(self) -> SearchSettings:
+        settings, strategy = self.settings, self.strategy
+        beam = max(math.ceil(settings.beam * strategy.easy_beam_share), settings.nbest)
+        policy = settings.policy._replace(window=strategy.easy_window)
+        return replace(settings, beam=beam, policy=policy)
 
     def _contest(self, revision: Revision) -> Contest:
         """A line's sources; and its edited draft, which may be a finalist."""
@@ -131,9 +147,11 @@ class Reviser:
         constraints = revision.constraints().respelled(self.backend.searched)
         length = int(self.strategy.stretch * len(revision.draft.hypothesis.tokens))
         length = min(length + self.strategy.slack, self.model.max_length(source))
-        guide = revision.guide()
+        guide = revision.guide(self.strategy.lead)
         if self.backend.reads_terms:  # the terms may well change the whole sentence
             length = self.model.max_length(source)
+        if self.backend.reads_terms or self.settings.nbest > 1:
+            guide = replace(guide, kept=0)
         return SearchJob(source, constraints, max(length, self.settings.min_length), guide)
 
     def _free_job(self, source: Tokens, revision: Revision, widening: _Widening) -> SearchJob:

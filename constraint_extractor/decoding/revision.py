@@ -75,6 +75,11 @@ class Revision:
         out_of_order = self.terms.is_ordered and not self.terms.are_met(self.draft.text)
         return bool(self.replacements or self.banned or out_of_order)
 
+    @property
+    def is_placed(self) -> bool:
+        """Whether it is known for each missing term which words of the draft it replaces."""
+        return all(each.words for each in self.replacements) and not self.terms.is_ordered
+
     def located(self, drops: dict[Span, np.ndarray], strategy: Strategy) -> "Revision":
         """With its replacements, given the drops from occluding some of the `doubtful_spans`."""
         if not self.is_doubtful:
@@ -153,8 +158,11 @@ class Revision:
             text += capitalised(name) if not text and draft[:1].isupper() else name
         return text + draft[position:]
 
-    def guide(self) -> Guide:
-        """What the draft tells the search."""
+    def guide(self, lead: int) -> Guide:
+        """What the draft tells the search.
+
+        If every fault has a place, the draft is kept until `lead` tokens before the first.
+        """
         words = self.draft.words
         faults = [(replacement.term, replacement.words) for replacement in self.replacements]
         faults += [(NONE, self.draft.words_in(span)) for span in self.banned]
@@ -163,7 +171,10 @@ class Revision:
             for term, run in faults
             if run
         ]
-        return Guide(self.draft.hypothesis.tokens, own_words)
+        kept = 0
+        if own_words and self.is_placed:
+            kept = max(min(word.start for word in own_words) - lead, 0)
+        return Guide(self.draft.hypothesis.tokens, own_words, kept)
 
     def constraints(self, strict: bool = False, all_bans: bool = False) -> Constraints:
         """What the search must write, and must not.

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from ..simd import inner_kernel
-from .allowed import MOST_PROPOSALS, choose_columns, extend
+from .allowed import KEPT, MOST_PROPOSALS, choose_columns, extend
 from .automaton import assess, required
 from .costs import Policy, charge
 from .guide import Guides
@@ -35,7 +35,7 @@ def plain_step(
             end_column = offers.top + 1
             for row in range(first, last):
                 next_column[row] = offers.top
-        first_going, place, least_score = n_going, 0, -np.inf
+        first_going, place, leading_score = n_going, 0, -np.inf
         while n_going - first_going < rules.beam:
             best, best_score = -1, np.float32(-np.inf)
             for row in range(first, last):
@@ -45,7 +45,10 @@ def plain_step(
                     and beam.score[row] + offers.scores[row, column] > best_score
                 ):
                     best, best_score = row, beam.score[row] + offers.scores[row, column]
-            if best < 0 or best_score < least_score:
+            is_too_far_behind = (
+                place > 0 and leading_score - best_score > rules.plain_window / place
+            )
+            if best < 0 or is_too_far_behind:
                 break
             token = offers.tokens[best, next_column[best]]
             next_column[best] += 1
@@ -58,7 +61,7 @@ def plain_step(
                 _append(ended, n_ended, line, best, token, best_score)
                 n_ended += 1
                 lines.finished[line] += 1
-            least_score = max(least_score, float(best_score) - rules.plain_window)
+            leading_score = max(leading_score, float(best_score))
             place += 1
         if lines.finished[line] >= rules.beam:
             n_going = first_going
@@ -96,6 +99,7 @@ def constrained_step(
     """Extend each line's hypotheses in every allowed way, price them, and keep the best."""
     step, width = offers.prefixes.shape[1], beam.state.shape[1]
     columns = np.zeros(offers.first_proposal + 1 + MOST_PROPOSALS, np.int64)
+    kept = np.full(1, offers.top + KEPT)
     found = new_candidates(min(rules.beam + 1, len(beam.line)) * len(columns), width)
     room = min(len(lines.finished) * (rules.beam + 1), len(beam.line) * len(columns))
     going, ended = new_beam(room, width), new_beam(room, width)
@@ -108,9 +112,15 @@ def constrained_step(
                 _bound_length(policy, rules, lines, line, step + 1, needed)
         size = 0
         for row in range(first, last):
-            count = choose_columns(rules, offers, row, columns)
-            tried = columns[:count]
-            end = extend(patterns, alphabet, rules, lines, beam, offers, row, tried, found, size)
+            end = size
+            if step < guides.kept[line] and offers.tokens[row, kept[0]] != rules.unk:
+                end = extend(patterns, alphabet, rules, lines, beam, offers, row, kept, found, size)
+            if end == size:
+                guides.kept[line] = 0  # the line leaves its draft for good
+                tried = columns[: choose_columns(rules, offers, row, columns)]
+                end = extend(
+                    patterns, alphabet, rules, lines, beam, offers, row, tried, found, size
+                )
             overruns = offers.tokens[row, 0] == rules.eos and (
                 assess(patterns, alphabet, line, beam.state[row]).progress
                 < required(patterns, line)

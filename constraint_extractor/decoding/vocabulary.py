@@ -76,6 +76,8 @@ class Vocabulary:
 
     def shown(self, tokens: np.ndarray) -> np.ndarray:
         """The tokens as the model sees them: `unk` for a literal."""
+        if not self._literals:
+            return tokens
         return np.where(tokens < self.size, tokens, self.unk)
 
     def packed(self) -> tuple[np.ndarray, np.ndarray]:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import torch
@@ -18,7 +19,7 @@ from ..workers import available_cores
 from .network import Network
 from .scorer import NetworkScorer, Scores, SpecialTokens
 
-_LEAST_LINES_TO_HALVE = 8
+_LEAST_LINES_TO_SHARE = 8
 _MOST_LOGITS = 1 << 23  # at once, when given targets are scored
 
 
@@ -31,7 +32,7 @@ class TorchBackend(Backend):
         self.network, self.vocabulary = network, vocabulary
         self.threads = min(torch.get_num_threads(), available_cores())
         self._scores = Scores(special)
-        self._helper = ThreadPoolExecutor(1)
+        self._helpers = ThreadPoolExecutor(2)
 
     @abstractmethod
     def split(self, source: Tokens) -> tuple[Tokens, Tokens]:
@@ -72,26 +73,29 @@ class TorchBackend(Backend):
             found.append(of_target)
         return found
 
+    @override
     def run(
-        self, work: Callable[[Sequence[Job]], list[Result]], jobs: Sequence[Job]
-    ) -> list[Result]:
-        """On the fast path, the two halves of a batch go side by side on half of the threads each.
+        self, work: Callable[[Sequence[Job]], list[Result]], batches: Sequence[Sequence[Job]]
+    ) -> list[list[Result]]:
+        """On the fast path two batches go side by side, on half of the threads each.
 
         Much of a fast step uses one core. With two steps under way, no core waits for that part.
+        A batch that is alone is halved.
         """
 
-        def run_part(part: Sequence[Job], threads: int) -> list[Result]:
+        def run_batch(batch: Sequence[Job], threads: int) -> list[Result]:
             with torch.inference_mode(), _torch_threads(threads):
-                return work(part)
+                return work(batch)
 
-        if not self.network.is_fast or self.threads < 2 or len(jobs) < _LEAST_LINES_TO_HALVE:
-            return run_part(jobs, self.threads)
-        half = self.threads // 2
-        # The outer block restores the number that new threads start with, which the halves change.
+        lines = sum(map(len, batches))
+        if not self.network.is_fast or self.threads < 2 or lines < _LEAST_LINES_TO_SHARE:
+            return [run_batch(batch, self.threads) for batch in batches]
+        if len(batches) == 1:
+            even, odd = self.run(work, [batches[0][0::2], batches[0][1::2]])
+            return [[odd[k // 2] if k % 2 else even[k // 2] for k in range(lines)]]
+        # This block restores the number that new threads start with, which the helpers change.
         with _torch_threads(self.threads):
-            other = self._helper.submit(run_part, jobs[1::2], half)
-            halves = run_part(jobs[0::2], self.threads - half), other.result()
-        return [halves[k % 2][k // 2] for k in range(len(jobs))]
+            return list(self._helpers.map(partial(run_batch, threads=self.threads // 2), batches))
 
 
 def check_length(source: Tokens, positions: int) -> None:

@@ -111,7 +111,7 @@ class PositionTable:
 class Stack:
     """An encoder or a decoder."""
 
-    embedding: Callable[[Tensor], Tensor]
+    embedding: Callable[[np.ndarray], np.ndarray]
     layers: list[Layer]
     first_norm: Norm | None = None
     last_norm: Norm | None = None
@@ -125,7 +125,7 @@ class Stack:
         count = len(tokens)
         if count > _ROW_BLOCK:
             tokens = np.concatenate((tokens, tokens[: -count % _ROW_BLOCK]))
-        x = self.embedding(torch.from_numpy(tokens)).numpy()
+        x = self.embedding(tokens)
         if self.added_positions:
             x[:count] += self.added_positions[positions]
         return self.first_norm(x) if self.first_norm else x

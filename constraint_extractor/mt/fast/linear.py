@@ -97,19 +97,19 @@ class EvenedLinear(Linear):
     """
 
     def __init__(self, weight: Tensor, bias: Tensor | None, kind: type[Linear]) -> None:
-        inputs = weight.shape[1]
         scales = torch.linalg.vector_norm(weight, dim=0).clamp(min=float(_SMALLEST_PEAK))
         hadamard, pair = torch.ones(1, 1), torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / math.sqrt(2)
-        while len(hadamard) < math.gcd(inputs, _MOST_MIXED):
+        while len(hadamard) < math.gcd(weight.shape[1], _MOST_MIXED):
             hadamard = torch.kron(hadamard, pair)
-        mixing = torch.block_diag(*[hadamard] * (inputs // len(hadamard)))
-        self._mix = best_linear(int8=False)(mixing * scales, None)
         mixed = (weight / scales).view(-1, len(hadamard)) @ hadamard
         self._layer = kind(mixed.view(weight.shape), bias)
+        self._scales, self._hadamard = scales.numpy(), hadamard.numpy()
 
     @override
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        return self._layer(self._mix(x))
+        mixed = np.empty_like(x)
+        _mix(x, self._scales, self._hadamard, mixed)
+        return self._layer(mixed)
 
 
 @cache
@@ -135,13 +135,27 @@ def _works(kind: type[Linear]) -> bool:
 
 
 @inner_kernel
+def _mix(x: np.ndarray, scales: np.ndarray, matrix: np.ndarray, out: np.ndarray) -> None:
+    """Each block of a row of `x * scales`, times a square matrix."""
+    size = len(matrix)
+    for r in range(len(x)):
+        for first in range(0, x.shape[1], size):
+            block = x[r, first : first + size]
+            block_scales = scales[first : first + size]
+            for j in range(size):
+                total = np.float32(0)
+                for k in range(size):
+                    total += block[k] * block_scales[k] * matrix[j, k]
+                out[r, first + j] = total
+
+
+@inner_kernel
 def _quantise(x: np.ndarray, rounded: np.ndarray, scales: np.ndarray) -> None:
     """x = (rounded - _ZERO_POINT) * scales, for (rows, inputs) and (rows)."""
     for r in range(len(x)):
         row, out = x[r], rounded[r]
-        peak_bits = np.float32(_SMALLEST_PEAK).view(
-            np.int32
-        )  # positive floats sort as their bits do
+        # Positive floats sort as their bits do.
+        peak_bits = np.float32(_SMALLEST_PEAK).view(np.int32)
         for k in range(len(row)):
             peak_bits = max(peak_bits, np.float32(abs(row[k])).view(np.int32))
         scales[r] = np.int32(peak_bits).view(np.float32) / np.float32(_LARGEST_BYTE)

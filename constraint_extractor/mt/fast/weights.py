@@ -18,6 +18,7 @@ from .linear import EvenedLinear, Int8Linear, Linear, best_linear
 from .transformer import FastTransformer
 
 Activation = Callable[[Tensor], Tensor]
+Function = Callable[[np.ndarray], np.ndarray]
 
 
 def can_hold(model: torch.nn.Module, head_sizes: Sequence[int]) -> bool:
@@ -41,10 +42,9 @@ class Loader:
     ) -> FastTransformer:
         """`output` has a `weight` and a `bias`. fairseq's own layers know their `norm_first`."""
         stacks = [self._fairseq_stack(stack, norm_first) for stack in (encoder, decoder)]
-        logits = self._output(output)
+        logits: Function = self._output(output)
         if narrowing := getattr(decoder, "project_out_dim", None):
-            narrow = self._linear(narrowing)
-            return FastTransformer(stacks[0], stacks[1], lambda x: logits(narrow(x)))
+            logits = _chained(self._linear(narrowing), logits)
         return FastTransformer(stacks[0], stacks[1], logits)
 
     @torch.no_grad()
@@ -68,7 +68,7 @@ class Loader:
             return torch.cat((cosines[0, :, :half], sines[0, :, :half]), 1)
 
         decoder = Stack(
-            body.embed_tokens,
+            _embedding(body.embed_tokens),
             [self._llama_layer(layer, model.config) for layer in body.layers],
             last_norm=_rms_norm(body.norm),
             rotary_positions=PositionTable(angles),
@@ -76,13 +76,9 @@ class Loader:
         return FastTransformer(None, decoder, self._output(model.lm_head))
 
     def _fairseq_stack(self, stack: Any, norm_first: bool | None) -> Stack:
-        lookup, scale = stack.embed_tokens, getattr(stack, "embed_scale", 1.0)
-        widen = getattr(stack, "project_in_dim", None)
-
-        def embedding(tokens: Tensor) -> Tensor:
-            x = lookup(tokens).mul_(scale)
-            return widen(x) if widen else x
-
+        embedding = _embedding(stack.embed_tokens, getattr(stack, "embed_scale", 1.0))
+        if widening := getattr(stack, "project_in_dim", None):
+            embedding = _chained(embedding, self._linear(widening))
         first, last = (getattr(stack, name, None) for name in ("layernorm_embedding", "layer_norm"))
         return Stack(
             embedding,
@@ -116,7 +112,7 @@ class Loader:
         # The query in the middle has `reach` keys on either side.
         bias = first.compute_bias(reach + 1, 2 * reach + 1)[0, :, reach].T
         return Stack(
-            stack.embed_tokens,
+            _embedding(stack.embed_tokens),
             [self._t5_layer(*block.layer) for block in stack.block],
             last_norm=_rms_norm(stack.final_layer_norm),
             position_bias=bias.contiguous().numpy(),
@@ -185,6 +181,17 @@ class Loader:
             for layer in layers:
                 layer.weight = None
         return weight, bias
+
+
+def _chained(first: Function, second: Function) -> Function:
+    return lambda x: second(first(x))
+
+
+def _embedding(module: Any, scale: float = 1.0) -> Function:
+    """From tokens to their vectors. BART's and M2M-100's modules have a scale of their own."""
+    table = module.weight.detach().numpy()
+    factor = np.float32(scale * getattr(module, "embed_scale", 1.0))
+    return lambda tokens: table.take(tokens, axis=0) * factor
 
 
 def _layer_norm(norm: Any) -> Norm:
