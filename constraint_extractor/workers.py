@@ -16,13 +16,15 @@ from .errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Batch = list[tuple[str, ...]]  # rows of parallel lines
 BATCH_LINES = 10_000
 BATCH_CHARACTERS = 4_000_000
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_SWITCH_SECONDS = 0.0002
 _IDLE_SECONDS = 30  # after which a worker process ends
 
 
-def batches(rows: Iterable[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
+def batches(rows: Iterable[tuple[str, ...]]) -> Iterator[Batch]:
     """Rows of parallel lines, a shard's worth at a time."""
     batch, characters = [], 0
     for row in rows:
@@ -38,6 +40,11 @@ def batches(rows: Iterable[tuple[str, ...]]) -> Iterator[list[tuple[str, ...]]]:
 def collect_garbage_seldom() -> None:
     """Passes over a corpus make millions of small records, and next to no cycles."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def switch_threads_soon() -> None:
+    """A thread that comes back from a kernel should not wait long for one that runs Python."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 def _start_worker(parent: int) -> None:
@@ -67,13 +74,15 @@ class Workers:
         *,
         needs_gil: bool = False,
         heavy: bool = False,
+        is_light: Callable[[Item], bool] = lambda _: False,
     ) -> Iterator[Result]:
         """Results in the order of `items`, with few in flight, so that memory stays bounded.
 
         A function that `needs_gil` runs in processes, for two items only if they are `heavy`.
+        An item that `is_light` is not worth sending to one, and is done here.
         """
         total = len(items) if isinstance(items, Sized) else None
-        results = self._results(function, iter(items), needs_gil, heavy)
+        results = self._results(function, iter(items), needs_gil, heavy, is_light)
         if sys.stderr and sys.stderr.isatty():  # a log would keep every redrawing
             from tqdm import tqdm
 
@@ -96,6 +105,7 @@ class Workers:
         items: Iterator[Item],
         needs_gil: bool,
         heavy: bool,
+        is_light: Callable[[Item], bool],
     ) -> Iterator[Result]:
         head = list(islice(items, 3))
         # Starting processes costs more than one small pair of shards does.
@@ -107,7 +117,11 @@ class Workers:
         pending: deque[Future[Result]] = deque()
         try:
             for item in chain(head, items):
-                pending.append(executor.submit(function, item))
+                if self.executor is None and is_light(item):
+                    pending.append(Future())
+                    pending[-1].set_result(function(item))
+                else:
+                    pending.append(executor.submit(function, item))
                 if len(pending) > 2 * self.count:
                     yield pending.popleft().result()
             while pending:

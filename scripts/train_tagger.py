@@ -13,7 +13,7 @@ from constraint_extractor.corpus.cache import Cache
 from constraint_extractor.corpus.shards import analyse_columns
 from constraint_extractor.formats.files import read_lines
 from constraint_extractor.languages import english
-from constraint_extractor.workers import Workers
+from constraint_extractor.workers import Workers, batches
 
 
 def main() -> None:
@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=2)
     arguments = parser.parse_args()
     rows = ((line,) for line in read_lines(arguments.text))
-    sides = [side.load() for side in analyse_columns(rows, ("moses",), Workers(), Cache())]
+    sides = [side.load() for side in analyse_columns(batches(rows), ("moses",), Workers(), Cache())]
     sentences = [side.words(n) for side in sides for n in range(len(side))]
     gold = np.concatenate([side.forms.pos[side.tokens] for side in sides])
     bounds, tokens = english.traits(sentences)

@@ -1,15 +1,21 @@
 """The pair model's kernels against plain Python."""
 
+from itertools import cycle, islice
+
 import lightgbm
 import numpy as np
 import pytest
 
-from constraint_extractor import TermModel
+from constraint_extractor import Cache, TermModel, Workers, extract, train, workers
+from constraint_extractor.align.aligner import Aligner
+from constraint_extractor.corpus import shards
 from constraint_extractor.corpus.side import analyse
+from constraint_extractor.terms import translated
 from constraint_extractor.terms.joint.features import describe_pairs
 from constraint_extractor.terms.joint.quota import best_rows
 from constraint_extractor.terms.joint.rivals import KINDS, NO_RIVAL, rival_features
 from constraint_extractor.terms.joint.trees import DEPTH, Trees
+from constraint_extractor.workers import BATCH_LINES
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +64,43 @@ def test_a_line_of_the_corpus_gets_no_support_from_itself(extractor, sample):
     counts = describe_pairs(found, extractor.statistics)["corpus: pair count"]
     inside, outside = counts[found.line == 0], counts[found.line == 1]
     assert outside.max() > 1 and inside.tolist() == np.maximum(outside - 1, 0).tolist()
+
+
+@pytest.mark.parametrize("others", [[], [("NHK", "NHK"), ("安全弁を開く。", "")]])
+def test_extraction_uses_what_training_has_left_in_the_cache(sample, others, tmp_path, monkeypatch):
+    pairs = [(s.src, s.tgt) for s in islice(cycle(sample.sentences), BATCH_LINES)]
+    pairs[5:5] = others
+    machine = {"workers": Workers(1), "cache": Cache(tmp_path)}
+    model = train(pairs, sample.sentences[:200], **machine)
+    halves = pairs[: BATCH_LINES // 2], pairs[BATCH_LINES // 2 :]
+    expected = [sentence for half in halves for sentence in extract(model, half, cache=Cache(None))]
+
+    def align(aligner, src, tgt, original=Aligner.align):
+        assert len(src.side) == len(others)
+        return original(aligner, src, tgt)
+
+    def analyse_others(analyser, lines):
+        assert len(lines) == len(others)
+        return analyse(analyser, lines)
+
+    monkeypatch.setattr(Aligner, "align", align)
+    monkeypatch.setattr(shards, "analyse", analyse_others)
+    model.save(tmp_path / "model")
+    assert list(extract(TermModel.load(tmp_path / "model"), pairs, **machine)) == expected
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_stretches_hold_every_pair_in_its_place(seed, monkeypatch):
+    monkeypatch.setattr(translated, "BATCH_LINES", 4)
+    monkeypatch.setattr(workers, "BATCH_LINES", 4)
+    generator = np.random.default_rng(seed)
+    pairs = [(f"a{k}", "b" * (generator.random() < seed / 19)) for k in range(2 * seed)]
+    found = []
+    for stretch in translated.stretches(pairs):
+        assert all(0 < len(batch) <= 4 for batch in stretch.batches)
+        batches = list(map(iter, stretch.batches))
+        found += [next(batches[number]) for number in stretch.batch_of]
+    assert found == pairs
 
 
 def test_names_and_loanwords_sound_alike(extractor):

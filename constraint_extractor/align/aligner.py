@@ -1,8 +1,9 @@
 """The built-in aligner, and its training by EM."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from ..corpus.cache import Cache, Stored, digest
 from ..corpus.keys import Tally, add_up
+from ..formats.arrays import flatten
 from ..workers import Workers, available_cores
 from .agreement import COUNT_UNIT, Counts, Pass, count_links, likely_links
 from .cooccurrence import Sets, WordPairs, cooccurring_pairs
@@ -32,6 +34,14 @@ class Aligner:
     src: SideModel
     tgt: SideModel
     table: PairTable
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A name for all that it has learnt."""
+        state = hashlib.blake2b(digest_size=16)
+        for array in flatten(self).values():
+            state.update(array.tobytes())
+        return state.hexdigest()
 
     def align(self, src: Words, tgt: Words) -> Links:
         """The likely links of a shard, which may be new text."""

@@ -12,7 +12,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..errors import STATUS_MISTAKE, InputError
-from ..workers import collect_garbage_seldom
+from ..workers import collect_garbage_seldom, switch_threads_soon
 from .outputs import guarding_outputs
 
 COMMANDS = (
@@ -50,6 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     collect_garbage_seldom()
+    switch_threads_soon()
     logging.basicConfig(format="%(message)s")
     try:
         with guarding_outputs(arguments):

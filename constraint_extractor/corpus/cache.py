@@ -78,20 +78,28 @@ class Cache:
     folder: Path | None = field(default_factory=default_folder)
     _process: int = field(default_factory=os.getpid, init=False, repr=False, compare=False)
 
+    def has(self, kind: type, key: str) -> bool:
+        """Whether there is a result named `key`. It may be damaged."""
+        path = self._path(kind, key)
+        return path is not None and path.is_file()
+
     def find(self, kind: type[T], key: str) -> Stored[T] | None:
         """The result named `key`, if it is there and whole."""
         path = self._path(kind, key)
+        return Stored(kind, key, path) if path and self.recall(kind, key) is not None else None
+
+    def recall(self, kind: type[T], key: str) -> T | None:
+        """The same, loaded."""
+        path = self._path(kind, key)
         if path is None or not path.is_file():
             return None
-        stored = Stored(kind, key, path)
         with suppress(OSError):  # a cache that cannot be written can still be read
             self._start_using()
             path.touch()  # pruning goes by the time of the last use
         try:
-            stored.load()  # a zip archive has a checksum for each array
+            return Stored(kind, key, path).load()  # a zip archive has a checksum for each array
         except InputError:
             return None
-        return stored
 
     def get(self, kind: type[T], key: str, make: Callable[[], T]) -> Stored[T]:
         """The result named `key`, made now if it is absent or damaged."""
@@ -100,11 +108,10 @@ class Cache:
             return Stored(kind, key, make())
         self._start_using()
         _make_entry_folder(path.parent)
-        if stored := self.find(kind, key):
-            return stored
-        arrays = flatten(make())
-        with write_bytes(path, private=True) as stream:
-            np.savez(stream, allow_pickle=False, **arrays)
+        if not self.find(kind, key):
+            arrays = flatten(make())
+            with write_bytes(path, private=True) as stream:
+                np.savez(stream, allow_pickle=False, **arrays)
         return Stored(kind, key, path)
 
     def __getstate__(self) -> dict[str, Any]:

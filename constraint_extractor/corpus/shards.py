@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..workers import Workers
+from ..workers import Batch, Workers, batches
 from .cache import Cache, Stored, digest
 from .side import Side, analyse
 from .streaming import Column, column_key, columns_of
 
 MIN_CACHED_LINES = 1_000
+_FEW_CHARACTERS = 10_000  # are analysed sooner than they are sent to another process
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,26 @@ class Shard:
 
 
 def analyse_columns(
-    rows: Iterable[tuple[str, ...]], analysers: tuple[str, ...], workers: Workers, cache: Cache
+    batched: Iterable[Batch], analysers: tuple[str, ...], workers: Workers, cache: Cache
 ) -> Iterator[Stored[Side]]:
     """For each batch of rows, the analysis of each of its columns in turn."""
-    columns = columns_of(rows, analysers)
-    return workers.map(partial(_analyse, cache), columns, "analysing", needs_gil=True)
+    columns = columns_of(batched, analysers)
+    task, is_light = partial(_analyse, cache), partial(_is_light, cache)
+    return workers.map(task, columns, "analysing", needs_gil=True, is_light=is_light)
 
 
 def stream_corpus(
     pairs: Iterable[tuple[str, str]], analysers: tuple[str, str], workers: Workers, cache: Cache
 ) -> Iterator[Shard]:
     """The corpus a shard at a time, from the cache where it has them."""
-    sides = analyse_columns(pairs, analysers, workers, cache)
+    return shards_of(batches(pairs), analysers, workers, cache)
+
+
+def shards_of(
+    batched: Iterable[Batch], analysers: tuple[str, str], workers: Workers, cache: Cache
+) -> Iterator[Shard]:
+    """A shard for each batch of pairs."""
+    sides = analyse_columns(batched, analysers, workers, cache)
     return (Shard(src, tgt) for src, tgt in zip(sides, sides))
 
 
@@ -50,6 +59,10 @@ def analyse_corpus(
 ) -> list[Shard]:
     """All the shards of a corpus."""
     return list(stream_corpus(pairs, analysers, workers, cache))
+
+
+def _is_light(cache: Cache, column: Column) -> bool:
+    return sum(map(len, column[1])) < _FEW_CHARACTERS or cache.has(Side, column_key(column))
 
 
 def _analyse(cache: Cache, column: Column) -> Stored[Side]:

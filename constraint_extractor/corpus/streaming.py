@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, islice, starmap
 
 from ..languages.analysers import signature
-from ..workers import Workers, batches
+from ..workers import Batch, Workers, batches
 from .analysed import Analysed
 from .cache import Cache, digest
 
@@ -16,7 +16,7 @@ def stream_analysed(
     rows: Iterable[tuple[str, ...]], analysers: tuple[str, ...], workers: Workers, cache: Cache
 ) -> Iterator[Analysed]:
     """For each batch of rows, each of its columns in turn. The cache is read, and never filled."""
-    columns = columns_of(rows, analysers)
+    columns = columns_of(batches(rows), analysers)
     head = list(islice(columns, len(analysers) + 1))
     if len(head) <= len(analysers):  # one batch is analysed in less time than numba takes to load
         return starmap(Analysed.of, head)
@@ -24,9 +24,9 @@ def stream_analysed(
     return workers.map(task, chain(head, columns), "analysing", needs_gil=True)
 
 
-def columns_of(rows: Iterable[tuple[str, ...]], analysers: tuple[str, ...]) -> Iterator[Column]:
+def columns_of(batched: Iterable[Batch], analysers: tuple[str, ...]) -> Iterator[Column]:
     """The columns of each batch of rows in turn."""
-    for batch in batches(rows):
+    for batch in batched:
         for k, analyser in enumerate(analysers):
             yield analyser, [row[k] for row in batch]
 
@@ -40,5 +40,5 @@ def column_key(column: Column) -> str:
 def _recall_or_analyse(cache: Cache, column: Column) -> Analysed:
     from .side import Side  # it brings numba in
 
-    stored = cache.find(Side, column_key(column))
-    return stored.load().analysed() if stored else Analysed.of(*column)
+    side = cache.recall(Side, column_key(column))
+    return side.analysed() if side else Analysed.of(*column)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from json.encoder import encode_basestring
 from typing import Any
 
 from ..errors import InputError, naming
@@ -13,32 +14,43 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def format_record(sentence: Sentence) -> str:
-    """One line of JSON. What a sentence does not use is left out."""
-    terms = []
-    for term in sentence.terms:
-        fields: dict[str, Any] = {
-            "src": term.src,
-            "tgt": term.tgt,
-            "src_span": term.src_span,
-            "tgt_span": term.tgt_span,
-        }
-        if term.confidence is not None:
-            fields["confidence"] = term.confidence
-        if term.alternatives:
-            fields["alternatives"] = term.alternatives
-        if term.dictionary_form:
-            fields["dictionary_form"] = True
-        terms.append(fields)
-    record: dict[str, Any] = {"src": sentence.src, "tgt": sentence.tgt, "terms": terms}
+    """One line of JSON. What a sentence does not use is left out.
+
+    Encoding each value alone is faster than encoding a dictionary.
+    """
+    terms = ", ".join(map(_format_term, sentence.terms))
+    text = f'"src": {_string(sentence.src)}, "tgt": {_string(sentence.tgt)}, "terms": [{terms}]'
     if sentence.banned:
-        record["banned"] = sentence.banned
+        text += f', "banned": {_encode(sentence.banned)}'
     if sentence.banned_forms:
-        record["banned_forms"] = sentence.banned_forms
+        text += f', "banned_forms": {_encode(sentence.banned_forms)}'
     if sentence.partial:
-        record["partial"] = True
-    text = _encode(record)
+        text += ', "partial": true'
     # Some readers end a line at these.
-    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    text = text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    return f"{{{text}}}"
+
+
+def _format_term(term: Term) -> str:
+    text = (
+        f'"src": {_string(term.src)}, "tgt": {_string(term.tgt)}, '
+        f'"src_span": {_span(term.src_span)}, "tgt_span": {_span(term.tgt_span)}'
+    )
+    if term.confidence is not None:
+        text += f', "confidence": {term.confidence}'
+    if term.alternatives:
+        text += f', "alternatives": {_encode(term.alternatives)}'
+    if term.dictionary_form:
+        text += ', "dictionary_form": true'
+    return f"{{{text}}}"
+
+
+def _string(text: str | None) -> str:
+    return "null" if text is None else encode_basestring(text)
+
+
+def _span(span: Span | None) -> str:
+    return "null" if span is None else f"[{span[0]}, {span[1]}]"
 
 
 def parse_records(lines: Iterable[str]) -> Iterator[Sentence]:

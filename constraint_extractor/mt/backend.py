@@ -19,7 +19,7 @@ from ..workers import available_cores
 from .network import Network
 from .scorer import NetworkScorer, Scores, SpecialTokens
 
-_LEAST_LINES_TO_SHARE = 8
+_LEAST_BATCHES_TO_SHARE = 4  # with fewer, one helper would wait too long for the other
 _MOST_LOGITS = 1 << 23  # at once, when given targets are scored
 
 
@@ -80,19 +80,14 @@ class TorchBackend(Backend):
         """On the fast path two batches go side by side, on half of the threads each.
 
         Much of a fast step uses one core. With two steps under way, no core waits for that part.
-        A batch that is alone is halved.
         """
 
         def run_batch(batch: Sequence[Job], threads: int) -> list[Result]:
             with torch.inference_mode(), _torch_threads(threads):
                 return work(batch)
 
-        lines = sum(map(len, batches))
-        if not self.network.is_fast or self.threads < 2 or lines < _LEAST_LINES_TO_SHARE:
+        if not self.network.is_fast or self.threads < 2 or len(batches) < _LEAST_BATCHES_TO_SHARE:
             return [run_batch(batch, self.threads) for batch in batches]
-        if len(batches) == 1:
-            even, odd = self.run(work, [batches[0][0::2], batches[0][1::2]])
-            return [[odd[k // 2] if k % 2 else even[k // 2] for k in range(lines)]]
         # This block restores the number that new threads start with, which the helpers change.
         with _torch_threads(self.threads):
             return list(self._helpers.map(partial(run_batch, threads=self.threads // 2), batches))

@@ -1,20 +1,26 @@
 """What is made with a term model: terms, constraints and the glossary."""
 
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
+from ..align.links import Links
 from ..corpus.cache import Cache
-from ..corpus.shards import Shard, stream_corpus
+from ..corpus.shards import MIN_CACHED_LINES, Shard, shards_of
 from ..matching.constraining import constrain
 from ..matching.folding import fold
 from ..records import Glossary, Sentence
 from ..trust import Trust
-from ..workers import Workers
+from ..workers import Batch, Workers
+from .job import links_key
+from .joint.extractor import JointExtractor
 from .mining.extractor import SourceExtractor
 from .model import Extractor, TermModel
+from .translated import Stretch, stretches
 
 
 def extract(
@@ -26,17 +32,32 @@ def extract(
     cache: Cache | None = None,
 ) -> Iterator[Sentence]:
     """The terms of each (source, target) pair. A higher `threshold` gives fewer and surer ones."""
-    workers = workers or Workers()
-    shards = stream_corpus(pairs, model.settings.analysers, workers, cache or Cache())
-    for sentences in workers.map(
-        partial(_extract, model.extractor, threshold), shards, "extracting"
-    ):
-        yield from sentences
+    workers, cache = workers or Workers(), cache or Cache()
+    under_way: deque[Stretch] = deque()
+
+    def batched() -> Iterator[Batch]:
+        for stretch in stretches(pairs):
+            under_way.append(stretch)
+            yield from stretch.batches
+
+    shards = shards_of(batched(), model.settings.analysers, workers, cache)
+    found = workers.map(partial(_extract, model.extractor, threshold, cache), shards, "extracting")
+    for first in found:
+        stretch = under_way.popleft()
+        by_batch = [iter(first), *map(iter, islice(found, len(stretch.batches) - 1))]
+        yield from (next(by_batch[number]) for number in stretch.batch_of)
 
 
-def _extract(extractor: Extractor, threshold: float | None, shard: Shard) -> list[Sentence]:
+def _extract(
+    extractor: Extractor, threshold: float | None, cache: Cache, shard: Shard
+) -> list[Sentence]:
     src, tgt = shard.load()
-    return list(extractor.find(src, tgt, threshold).sentences(src, tgt))
+    if isinstance(extractor, JointExtractor) and len(src) >= MIN_CACHED_LINES:
+        links = cache.recall(Links, links_key(extractor.proposals.aligner, shard))
+        found = extractor.find(src, tgt, threshold, links)
+    else:
+        found = extractor.find(src, tgt, threshold)
+    return list(found.sentences(src, tgt))
 
 
 def extract_from_source(

@@ -41,13 +41,18 @@ class Job:
         return train_aligner(parts, self.workers, self.cache), parts
 
     def linked(self, aligner: Stored[Aligner], parts: Sequence[Part]) -> Sequence[Part]:
-        """What `align` gave, with each part's links at hand if they are to be kept."""
+        """What `align` gave for the plain words, with the links at hand if they are kept."""
         if self.giza or not self.keeps_links:
             return parts
-        task = partial(_with_links, aligner.key, aligner.load(), self.cache)
+        task = partial(_with_links, aligner.load(), self.cache)
         return list(self.workers.map(task, parts, "linking"))
 
 
-def _with_links(key: str, aligner: Aligner, cache: Cache, part: Part) -> Part:
-    links = cache.get(Links, digest(key, part.key), partial(aligner.links, part))
+def links_key(aligner: Aligner, shard: Shard) -> str:
+    """The name in the cache of an aligner's links for the plain words of a shard."""
+    return digest(aligner.fingerprint, shard.key)
+
+
+def _with_links(aligner: Aligner, cache: Cache, part: Part) -> Part:
+    links = cache.get(Links, links_key(aligner, part.shard), partial(aligner.links, part))
     return replace(part, links=links)

@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..formats.parallel import counted
 from ..languages.language import Language
 from ..records import Glossary, Sentence, Term
-from ..workers import Workers
+from ..workers import Workers, batches
 from .drift import find_drift
 from .hmm.training import train_stages
 from .job import Job
@@ -25,7 +25,8 @@ from .mining.miner import Mining, mine_pairs, mine_source
 from .model import Extractor, TermModel
 from .settings import Settings
 from .spans import Labelled, precision_and_recall
-from .summary import Screen, describe_drift, describe_glossary
+from .summary import describe_drift, describe_glossary
+from .translated import Screen
 
 MAX_SEED = 10_000  # sentences that are used of a seed or dev set
 _GUESSED = 2_000  # sentences of the corpus that the HMMs learn from when there is no seed
@@ -96,7 +97,7 @@ def train_from_source(
     settings = replace(settings or Settings(), tgt_lang="", tgt_analyser="tokenized").resolved()
     workers, cache = workers or Workers(), cache or Cache()
     examples, _, _ = _examples(seed, None, glossary, settings, cache)
-    sides = list(analyse_columns(zip(lines), settings.analysers[:1], workers, cache))
+    sides = list(analyse_columns(batches(zip(lines)), settings.analysers[:1], workers, cache))
     if not any(len(side.load().tokens) for side in sides):
         raise InputError("the source has no text")
 

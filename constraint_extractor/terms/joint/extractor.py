@@ -70,7 +70,7 @@ class Proposals:
     tgt: Proposer
 
     def candidates(self, src: Side, tgt: Side, links: Links | None = None) -> Candidates:
-        """A shard's pairs of spans, through `links` if another aligner has made them."""
+        """A shard's pairs of spans, through `links` if they are at hand."""
         links = links or self.aligner.align(Words.of(src), Words.of(tgt))
         tokens = read_tokens(src, self.aligner.src), read_tokens(tgt, self.aligner.tgt)
         spans = self.src.propose(tokens[0]), self.tgt.propose(tokens[1])
@@ -86,8 +86,10 @@ class JointExtractor:
     memory: Table
     scorer: Scorer
 
-    def find(self, src: Side, tgt: Side, threshold: float | None = None) -> TermSpans:
+    def find(
+        self, src: Side, tgt: Side, threshold: float | None = None, links: Links | None = None
+    ) -> TermSpans:
         """The term pairs of a shard. A higher `threshold` gives fewer and surer ones."""
-        found = self.proposals.candidates(src, tgt)
+        found = self.proposals.candidates(src, tgt, links)
         features = describe_pairs(found, self.statistics) | recall(self.memory, memory_keys(found))
         return self.scorer.choose(found, features, threshold)
