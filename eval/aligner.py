@@ -30,6 +30,7 @@ HANSARDS = SHARED / "data" / "hansards-alignments.tsv"
 FRENCH = SHARED / "data" / "memories" / "libreoffice.en-fr.tsv.xz"
 METHODS = ("grow-diag-final-and", "intersection", "union")
 STEM_LETTERS = 5
+REPEATS = 3  # of the runs that compare threads
 LONGEST_LINE = 1000  # tokens, of a pair with manual links
 
 
@@ -180,13 +181,17 @@ def compare(data: Benchmark, peers: Iterable[str]) -> None:
 
 
 def compare_threads(data: Benchmark) -> None:
-    """Print the wall time with one thread and with two."""
-    one, two = (
-        run_ours(data, cache=f"threads{count}", output=file, threads=count)
-        for count, file in zip((1, 2), data.outputs)
-    )
+    """Print the least wall time with one thread and with two, each from an empty cache."""
+    runs = [
+        [
+            run_ours(data, cache=f"threads{count}-{repeat}", output=file, threads=count).wall
+            for count, file in zip((1, 2), data.outputs)
+        ]
+        for repeat in range(REPEATS)
+    ]
+    one, two = map(min, zip(*runs))
     is_same = data.outputs[0].read_bytes() == data.outputs[1].read_bytes()
-    row = [one.wall, two.wall, f"{one.wall / two.wall:.2f}", is_same]
+    row = [one, two, f"{one / two:.2f}", is_same]
     show(data.title, ["1 thread, s", "2 threads, s", "ratio", "same links"], [row])
 
 

@@ -86,6 +86,7 @@ def generate(sentences: list[Sentence]) -> dict[str, Any]:
             output = model.generate(
                 **inputs,
                 num_beams=BEAM,
+                early_stopping=True,  # its fastest setting
                 max_new_tokens=2 * length + 64,
                 eos_token_id=[tokenizer.eos_token_id, *breaks],
             )

@@ -80,7 +80,7 @@ def ctranslate2(
             return clocked(lambda: [translate([line])[0] for line in sources])
         return clocked(lambda: translate(sources))
 
-    return min(map(run, {threads, threads if batch == 1 else 1}), key=lambda result: result["wall"])
+    return min(map(run, {threads, 1}), key=lambda result: result["wall"])
 
 
 def force_words(

@@ -1,6 +1,7 @@
 import contextlib
 import gzip
 import io
+import json
 import lzma
 import os
 import random
@@ -21,6 +22,7 @@ from constraint_extractor import (
 from constraint_extractor.formats.a3 import read_a3
 from constraint_extractor.formats.constraints import format_line, parse_line
 from constraint_extractor.formats.files import read_lines
+from constraint_extractor.formats.jsonl import format_record
 from constraint_extractor.formats.labelled import read_constraints
 from constraint_extractor.formats.outputs import read_translations
 from constraint_extractor.formats.pharaoh import read_alignments
@@ -199,3 +201,22 @@ def test_fuzzed_input_is_read_or_refused(write, name):
             mutated = mutated[:at] + inserted + mutated[at + generator.choice([0, 1, 5]) :]
         with contextlib.suppress(InputError):
             read(write(name, mutated))
+
+
+@pytest.mark.parametrize("text", ['"a\\b"\t\x01', "弁 {x} 😀", "a\u2028b\u2029c\x85"])
+def test_a_record_is_one_line_of_json(text):
+    terms = Term(text, None, (0, 2)), Term(None, text, None, (1, 3), 1e-05, (text,), True)
+    line = format_record(Sentence(text, None, terms, (text, "b"), (text,), partial=True))
+    assert len(line.splitlines()) == 1
+    assert json.loads(line) == {
+        "src": text,
+        "tgt": None,
+        "terms": [
+            {"src": text, "tgt": None, "src_span": [0, 2], "tgt_span": None},
+            {"src": None, "tgt": text, "src_span": None, "tgt_span": [1, 3]}
+            | {"confidence": 1e-05, "alternatives": [text], "dictionary_form": True},
+        ],
+        "banned": [text, "b"],
+        "banned_forms": [text],
+        "partial": True,
+    }

@@ -58,6 +58,13 @@ def test_linear_layers(int8, error, relu):
     np.testing.assert_allclose(layer(x[:1].copy()), layer(x)[:1], atol=1e-5)
 
 
+@pytest.mark.parametrize("inputs", [7, 48, 192])
+def test_evening_the_inputs_changes_no_result(inputs):
+    weight, bias, x = torch.tensor(normal(30, inputs)), torch.tensor(normal(30)), normal(4, inputs)
+    evened = linear.EvenedLinear(weight, bias, linear.Linear)
+    np.testing.assert_allclose(evened(x), linear.Linear(weight, bias)(x), atol=1e-4)
+
+
 @pytest.mark.parametrize(
     ("gone", "int8", "kind"),
     [(["onednn"], True, linear.PackedLinear), (["onednn", "mkldnn"], False, linear.Linear)],

@@ -88,7 +88,7 @@ class Reviser:
         is_easy = list(map(self._is_easy, revisions))
         for easy, settings in ((False, self.settings), (True, self._narrowed())):
             group = [(k, source) for k, source in searches if is_easy[k] == easy]
-            jobs = [self._guided_job(contests[k].sources[n], revisions[k]) for k, n in group]
+            jobs = [self._guided_job(contests[k], n, revisions[k]) for k, n in group]
             for (k, source), found in zip(group, self.model.search(jobs, settings)):
                 for draft in self._accepted(revisions[k], found):
                     contests[k].enter(draft, source)
@@ -143,14 +143,18 @@ class Reviser:
         in_place = all(replacement.words for replacement in revision.replacements)
         return fits and in_place and revision.accepts(edited.text)
 
-    def _guided_job(self, source: Tokens, revision: Revision) -> SearchJob:
+    def _guided_job(self, contest: Contest, number: int, revision: Revision) -> SearchJob:
+        """The search from one of a line's sources."""
+        source = contest.sources[number]
         constraints = revision.constraints().respelled(self.backend.searched)
         length = int(self.strategy.stretch * len(revision.draft.hypothesis.tokens))
         length = min(length + self.strategy.slack, self.model.max_length(source))
         guide = revision.guide(self.strategy.lead)
         if self.backend.reads_terms:  # the terms may well change the whole sentence
             length = self.model.max_length(source)
-        if self.backend.reads_terms or self.settings.nbest > 1:
+        # A hint may change the start of it too, though too seldom for `fast` to look.
+        may_differ = len(contest.sources) > 1 and not self.model.settings.fast
+        if self.backend.reads_terms or may_differ or self.settings.nbest > 1:
             guide = replace(guide, kept=0)
         return SearchJob(source, constraints, max(length, self.settings.min_length), guide)
 

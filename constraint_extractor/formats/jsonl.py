@@ -37,7 +37,7 @@ def _format_term(term: Term) -> str:
         f'"src_span": {_span(term.src_span)}, "tgt_span": {_span(term.tgt_span)}'
     )
     if term.confidence is not None:
-        text += f', "confidence": {term.confidence}'
+        text += f', "confidence": {float(term.confidence)}'
     if term.alternatives:
         text += f', "alternatives": {_encode(term.alternatives)}'
     if term.dictionary_form:
