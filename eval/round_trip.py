@@ -47,7 +47,7 @@ def commands(folder: Path, pairs: list[tuple[str, str]], units: int) -> dict[str
         "check": ["check", "--glossary", sheet, "--corpus", memory],
         "report": ["report", "--glossary", sheet, "--corpus", memory, "-o", folder / "page.html"],
         "translate": [*translate, folder / "out.po"],
-        "translate --fast": [*translate, folder / "fast.po"],
+        "translate --fast": [*translate, folder / "fast.po", "--fast"],
     }
 
 

@@ -152,9 +152,9 @@ class Reviser:
         guide = revision.guide(self.strategy.lead)
         if self.backend.reads_terms:  # the terms may well change the whole sentence
             length = self.model.max_length(source)
-        # A hint may change the start of it too, though too seldom for `fast` to look.
-        may_differ = len(contest.sources) > 1 and not self.model.settings.fast
-        if self.backend.reads_terms or may_differ or self.settings.nbest > 1:
+        # A hint may improve the start of a line too, but `fast` does without that.
+        uses_hint = len(contest.sources) > 1 and not self.model.settings.fast
+        if self.backend.reads_terms or uses_hint or self.settings.nbest > 1:
             guide = replace(guide, kept=0)
         return SearchJob(source, constraints, max(length, self.settings.min_length), guide)
 
