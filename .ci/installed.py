@@ -5,7 +5,7 @@ from pathlib import Path
 
 import constraint_extractor
 from constraint_extractor.cli import main
-from constraint_extractor.mt.launch import PLUGIN
+from constraint_extractor.engines.fairseq.launch import PLUGIN
 from constraint_extractor.sample import make_sample
 
 assert "site-packages" in constraint_extractor.__file__ and (PLUGIN / "task.py").is_file()

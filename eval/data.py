@@ -11,11 +11,11 @@ from constraint_extractor.corpus.cache import Cache
 from constraint_extractor.corpus.shards import analyse_corpus
 from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.labelled import read_labelled
-from constraint_extractor.mt.translator import Translator
 from constraint_extractor.records import Sentence
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.model import TermModel
 from constraint_extractor.terms.training import train
+from constraint_extractor.translation.translator import Translator
 from constraint_extractor.workers import Workers
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -15,7 +15,7 @@ import torch
 from fairseq import options, tasks
 
 from constraint_extractor import Sentence, Term, Translator, score_translations
-from constraint_extractor.mt.launch import PLUGIN
+from constraint_extractor.engines.fairseq.launch import PLUGIN
 
 from .data import PLAIN_MODEL, WORK, show, split
 from .stock import ours, stock

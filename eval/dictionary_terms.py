@@ -32,7 +32,7 @@ from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.languages.language import Language
 from constraint_extractor.matching.matcher import holds, occurrences
-from constraint_extractor.mt.translator import Translator
+from constraint_extractor.translation.translator import Translator
 
 from .checking import meets_wmt_rule
 from .data import KYOTO, PLAIN_MODEL, SHARED, WORK, kyoto_model, show, split

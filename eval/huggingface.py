@@ -12,10 +12,10 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from constraint_extractor.mt.huggingface import prompts
-from constraint_extractor.mt.translator import Translator
+from constraint_extractor.engines.huggingface import prompts
 from constraint_extractor.records import Sentence, Term
 from constraint_extractor.scoring.translations import score_translations
+from constraint_extractor.translation.translator import Translator
 
 from .data import SHARED, WORK, show, translate_as_batched
 from .peers import add_peer, ask, clocked

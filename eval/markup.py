@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from constraint_extractor import Sentence, score_translations
 from constraint_extractor.formats.files import read_lines
-from constraint_extractor.mt.translator import Translator
+from constraint_extractor.translation.translator import Translator
 
 from .data import SHARED, show
 

@@ -9,9 +9,9 @@ from fairseq import search
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.token_generation_constraints import pack_constraints
 
-from constraint_extractor.mt.network import padded
-from constraint_extractor.mt.translator import Translator
+from constraint_extractor.engines.network import padded
 from constraint_extractor.records import Sentence
+from constraint_extractor.translation.translator import Translator
 
 from .data import translate_as_batched
 
@@ -25,7 +25,7 @@ class Run:
 def stock(translator: Translator, sentences: list[Sentence]) -> Run:
     """With the translator's models, settings and batches. Only the search is timed."""
     backend: Any = translator.backend
-    settings, dictionary = translator.decoder.settings, backend.target.subwords.dictionary
+    settings, dictionary = translator.options.settings(), backend.target.subwords.dictionary
     constrained = any(sentence.terms for sentence in sentences)
     strategy = search.LexicallyConstrainedBeamSearch(dictionary, "unordered")
     generator = SequenceGenerator(

@@ -22,7 +22,7 @@ from constraint_extractor import (
 from constraint_extractor.formats.jsonl import format_record
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.languages.english import tokenize
-from constraint_extractor.mt.translator import Translator
+from constraint_extractor.translation.translator import Translator
 
 from .data import PLAIN_MODEL, WORK, kyoto_model, pairs_of, show, split
 from .stock import ours, stock

@@ -9,13 +9,14 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from constraint_extractor.translation.strategy import Strategy
+
 from constraint_extractor import Sentence, Wanted, read_corpus, read_glossary, score_translations
-from constraint_extractor.decoding.costs import Policy
-from constraint_extractor.decoding.strategy import Strategy
 from constraint_extractor.languages.language import Language
+from constraint_extractor.markup.segments import Segment
 from constraint_extractor.matching.matcher import holds
-from constraint_extractor.mt.translator import Translator
-from constraint_extractor.segments import Segment
+from constraint_extractor.search.costs import Policy
+from constraint_extractor.translation.translator import Translator
 
 from .data import PLAIN_MODEL, SHARED, show, split
 from .dictionary_terms import EN_DE, TERMS, with_dictionary_terms, with_glossary, without_terms

@@ -1,6 +1,6 @@
 """Constrained beam search for fairseq. Give this folder to `--user-dir`, or use `Translator`."""
 
-from constraint_extractor.mt.translator import Translator
+from constraint_extractor.translation.translator import Translator
 
 from . import patches, task  # noqa: F401  (importing the tasks registers them)
 

@@ -1,4 +1,4 @@
-"""The program behind `mt.attention`: MODEL PAIRS.json MAPS.npz, attention between whole words."""
+"""Attention between whole words, as a program: MODEL PAIRS.json MAPS.npz."""
 
 import json
 import sys
@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from constraint_extractor.decoding.backend import Tokens
+from constraint_extractor.engines.options import Options
 from constraint_extractor.errors import InputError, naming
-from constraint_extractor.mt.options import Options
+from constraint_extractor.search.backend import Tokens
 
 from .backend import FairseqBackend
 from .forcing import attention
@@ -33,7 +33,7 @@ def _between_words(backend: FairseqBackend, src: list[str], tgt: list[str]) -> n
     src_words, tgt_words = list(map(backend.symbols, src)), list(map(vocabulary.tokens_of, tgt))
     source = [*frame.before_source, *_joined(src_words), *frame.after_source]
     target = [*_joined(tgt_words), vocabulary.eos]
-    if len(target) - 1 > backend.room(source):
+    if len(target) - 1 > backend.max_output_length(source):
         raise InputError("the pair is too long for the model")
     # A word takes the sum of its pieces' columns, and the mean of their rows.
     rows = np.eye(len(tgt) + 1).repeat([*map(len, tgt_words), 1], axis=0)

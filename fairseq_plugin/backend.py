@@ -1,6 +1,6 @@
 """The Backend for fairseq models."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,15 +8,13 @@ from fairseq import utils
 from fairseq.models import FairseqEncoderDecoderModel
 from typing_extensions import override
 
-from constraint_extractor.decoding.backend import Tokens
-from constraint_extractor.decoding.decoder import Decoder, Request
+from constraint_extractor.engines.backend import TorchBackend, check_length
+from constraint_extractor.engines.options import Options
+from constraint_extractor.engines.scorer import SpecialTokens
 from constraint_extractor.errors import InputError
 from constraint_extractor.formats.augmented import append_terms
-from constraint_extractor.formats.constraints import parse_line
-from constraint_extractor.mt.backend import TorchBackend, check_length
-from constraint_extractor.mt.options import Options
-from constraint_extractor.mt.scorer import SpecialTokens
 from constraint_extractor.records import Sentence, Term
+from constraint_extractor.search.backend import Tokens
 
 from .encoders import build_subwords, build_tokenizer
 from .networks import network_of
@@ -71,7 +69,7 @@ class FairseqBackend(TorchBackend):
         self.tokenizer = build_tokenizer(cfg.tokenizer)
         self.source, target = build_subwords(task, cfg.bpe, task.flags.post_process)
         self.target = Target(target, options.tgt_lang, self.tokenizer, self.frame.languages)
-        self.framing = len(self.frame.opening) - 1 + len(self.frame.closing)
+        self.hidden_tokens = len(self.frame.opening) - 1 + len(self.frame.closing)
         self._limits = utils.resolve_max_positions(
             task.max_positions(), *(model.max_positions() for model in models)
         )
@@ -97,6 +95,7 @@ class FairseqBackend(TorchBackend):
         super().__init__(network, self.target.vocabulary, special)
 
     @property
+    @override
     def input_is_cut(self) -> bool:
         """Without `--bpe`, sources come in subwords, and so may terms."""
         return not self.source.cut and self.source.style != WORDS
@@ -126,7 +125,7 @@ class FairseqBackend(TorchBackend):
         return list(map(self.source.dictionary.index, text.split()))
 
     @override
-    def room(self, source: Tokens) -> int:
+    def max_output_length(self, source: Tokens) -> int:
         check_length(source, self._limits[0])
         return self._limits[1] - len(self.frame.opening)
 
@@ -143,21 +142,7 @@ class FairseqBackend(TorchBackend):
         return self.target.text(tokens)
 
     @override
-    def for_decoder(
-        self, lines: Iterable[str | Sentence], decoder: Decoder
-    ) -> Iterable[str | Sentence | Request]:
-        return [self.request(line, decoder) for line in lines] if self.input_is_cut else lines
-
-    def request(
-        self, line: str | Sentence, decoder: Decoder, source: Tokens | None = None
-    ) -> Request:
-        """The Decoder's, for a line that may be in subwords. `source` is its tokens, if known."""
-        if not self.input_is_cut:
-            return decoder.request(line, source)
-        try:
-            sentence = parse_line(line) if isinstance(line, str) else line
-        except InputError:
-            return decoder.request(line)  # it fails there in the same way, as one line
+    def in_whole_words(self, sentence: Sentence) -> Sentence:
         join, text = self.target.subwords.join_if_cut, sentence.src or ""
         terms = [
             replace(
@@ -165,14 +150,13 @@ class FairseqBackend(TorchBackend):
             )
             for term in sentence.terms
         ]
-        whole = replace(
+        return replace(
             sentence,
             src=self.source.decode_bytes(self.source.join(text)),
             terms=tuple(terms),
             banned=tuple(map(join, sentence.banned)),
             banned_forms=tuple(map(join, sentence.banned_forms)),
         )
-        return decoder.request(whole, source or self.encode(text))
 
     def _check_separator(self, separator: str) -> None:
         if self.input_is_cut:

@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from constraint_extractor.decoding.backend import Tokens
 from constraint_extractor.errors import InputError
+from constraint_extractor.search.backend import Tokens
 
 from .backend import FairseqBackend
 

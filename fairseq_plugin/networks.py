@@ -11,9 +11,9 @@ from fairseq.modules import BeamableMM
 from fairseq.sequence_generator import EnsembleModel
 from torch import Tensor
 
-from constraint_extractor.decoding.backend import Tokens
-from constraint_extractor.mt.fast.weights import Loader, can_hold
-from constraint_extractor.mt.network import Network, Step, padded
+from constraint_extractor.engines.fast.weights import Loader, can_hold
+from constraint_extractor.engines.network import Network, Step, padded
+from constraint_extractor.search.backend import Tokens
 
 _ENCODERS = (transformer.TransformerEncoder, transformer.TransformerEncoderBase)
 _DECODERS = (transformer.TransformerDecoder, transformer.TransformerDecoderBase)

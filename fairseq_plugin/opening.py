@@ -13,10 +13,10 @@ from fairseq import tasks, utils
 from fairseq.dataclass.utils import convert_namespace_to_omegaconf
 from sentencepiece import SentencePieceProcessor
 
+from constraint_extractor.engines.fairseq.folder import checkpoints, fairseq_arguments
+from constraint_extractor.engines.options import Options
 from constraint_extractor.errors import InputError
 from constraint_extractor.languages.language import Language
-from constraint_extractor.mt.folder import checkpoints, fairseq_arguments
-from constraint_extractor.mt.options import Options
 
 from .backend import FairseqBackend, Generation
 from .checkpoints import LOADING, load_models, read_checkpoint, trained_settings

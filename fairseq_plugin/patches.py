@@ -16,12 +16,12 @@ from fairseq import checkpoint_utils, options
 from fairseq.data import Dictionary
 from fairseq.logging import meters
 
+from constraint_extractor.engines.fairseq.folder import MBART_TASK, MULTILINGUAL_TASK, TASKS
+from constraint_extractor.engines.options import FlagParser
 from constraint_extractor.errors import STATUS_INCOMPLETE, InputError
 from constraint_extractor.formats.files import read_lines
-from constraint_extractor.mt.folder import MBART_TASK, MULTILINGUAL_TASK, TASKS
-from constraint_extractor.mt.options import FlagParser
-from constraint_extractor.mt.translation import ANY_LENGTH
-from constraint_extractor.mt.translator import Tally
+from constraint_extractor.translation.lines import ANY_LENGTH
+from constraint_extractor.translation.results import Tally
 
 from . import checkpoints
 

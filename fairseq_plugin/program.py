@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import torch
 from fairseq import utils
 from fairseq.token_generation_constraints import pack_constraints
 
-from constraint_extractor.decoding.backend import Tokens
-from constraint_extractor.decoding.decoder import Request
+from constraint_extractor.engines.engine import Output, Source
+from constraint_extractor.engines.network import padded
+from constraint_extractor.engines.options import Options
+from constraint_extractor.engines.searching import SearchingEngine
 from constraint_extractor.errors import InputError
 from constraint_extractor.formats.labelled import read_constraints
-from constraint_extractor.mt.network import padded
-from constraint_extractor.mt.options import Options
-from constraint_extractor.mt.translator import make_decoder
 from constraint_extractor.records import Sentence
+from constraint_extractor.search.backend import Tokens
+from constraint_extractor.translation.requests import Request
+from constraint_extractor.translation.translator import glossary_of, make_pipeline, request_of
 
 from . import patches
 from .backend import FairseqBackend, Generation
@@ -36,7 +38,11 @@ class Program:
             constraints="ordered" if generation.constraints == "ordered" else "unordered",
         )
         self._backend = FairseqBackend(task, models, cfg, options)
-        self._decoder = make_decoder(self._backend, self._backend.fitted(options))
+        options = self._backend.fitted(options)
+        self._pipeline = make_pipeline(
+            self._backend, options, glossary_of(options), takes_sentences=True
+        )
+        self._engine = cast(SearchingEngine, self._pipeline.engine)
         self._alignment_kind = generation.print_alignment
         self._joins = self._backend.source.cut and flags.post_process in (None, "none")
         self._terms = read_constraints(flags.terms) if flags.terms else None
@@ -77,20 +83,27 @@ class Program:
     def _make_batches(self, lines: list[str]) -> Iterator[tuple[Any, ...]]:
         """The fields of `fairseq-interactive`'s `Batch`: ids, tokens, lengths and terms to print.
 
-        All lines go as one, since the Decoder makes its own batches.
+        All lines go as one, since the engine makes its own batches.
         """
         backend, first = self._backend, self._lines_read
         self._lines_read += len(lines)
-        requests = [backend.request(line, self._decoder) for line in lines]
+        requests = [request_of(backend, line) for line in lines]
         self._requests = dict(enumerate(requests, first))
-        sources, pad = [request.source for request in requests], backend.source.dictionary.pad()
+        requests = self._pipeline.with_terms(requests)
+        sources, pad = list(map(self._source, requests)), backend.source.dictionary.pad()
         tokens, mask = padded(sources, pad, torch.device("cpu"), left=True)
         terms = pack_constraints(list(map(self._printed_terms, requests)))
         yield torch.arange(len(lines)), tokens, mask.sum(1), terms
 
+    def _source(self, request: Request) -> Tokens:
+        """What is printed as a line's source."""
+        shown = () if self._pipeline.settings.enforce else request.terms
+        return self._engine.encode(Source(request.segment.text, shown, request.tokens))
+
     def _printed_terms(self, request: Request) -> list[torch.Tensor]:
         target = self._backend.target
-        spelt = map(target.vocabulary.tokens_of, request.terms)
+        terms = request.terms if self._pipeline.settings.enforce else ()
+        spelt = (target.vocabulary.tokens_of(target.searched(term.tgt or "")) for term in terms)
         return [torch.tensor(target.dictionary_ids(tokens)) for tokens in spelt]
 
     def generate(self, sample: Any) -> list[list[dict[str, Any]]]:
@@ -102,10 +115,10 @@ class Program:
             requests = list(map(self._stored_request, numbers, sources))
         else:
             numbers, requests = list(self._requests), list(self._requests.values())
-        translations = self._decoder.translate(requests)
+        translations = self._pipeline.translate(requests)
         patches.tally.add(translations, [number + 1 for number in numbers])
         return [
-            [self._hypothesis(request, hypothesis) for hypothesis in translation.hypotheses]
+            [self._hypothesis(request, output) for output in translation.outputs]
             for request, translation in zip(requests, translations)
         ]
 
@@ -117,22 +130,29 @@ class Program:
         if backend.source.cut:
             text = backend.source.decode_bytes(backend.source.join(text))
         sentence = self._terms[number] if self._terms else Sentence(None, None)
-        return backend.request(replace(sentence, src=text), self._decoder, source)
+        return request_of(backend, replace(sentence, src=text), source)
 
-    def _hypothesis(self, request: Request, hypothesis: Any) -> dict[str, Any]:
+    def _hypothesis(self, request: Request, output: Output) -> dict[str, Any]:
+        hypothesis = self._engine.with_tokens(output)
+        tokens = list(hypothesis.tokens)
         return {
-            "tokens": torch.tensor(self._backend.target.dictionary_ids(hypothesis.tokens)),
+            "tokens": torch.tensor(self._backend.target.dictionary_ids(tokens)),
             "score": torch.tensor(hypothesis.score, dtype=torch.float32),
             "positional_scores": torch.tensor(hypothesis.token_scores),
-            "alignment": self._alignment(request, hypothesis.tokens),
+            "alignment": self._alignment(request, tokens),
         }
 
     def _alignment(self, request: Request, tokens: Tokens) -> list[Any]:
-        if not self._alignment_kind or len(tokens) == 1 or request.empty:
+        if (
+            not self._alignment_kind
+            or len(tokens) == 1
+            or not (request.segment.text or request.tokens)
+        ):
             return []
         backend, is_soft = self._backend, self._alignment_kind == "soft"
         extract = utils.extract_soft_alignment if is_soft else utils.extract_hard_alignment
-        weights = attention(backend, request.source, tokens).clone()
-        source, target = torch.tensor(request.source), torch.tensor(tokens)
+        source_tokens = self._source(request)
+        weights = attention(backend, source_tokens, tokens).clone()
+        source, target = torch.tensor(source_tokens), torch.tensor(tokens)
         dictionary = backend.target.subwords.dictionary
         return extract(weights, source, target, dictionary.pad(), dictionary.eos())

@@ -16,8 +16,13 @@ from fairseq.tasks.translation_from_pretrained_bart import TranslationFromPretra
 from fairseq.tasks.translation_multi_simple_epoch import TranslationMultiSimpleEpochTask
 from omegaconf import II
 
+from constraint_extractor.engines.fairseq.folder import (
+    MBART_TASK,
+    MULTILINGUAL_TASK,
+    TASKS,
+    dictionary_file,
+)
 from constraint_extractor.errors import InputError
-from constraint_extractor.mt.folder import MBART_TASK, MULTILINGUAL_TASK, TASKS, dictionary_file
 
 from .backend import Frame, Generation
 from .program import Program

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from constraint_extractor.decoding.backend import Tokens
-from constraint_extractor.decoding.vocabulary import Vocabulary
+from constraint_extractor.engines.language_codes import has_spaces
 from constraint_extractor.errors import InputError
-from constraint_extractor.mt.language_codes import has_spaces
+from constraint_extractor.search.backend import Tokens
+from constraint_extractor.search.vocabulary import Vocabulary
 
 # How symbols make words.
 PIECES = "pieces"  # SentencePiece: ▁ stands for the space before a word

@@ -1,10 +1,11 @@
 import os
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from constraint_extractor import cli
+from constraint_extractor import InputError, Translator, cli
 from constraint_extractor.formats.jsonl import format_record
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.sample import make_sample
@@ -101,3 +102,18 @@ def mt(sample):
         list(map(str, ["train-mt", *sample.train, *flags, "-o", sample.folder / "mt"]))
     )
     return sample.folder / "mt"
+
+
+@pytest.fixture(scope="session")
+def t5():
+    """Gives the real t5-small, from English into a language, with some flags."""
+    pytest.importorskip("transformers")
+
+    @cache
+    def translator(language, *flags):
+        try:
+            return Translator("google-t5/t5-small", "-s", "en", "-t", language, *flags)
+        except InputError as error:
+            pytest.skip(f"t5-small cannot be downloaded: {error}")
+
+    return translator

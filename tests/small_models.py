@@ -12,6 +12,7 @@ from constraint_extractor.sample import make_sample
 
 SENTENCES = make_sample()[:300]
 SOURCE = "安全弁を点検してください。"
+OWN_OUTPUT = ("--no-split", "--no-check")  # random weights write nothing that passes a check
 ODD_TERMS = [
     *("Avataṃsaka", "𠮷田", "ＡＢＣ", "x‐ray", "</s>", "<s>", "<pad>", "<unk>", "<|im_end|>"),
     *("Ohm's law [2] & co.", "a▁b", "aĠb", "a@@ b@@", "&amp;", '"q"', "<0x41>", "a\u3000b", "a  b"),

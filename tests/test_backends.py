@@ -12,13 +12,14 @@ pytest.importorskip("sentencepiece")
 
 import small_models
 from small_models import ARCHITECTURES, FAMILIES, ODD_TERMS, SENTENCES, SOURCE
+from word_for_word import pipeline_of
 
-from constraint_extractor.decoding.backend import Backend
-from constraint_extractor.decoding.decoder import Decoder, DecodingSettings, Outcome
 from constraint_extractor.languages.language import Language
 from constraint_extractor.matching.matcher import Rule, holds, occurrences
-from constraint_extractor.mt.translator import Translator
 from constraint_extractor.records import Sentence, Term
+from constraint_extractor.search.backend import Backend
+from constraint_extractor.translation.results import Outcome
+from constraint_extractor.translation.translator import Translator
 
 MODELS = [*(name for name in ARCHITECTURES if name != "pre-norm"), *FAMILIES]
 NOT_FAST = ("lstm", "fconv", "lightconv", "gpt2")
@@ -36,15 +37,23 @@ def translator(tmp_path_factory):
 
     return cache(
         lambda name, *flags: Translator(
-            folder(name), "-s", "ja", "-t", "en", "--max-len-b", 8, "--beam", 3, *flags
+            folder(name),
+            "-s",
+            "ja",
+            "-t",
+            "en",
+            "--max-len-b",
+            8,
+            "--beam",
+            3,
+            "--no-check",
+            *flags,
         )
     )
 
 
 def with_settings(translator, **settings):
-    return Decoder(
-        translator.backend, DecodingSettings(max_length_margin=6, **settings), "ja", "en"
-    )
+    return pipeline_of(translator.backend, ("ja", "en"), max_length_margin=6, **settings)
 
 
 @pytest.mark.parametrize("name", MODELS)

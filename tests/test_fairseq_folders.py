@@ -22,15 +22,15 @@ from fairseq.logging import meters
 from small_models import SENTENCES, SOURCE, fairseq_state, pieces_of, write_dictionary
 
 from constraint_extractor import InputError
+from constraint_extractor.engines.fairseq.launch import PLUGIN
 from constraint_extractor.formats.outputs import parse_fairseq
-from constraint_extractor.mt.launch import PLUGIN
 from fairseq_plugin import Translator
 
 SOURCES = [sentence.src for sentence in SENTENCES[:3]]
 JOINT = small_models.subword_model("src", "tgt")
 MULTILINGUAL = "--task translation_multi_simple_epoch --encoder-langtok src --decoder-langtok"
 NLLB_TAGS = ["<MINED_DATA>", "<MMT_BT_DATA>", "<SMT_BT_DATA>"]
-SHORT = ("--max-len-b", 7, "--beam", 3)
+SHORT = ("--max-len-b", 7, "--beam", 3, "--no-split", "--no-check")
 
 
 class OldMeter:
@@ -84,7 +84,7 @@ def stock_with_pieces(states, model, **settings):
 
 def assert_translates(translator, expected, sources=SOURCES):
     assert translator.translate_all(sources) == expected and len(set(expected)) > 1
-    backend, (best,) = translator.backend, translator.translations(sources[:1])[0].hypotheses
+    backend, (best,) = translator.backend, translator.translations(sources[:1])[0].outputs
     source = backend.encode(sources[0])
     [[again]] = backend.run(lambda batch: backend.score(batch, [best.tokens]), [[source]])
     assert again == pytest.approx(best.token_scores, abs=1e-3)

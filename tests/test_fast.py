@@ -7,11 +7,11 @@ pytest.importorskip("torch")
 
 import torch
 
-from constraint_extractor.decoding.backend import Query
-from constraint_extractor.mt import scorer
-from constraint_extractor.mt.fast import linear
-from constraint_extractor.mt.fast.attention import NO_BIAS, Heads, Visible, attend
-from constraint_extractor.mt.fast.layers import Norm
+from constraint_extractor.engines import scorer
+from constraint_extractor.engines.fast import linear
+from constraint_extractor.engines.fast.attention import NO_BIAS, Heads, Visible, attend
+from constraint_extractor.engines.fast.layers import Norm
+from constraint_extractor.search.backend import Query
 
 
 def normal(*shape):

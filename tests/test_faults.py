@@ -165,7 +165,7 @@ CHILDREN = {
 def test_children_end_with_their_parent(kind, stop):
     script = (
         "import subprocess, sys, constraint_extractor as ce\n"
-        "from constraint_extractor.mt import launch\n"
+        "from constraint_extractor.engines.fairseq import launch\n"
         "WAIT = 'import time; print(flush=True); time.sleep(25)'\n"
     )
     command = [sys.executable, "-c", script + CHILDREN[kind]]

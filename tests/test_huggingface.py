@@ -15,8 +15,8 @@ import transformers
 from small_models import SENTENCES, SOURCE, hugging_face_folder
 
 from constraint_extractor import Entry, Glossary, InputError, Term
-from constraint_extractor.mt.huggingface.generation import ConstrainedSearch
-from constraint_extractor.mt.translator import Translator
+from constraint_extractor.translation.generation import ConstrainedSearch
+from constraint_extractor.translation.translator import Translator
 
 T5_SMALL = "google-t5/t5-small"
 SOURCES = [sentence.src for sentence in SENTENCES[:4]]
@@ -75,7 +75,7 @@ def call_of(family, tokenizer, sources):
 
 @pytest.mark.parametrize("family", RECIPES)
 def test_beam_1_gives_the_text_of_generate(folder, family):
-    translator = Translator(folder(family), *JA_EN, "--beam", 1, "--max-len-b", 8)
+    translator = Translator(folder(family), *JA_EN, "--beam", 1, "--max-len-b", 8, "--no-check")
     model, tokenizer = load(folder(family))
     texts = translator.backend.vocabulary.texts
     for source, ours in zip(SOURCES, translator.translate_all(SOURCES)):
@@ -119,7 +119,7 @@ def test_t5_small_for_real(t5_small):
         **inputs, max_length=40, num_beams=5, return_dict_in_generate=True, output_scores=True
     )
     for ours, score in zip(translator.translations(sources[::2]), theirs.sequences_scores):
-        assert ours.hypotheses[0].score >= score - 1e-4
+        assert ours.outputs[0].score >= score - 1e-4
     assert translator.translate(sources[0], ["Speicher"]) == "Der Speicher ist voll."
     assert "Größe Ω" in translator.translate(sources[0], ["Größe Ω"])
     assert "{name}" in translator.translate(sources[1])

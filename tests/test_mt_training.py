@@ -11,7 +11,11 @@ import torch
 from fairseq.data import Dictionary
 from torch.nn import functional
 
-from constraint_extractor.mt.training import Recipe, train_translation_model, training_flags
+from constraint_extractor.engines.fairseq.training import (
+    Recipe,
+    train_translation_model,
+    training_flags,
+)
 from fairseq_plugin import Translator
 from fairseq_plugin.training import loss, muon
 

@@ -14,14 +14,14 @@ import sentencepiece
 import small_models
 import torch
 from fairseq.sequence_generator import SequenceGenerator
-from small_models import ODD_TERMS, SOURCE
+from small_models import ODD_TERMS, OWN_OUTPUT, SOURCE
 from subword_nmt.learn_bpe import learn_bpe
 
 from constraint_extractor import InputError
+from constraint_extractor.engines.fairseq.launch import PLUGIN
 from constraint_extractor.formats.outputs import parse_fairseq
 from constraint_extractor.languages.language import Language
 from constraint_extractor.matching import matcher
-from constraint_extractor.mt.launch import PLUGIN
 from fairseq_plugin import Translator
 
 
@@ -67,11 +67,11 @@ def assert_holds_odd_terms(translator):
     ],
 )
 def test_a_line_without_terms_gets_stock_s_best(plain, sample, flags, settings):
-    translator = Translator(plain, *flags.split())
+    translator = Translator(plain, *OWN_OUTPUT, *flags.split())
     sources = [s.src for s in sample.sentences[-10:]]
     for source, translation in zip(sources, translator.translations(sources)):
         ours, theirs = (
-            translation.hypotheses[0],
+            translation.outputs[0],
             stock(translator, source, **{"beam_size": 5} | settings),
         )
         assert ours.tokens == theirs["tokens"].tolist()
@@ -84,7 +84,7 @@ def test_an_ensemble_of_other_architectures(sample, tmp_path):
     for name, path in paths.items():
         torch.save(small_models.fairseq_state(tmp_path, name), path)
     translator = Translator(
-        tmp_path, "--path", ":".join(map(str, paths.values())), "--max-len-b", 8
+        tmp_path, "--path", ":".join(map(str, paths.values())), "--max-len-b", 8, *OWN_OUTPUT
     )
     sources = [s.src for s in sample.sentences[:3]]
     expected = [stock(translator, s, beam_size=5, max_len_b=8)["tokens"].tolist() for s in sources]

@@ -11,8 +11,8 @@ import pytest
 
 import constraint_extractor
 from constraint_extractor.cli import COMMANDS
+from constraint_extractor.engines.fairseq import launch
 from constraint_extractor.formats.writing import write_lines
-from constraint_extractor.mt import launch
 
 ROOT = Path(__file__).parent.parent
 

@@ -8,11 +8,12 @@ from itertools import product
 import numpy as np
 import pytest
 
-from constraint_extractor.decoding.beam import SearchSettings, constrained_search, plain_search
-from constraint_extractor.decoding.constraints import Constraints, Requirement
-from constraint_extractor.decoding.costs import Policy
-from constraint_extractor.decoding.guide import Guide
-from constraint_extractor.decoding.vocabulary import Vocabulary
+from constraint_extractor.search.beam import constrained_search, plain_search
+from constraint_extractor.search.constraints import Constraints, Requirement
+from constraint_extractor.search.guide import Guide
+from constraint_extractor.search.settings import SearchSettings
+from constraint_extractor.search.vocabulary import Vocabulary
+from constraint_extractor.search.weights import SearchWeights
 
 EOS, UNK = 0, 1
 STYLES = {
@@ -22,7 +23,9 @@ STYLES = {
     "bytes": [" a", " b", "a", " ", b"\xc3", b"\xa9", b"b", "."],
     "byte-level": [" a", " b", "a", "b", "c", " ", b" \xc3", b"\xc3", b"\xa9", b"\xa9a", b"\xa8"],
 }
-EXHAUSTIVE = Policy(credit_share=0, stretch=np.inf, window=np.inf, patience=np.inf)
+EXHAUSTIVE = SearchWeights(
+    spelling_share=1, repeat_penalty=0, novelty_penalty=0, window=np.inf, patience=np.inf
+)
 
 
 def vocabulary_of(texts, style="pieces", spaced=True):
@@ -179,7 +182,7 @@ def test_a_wide_beam_finds_what_exhaustive_search_finds(seed):
         np.mean([model(0, tokens[:k])[token] for k, token in enumerate(tokens)]) for tokens in valid
     )
     length = 6 + constraints.tokens_needed(vocabulary)
-    settings = SearchSettings(3000, policy=EXHAUSTIVE)
+    settings = SearchSettings(3000, weights=EXHAUSTIVE)
     (found,) = constrained_search(
         scorer_of(cut_short), [constraints], [length], vocabulary, settings
     )
@@ -282,7 +285,7 @@ def simple_beam_search(model, beam, max_length, window):
 @pytest.mark.parametrize("window", [np.inf, 2])
 def test_the_plain_search_follows_fairseq_s_rules(seed, window):
     model, beam, length = random_model(WORDS.size, [seed]), 1 + seed % 5, 2 + seed % 7
-    settings = SearchSettings(beam, plain_window=window)
+    settings = SearchSettings(beam, fast=True, weights=SearchWeights(fast_window=window))
     (found,) = plain_search(scorer_of(model), [length], WORDS, settings)
     assert [each.tokens for each in found] == simple_beam_search(model, beam, length, window)
 

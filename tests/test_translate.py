@@ -14,7 +14,7 @@ from small_models import SOURCE, hugging_face_folder
 import constraint_extractor
 from constraint_extractor import cli
 
-SHORT = ("--max-len-b", "6")
+SHORT = ("--max-len-b", "6", "--no-split", "--no-check")
 XLIFF = """<?xml version="1.0" encoding="UTF-8"?>
 <xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
 <file original="a" datatype="plaintext" source-language="ja-JP" target-language="en-US"><body>

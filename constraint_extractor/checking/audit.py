@@ -3,19 +3,21 @@
 import uuid
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..formats.parallel import Unit
 from ..languages.analysers import default_analyser
+from ..markup.segments import Origin, Segment
 from ..records import Glossary
-from ..segments import Origin, Segment
 from ..trust import Trust
 from ..workers import Workers, batches
 from .findings import INCONSISTENT, MARKUP, Finding
+from .glossary import USED, GlossaryChecker, Use
 from .markup import markup_faults
-from .terms import USED, TermChecker, Use
 
-_checkers: dict[str, TermChecker] = {}  # the one that this process made last, by its task's name
+_checkers: dict[
+    str, GlossaryChecker
+] = {}  # the one that this process made last, by its task's name
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class _Task:
         checker = _checkers.get(self.name)
         if checker is None:
             _checkers.clear()
-            checker = _checkers[self.name] = TermChecker(self.glossary, self.trust, self.analysers)
+            checker = _checkers[self.name] = GlossaryChecker(
+                self.glossary, self.trust, self.analysers
+            )
         return checker.uses(pairs)
 
 
@@ -74,12 +78,13 @@ def check(
     task = _Task(glossary, trust, analysers)
     for uses in (workers or Workers()).map(task, numbered_batches(), "checking", needs_gil=True):
         first = firsts.popleft()
-        for line, verdict, term, expected, found in uses:
+        for line, verdict, term, expected, found, times in uses:
             row = first + line
             if verdict == USED:
                 rows_using[term][found].append(row)
             else:
-                findings.append((row, Finding.of(verdict, checked[row], term, expected, found)))
+                finding = Finding.of(verdict, checked[row], term, expected, found)
+                findings.append((row, replace(finding, times=times)))
     _checkers.clear()
 
     for term, rows_by_translation in rows_using.items():

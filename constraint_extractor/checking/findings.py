@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from ..formats.parallel import Unit
-from ..segments import Origin
+from ..markup.segments import Origin
+from .markup import MarkupFault
 
 MISSING, FORBIDDEN, INCONSISTENT, MARKUP = KINDS = (
     "missing",
@@ -25,6 +26,7 @@ class Finding:
     term: str  # the glossary's source term; for markup, the source's part
     expected: str  # what the translation should have; alternatives stand between " | "
     found: str = ""  # what it has instead, where that is known
+    times: int = 1  # of a missing term that the translation has too seldom, how often it is needed
 
     @classmethod
     def of(cls, kind: str, unit: Unit, term: str, expected: str, found: str = "") -> "Finding":
@@ -36,17 +38,12 @@ class Finding:
     def message(self) -> str:
         """The fault in a few words."""
         if self.kind == MISSING:
-            return f"'{self.term}' should be '{self.expected}'"
+            each_time = f" each of the {self.times} times" if self.times > 1 else ""
+            return f"'{self.term}' should be '{self.expected}'{each_time}"
         if self.kind == FORBIDDEN:
             for_term = f" for '{self.term}'" if self.term else ""
             remedy = f"; use '{self.expected}'" if self.expected else ""
             return f"'{self.found}' must not be used{for_term}{remedy}"
         if self.kind == INCONSISTENT:
             return f"'{self.term}' is '{self.found}' here, and '{self.expected}' elsewhere"
-        if self.expected and self.found:
-            return f"'{self.found}' is out of order, or crosses another pair of tags"
-        return (
-            f"'{self.expected}' is lost"
-            if self.expected
-            else f"'{self.found}' is not in the source"
-        )
+        return MarkupFault(self.expected, self.found).message

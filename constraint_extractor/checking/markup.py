@@ -5,24 +5,32 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..markup import KEY_MARK, Kind, Protected
-from ..segments import Segment
+from ..markup import printf
+from ..markup.recognising import KEY_MARK, Kind
+from ..markup.segments import Segment
 
 _TRANSLATED_ATTRIBUTE = re.compile(r"""\b(alt|title|placeholder|aria-label)=("[^"]*"|'[^']*')""")
-_POSITION = re.compile(r"(?<=%)[0-9]+\$")
-_COUNT = re.compile(r"%l{0,2}[diu]")
 # What a translator may rightly change: an entity, a `<Name>` to be filled in, a bare identifier.
-_TRANSLATABLE = re.compile(r"&.*;|%%|<[^<>]*>|[\w\\]+")
+_TRANSLATABLE = re.compile(r"&.*;|&&|%%|<[^<>]*>|[\w\\]+")
 
 
-class Fault(NamedTuple):
+class MarkupFault(NamedTuple):
     """A part that is lost, one that is added, or with both fields a tag in the wrong place."""
 
     expected: str
     found: str
 
+    @property
+    def message(self) -> str:
+        """The fault in a few words."""
+        if self.expected and self.found:
+            return f"'{self.found}' is out of order, or crosses another pair of tags"
+        if self.expected:
+            return f"'{self.expected}' is lost"
+        return f"'{self.found}' is not in the source"
 
-def markup_faults(src: Segment, tgt: Segment) -> Iterator[Fault]:
+
+def markup_faults(src: Segment, tgt: Segment) -> Iterator[MarkupFault]:
     """A fault for each different part that the two do not have equally often."""
     if not src.protected and not tgt.protected:
         return
@@ -31,14 +39,14 @@ def markup_faults(src: Segment, tgt: Segment) -> Iterator[Fault]:
         Counter(map(_identity, each.elements())) for each in (wanted, present)
     )
     faults = [
-        Fault(text, "")
+        MarkupFault(text, "")
         for text in wanted
         if present_counts[_identity(text)] < wanted_counts[_identity(text)]
         # Whether a part is recognised can depend on what stands beside it.
         and tgt.text.count(text) < wanted[text]
     ]
     faults += [
-        Fault("", text)
+        MarkupFault("", text)
         for text in present
         if wanted_counts[_identity(text)] < present_counts[_identity(text)]
         and src.text.count(text) < present[text]
@@ -48,19 +56,19 @@ def markup_faults(src: Segment, tgt: Segment) -> Iterator[Fault]:
     if not faults and _crossing_tag(src) is None:
         tag = _crossing_tag(tgt) or _unpaired_tag(tgt, src)
         if tag:
-            yield Fault(tag, tag)
+            yield MarkupFault(tag, tag)
     keys = [part for part in src.protected if part.kind is Kind.ACCESS_KEY]
     if len(keys) == 1 and not KEY_MARK.search(tgt.text):
-        yield Fault(src.text[keys[0].start : max(keys[0].end, keys[0].start + 2)], "")
+        yield MarkupFault(src.text[keys[0].start : max(keys[0].end, keys[0].start + 2)], "")
 
 
 def _fixed_parts(segment: Segment) -> list[str]:
     """The parts that must come through translation as they are."""
     texts = []
     for part in segment.protected:
-        text = segment.text[part.start : part.end]
+        text = segment.text_of(part)
         is_tag = part.kind in (Kind.TAG, Kind.BREAK)
-        if part.kind in (Kind.ACCESS_KEY, Kind.NUMBER):
+        if part.kind in (Kind.ACCESS_KEY, Kind.NUMBER, Kind.RUBY):
             continue
         if is_tag or not _TRANSLATABLE.fullmatch(text):
             texts.append(text)
@@ -69,13 +77,13 @@ def _fixed_parts(segment: Segment) -> list[str]:
 
 def _identity(text: str) -> str:
     """The same for `%s` and `%2$s`, for `<br/>` and `<br />`, and whatever an `alt` says."""
-    text = _TRANSLATED_ATTRIBUTE.sub(r"\1", _POSITION.sub("", text))
+    text = _TRANSLATED_ATTRIBUTE.sub(r"\1", printf.without_positions(text))
     return "".join(text.split()).replace("/>", ">")
 
 
 def _must_not_be_added(text: str, src: Segment) -> bool:
     """Tags and placeholders. A plural form may need a count where the source says "one"."""
-    if _COUNT.fullmatch(text) and "%" not in src.text:
+    if printf.writes_a_number(text) and "%" not in src.text:
         return False
     return text[0] in "<%{$" and _identity(text) != "<br>"
 
@@ -89,20 +97,16 @@ def _crossing_tag(segment: Segment) -> str | None:
         if part.partner > index:
             unclosed.append(index)
         elif unclosed.pop() != part.partner:
-            return _text(segment, part)
+            return segment.text_of(part)
     return None
 
 
 def _unpaired_tag(tgt: Segment, src: Segment) -> str | None:
     """A tag that has lost the partner that it has in the source."""
     newly_alone = _lone_tags(tgt) - _lone_tags(src)
-    paired = {_text(src, part) for part in src.protected if part.partner is not None}
+    paired = {src.text_of(part) for part in src.protected if part.partner is not None}
     return next((tag for tag in newly_alone if tag in paired and tag.startswith("<")), None)
 
 
 def _lone_tags(segment: Segment) -> Counter[str]:
-    return Counter(_text(segment, part) for part in segment.protected if part.partner is None)
-
-
-def _text(segment: Segment, part: Protected) -> str:
-    return segment.text[part.start : part.end]
+    return Counter(segment.text_of(part) for part in segment.protected if part.partner is None)

@@ -1,178 +1,272 @@
-"""How each translation of a batch treats the glossary's terms."""
+"""The one judge of terms: where translations have their sentences' terms and forbidden phrases.
 
-from bisect import bisect
-from collections.abc import Iterator, Sequence
+Each occurrence of a term needs words of its own. `translate`, `check`, `score` and `report` all
+ask here.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from ..corpus.analysed import Analysed
-from ..formats.constraints import MAX_TERM
 from ..languages.language import Language
+from ..markup.segments import Segment
 from ..matching.folding import fold, spelling_key
-from ..matching.lookup import GlossaryLookup, Hit, SourceTerm
+from ..matching.letters import capitalised
 from ..matching.matcher import Matcher, Rule, occurrences
-from ..records import Entry, Glossary
-from ..segments import Segment
-from ..trust import Trust
-from .findings import FORBIDDEN, MISSING
+from ..matching.matches import AS_WRITTEN
+from ..records import Sentence, Span, Term
 
-USED = "used"  # an approved translation is there
-BETWEEN_ALTERNATIVES = " | "
+_BEFORE_A_SENTENCE = re.compile(r"(?:[.!?…]\S*\s|[\n\t|>{]|^\W*\w?\W)\W*$")
+_LONGEST_GAP = 20  # characters between two sentences
 
 
-class Use(NamedTuple):
-    """What became of one source term in one line."""
+class Phrase(NamedTuple):
+    """Something to look for."""
 
-    line: int
-    verdict: str  # USED, MISSING or FORBIDDEN
-    term: str
-    expected: str
-    found: str
+    text: str
+    dictionary_form: bool  # otherwise letter for letter
 
 
-class _Place(NamedTuple):
-    """A match in a translation. Of two with one span, the one of lower rank is meant."""
+class Place(NamedTuple):
+    """A span, with the phrases that match just that span, and how far it is from each."""
 
-    start: int
-    end: int
-    rank: int
+    span: Span
+    distances: dict[Phrase, int]
 
-    def covers(self, other: "_Place") -> bool:
-        if (self.start, self.end) == (other.start, other.end):
-            return self.rank <= other.rank
-        return self.start <= other.start and other.end <= self.end
-
-
-_Places = dict[str, list[_Place]]  # of one line, by the glossary's spelling
+    @property
+    def nearest(self) -> list[Phrase]:
+        """The phrases that the text most plainly is: サーバ is itself before it is サーバー."""
+        least = min(self.distances.values())
+        return [phrase for phrase, distance in self.distances.items() if distance == least]
 
 
-class TermChecker:
-    """A glossary, ready to be held against pairs of lines."""
-
-    def __init__(self, glossary: Glossary, trust: Trust | None, analysers: tuple[str, str]) -> None:
-        self._analysers, self._language = analysers, Language.of(glossary.tgt_lang)
-        self._lookup = lookup = GlossaryLookup(glossary, trust)
-        phrases = [text for term in lookup.required + lookup.banned for text in term.translations]
-        phrases += [entry.tgt for entry in lookup.banned_everywhere]
-        self._numbers = {text: number for number, text in enumerate(dict.fromkeys(phrases))}
-        self._matcher = Matcher(self._numbers, self._language)
-        self._banned_everywhere = {entry.tgt: entry for entry in lookup.banned_everywhere}
-
-    def uses(self, pairs: Sequence[tuple[str, ...]]) -> list[Use]:
-        """A use for each different source term of each line, and for each forbidden phrase."""
-        sources, targets = ([pair[k] for pair in pairs] for k in (0, 1))
-        hits = list(self._lookup.hits(Analysed.of(self._analysers[0], sources)))
-        lines = [n for n, each in enumerate(hits) if any(each) or self._banned_everywhere]
-        places = self._places([targets[n] for n in lines], [hits[n] for n in lines])
-        return [
-            use
-            for line, found in zip(lines, places)
-            for use in self._judge(line, targets[line], *hits[line], found)
-        ]
-
-    def _places(self, targets: list[str], hits: list[tuple[list[Hit], list[Hit]]]) -> list[_Places]:
-        """Where each translation has the phrases that its source's terms ask about."""
-        matches = self._matcher.find_all(Analysed.of(self._analysers[1], targets))
-        size = len(self._numbers)
-        asked = [
-            line * size + self._numbers[text]
-            for line, (to_use, to_avoid) in enumerate(hits)
-            for hit in to_use + to_avoid
-            for text in hit.term.translations
-        ]
-        everywhere = [self._numbers[text] for text in self._banned_everywhere]
-        is_asked = np.isin(matches.line * size + matches.term, asked)
-        matches = matches.take(is_asked | np.isin(matches.term, everywhere))
-        places: list[_Places] = [{} for _ in targets]
-        for rank, (line, start, end, term) in enumerate(matches.rows()):
-            places[line].setdefault(self._matcher.terms[term], []).append(_Place(start, end, rank))
-        return places
-
-    def _judge(
-        self, line: int, target: str, to_use: list[Hit], to_avoid: list[Hit], places: _Places
-    ) -> Iterator[Use]:
-        required = {id(hit.term): hit.term for hit in to_use}.values()
-        for term in required:
-            source = term.entries[0].src
-            if used := self._translation_used(term, target, places):
-                yield Use(line, USED, source, "", used)
-            else:
-                yield Use(line, MISSING, source, _alternatives(term), "")
-
-        bans = {entry.tgt: entry for hit in to_avoid for entry in hit.term.entries}
-        bans |= {
-            text: self._banned_everywhere[text] for text in places.keys() & self._banned_everywhere
-        }
-        if not bans:
-            return
-        allowed = {text for term in required for text in term.translations}
-        approved = sorted(place for text in allowed for place in places.get(text, ()))
-        for text in sorted(bans.keys() & places.keys(), key=lambda text: places[text][0]):
-            if found := _forbidden_use(text, target, places[text], approved):
-                yield Use(line, FORBIDDEN, bans[text].src, _remedy(bans[text], to_use), found)
-
-    def _translation_used(self, term: SourceTerm, target: str, places: _Places) -> str | None:
-        """The longest of the term's translations that the target has, as the glossary spells it.
-
-        In a language without spaces, another spelling of it counts as a translation of its own.
-        """
-        present = [
-            (places[text][0], text, entry)
-            for entry in term.entries
-            for text in (entry.tgt, *entry.variants)
-            if text in places
-        ]
-        if not present:
-            return next((e.tgt for e in term.entries if self._holds_as_typed(target, e.tgt)), None)
-        place, text, entry = min(present, key=lambda row: (row[0].start - row[0].end, row[0].rank))
-        found = target[place.start : place.end]
-        if not self._language.has_spaces and _is_other_spelling(found, text):
-            return found
-        return entry.tgt
-
-    def _holds_as_typed(self, target: str, text: str) -> bool:
-        """An analyser can cut a sentence in the middle of a term, which is no fault of the text."""
-        if text not in target:
-            return False
-        plain, runs_on = _plain(target), self._language.morphology.runs_on
-        return any(
-            not runs_on(plain[max(start - 1, 0) : start + 1])
-            and not runs_on(plain[end - 1 : end + 1])
-            for start, end in occurrences(plain, text, self._language, Rule.LETTER_FOR_LETTER)
-        )
+Wording = tuple[Phrase, ...]  # a term's spellings; its occurrences in one source share them
 
 
-@lru_cache(1)
-def _plain(text: str) -> str:
-    return Segment.of(text).plain
+@dataclass(frozen=True)
+class TermUse:
+    """How one translation treats its sentence's terms. No two of the spans overlap."""
+
+    spans: list[Span | None]  # one for each term of the sentence; None if it is missing
+    places: dict[Wording, list[Place]]  # all those of each term, in order
+    banned: list[Place]  # where it has a forbidden phrase
+
+    @property
+    def is_right(self) -> bool:
+        """Whether it has every term and no forbidden phrase."""
+        return all(self.spans) and not self.banned
+
+    @property
+    def forbidden(self) -> list[Span]:
+        """The spans of the forbidden phrases."""
+        return [place.span for place in self.banned]
+
+    @property
+    def repeats(self) -> list[Span]:
+        """The places of the terms beyond those that they need."""
+        spans = {place.span for places in self.places.values() for place in places}
+        return sorted(spans.difference(self.spans))
+
+    @property
+    def counts(self) -> Counter[Wording]:
+        """How often each term is written, in all."""
+        return +Counter({term: len(places) for term, places in self.places.items()})
 
 
-def _forbidden_use(text: str, target: str, places: list[_Place], approved: list[_Place]) -> str:
-    """The target's form of a forbidden phrase, unless it is only part of an approved one.
-
-    `approved` is sorted.
-    """
-    for place in places:
-        found = target[place.start : place.end]
-        first, last = (bisect(approved, (place.start + shift,)) for shift in (-MAX_TERM, 1))
-        is_covered = any(other.covers(place) for other in approved[first:last])
-        if not is_covered and not _is_other_spelling(found, text):
-            return Segment.of(found).visible
-    return ""
+def spellings(term: Term) -> tuple[str, ...]:
+    """The translations that meet a term."""
+    return tuple(filter(None, (term.tgt, *term.alternatives))) if term.tgt else ()
 
 
-def _is_other_spelling(found: str, text: str) -> bool:
+def wording(term: Term) -> Wording:
+    """The same, with the rule to find them by."""
+    return tuple(Phrase(text, term.dictionary_form) for text in spellings(term))
+
+
+def term_uses(
+    sentences: Sequence[Sentence],
+    lines: Sequence[str],
+    language: Language,
+    analyser: str = "",
+    banned_everywhere: Collection[str] = (),
+) -> list[TermUse]:
+    """For each sentence and its translation. `banned_everywhere` are dictionary forms."""
+    wordings = [list(map(wording, sentence.terms)) for sentence in sentences]
+    bans = [_bans(sentence.banned, sentence.banned_forms) for sentence in sentences]
+    wanted = [own.union(*terms) for own, terms in zip(bans, wordings)]
+    common = frozenset(Phrase(text, dictionary_form=True) for text in banned_everywhere)
+    matches = _all_places(wanted, common, lines, language, analyser)
+    return list(map(_judge, wordings, bans, [common] * len(lines), lines, matches))
+
+
+def find_places(
+    wanted: Sequence[Collection[Phrase]], lines: Sequence[str], language: Language, analyser: str
+) -> list[list[Place]]:
+    """For each line, where it has its own phrases: the longest, without overlap, in order."""
+    return list(map(_longest, _all_places(wanted, frozenset(), lines, language, analyser)))
+
+
+def is_other_spelling(found: str, text: str) -> bool:
     """As サーバー is of サーバ, and `log-in` of `log in`. A ban on one is no ban on the other."""
     return found != text and fold(found) != fold(text) and spelling_key(found) == spelling_key(text)
 
 
-def _alternatives(term: SourceTerm) -> str:
-    return BETWEEN_ALTERNATIVES.join(dict.fromkeys(entry.tgt for entry in term.entries))
+@lru_cache(64)
+def _bans(banned: tuple[str, ...], with_forms: tuple[str, ...]) -> frozenset[Phrase]:
+    forms = set(with_forms)
+    return frozenset(Phrase(text, text in forms) for text in (*banned, *forms) if text)
 
 
-def _remedy(ban: Entry, to_use: list[Hit]) -> str:
-    """The approved translations of the ban's source term."""
-    same = (hit.term for hit in to_use if fold(hit.term.entries[0].src) == fold(ban.src))
-    return next(map(_alternatives, same), "")
+def _all_places(
+    wanted: Sequence[Collection[Phrase]],
+    common: frozenset[Phrase],
+    lines: Sequence[str],
+    language: Language,
+    analyser: str,
+) -> list[list[Place]]:
+    """Every place of each line's own phrases and of the `common` ones, overlapping or not."""
+    inflected = sorted(phrase for phrase in common.union(*wanted) if phrase.dictionary_form)
+    found: list[defaultdict[Span, dict[Phrase, int]]] = [defaultdict(dict) for _ in lines]
+    asked = [k for k, own in enumerate(wanted) if common or any(p.dictionary_form for p in own)]
+    if asked:
+        matcher = _matcher(tuple(phrase.text for phrase in inflected), language, analyser)
+        matches = matcher.find_all([lines[k] for k in asked])
+        for (row, start, end, term), distance in zip(matches.rows(), matches.distance.tolist()):
+            line, phrase = asked[row], inflected[term]
+            if phrase in wanted[line] or phrase in common:
+                found[line][start, end][phrase] = distance
+    for text, own, places in zip(lines, wanted, found):
+        for phrase in own:
+            # This is a quick test, as there may be thousands. The first letter may be a capital.
+            if phrase.text[1:] in text:
+                for span in _as_typed(text, phrase, language, places):
+                    places[span][phrase] = AS_WRITTEN
+    return [[Place(span, places[span]) for span in sorted(places)] for places in found]
+
+
+@lru_cache(16)
+def _matcher(terms: tuple[str, ...], language: Language, analyser: str) -> Matcher:
+    return Matcher(terms, language, analyser=analyser)
+
+
+def _as_typed(
+    line: str, phrase: Phrase, language: Language, known: dict[Span, dict[Phrase, int]]
+) -> Iterator[Span]:
+    """Where a phrase stands letter for letter, if that is not `known` already.
+
+    This serves a dictionary form too: an analyser can cut a sentence in the middle of a term,
+    which is no fault of the text.
+    """
+    spans = occurrences(line, phrase.text, language, Rule.LETTER_FOR_LETTER)
+    if not phrase.dictionary_form:
+        yield from spans
+        yield from _opening_sentences(line, phrase.text, language)
+        return
+    runs_on = language.morphology.runs_on
+    for start, end in spans:
+        if phrase in known.get((start, end), ()):
+            continue
+        is_in_a_word = runs_on(line[max(start - 1, 0) : start + 1]) or runs_on(
+            line[end - 1 : end + 1]
+        )
+        if not is_in_a_word and not _is_in_markup(line, start, end):
+            yield start, end
+
+
+def _opening_sentences(line: str, text: str, language: Language) -> Iterator[Span]:
+    """Where a phrase has a capital only because it opens one of the line's sentences."""
+    if capitalised(text) != text:
+        for start, end in occurrences(line, capitalised(text), language, Rule.LETTER_FOR_LETTER):
+            if _BEFORE_A_SENTENCE.search(line, max(start - _LONGEST_GAP, 0), start):
+                yield start, end
+
+
+def _is_in_markup(line: str, start: int, end: int) -> bool:
+    """Whether a span is only a part of an address, a tag or the like."""
+    parts = _segment(line).protected
+    index = bisect_right(parts, start, key=lambda part: part.start) - 1
+    return index >= 0 and end <= parts[index].end and parts[index][:2] != (start, end)
+
+
+_segment = lru_cache(1)(Segment.of)
+
+
+def _longest(places: list[Place]) -> list[Place]:
+    """Without overlap, in order. The longest are chosen first, and of equals the earlier."""
+    if len(places) < 2:
+        return places
+    taken = bytearray(max(place.span[1] for place in places))
+    kept = []
+    for place in sorted(places, key=lambda place: place.span[0] - place.span[1]):
+        start, end = place.span
+        if not any(taken[start:end]):
+            taken[start:end] = b"\1" * (end - start)
+            kept.append(place)
+    return sorted(kept, key=lambda place: place.span)
+
+
+def _judge(
+    terms: list[Wording],
+    bans: frozenset[Phrase],
+    common_bans: frozenset[Phrase],
+    line: str,
+    places: list[Place],
+) -> TermUse:
+    """A banned phrase is allowed inside a term. A term does not count inside a banned phrase."""
+    needed = {phrase for term in terms for phrase in term}
+    of_terms, banned = [], []
+    for place in places:
+        text = line[place.span[0] : place.span[1]]
+        if not needed.isdisjoint(place.nearest):
+            of_terms.append(place)
+        elif forbidden := {
+            phrase: distance
+            for phrase, distance in place.distances.items()
+            if phrase in bans or phrase in common_bans
+            if not is_other_spelling(text, phrase.text)
+        }:
+            banned.append(Place(place.span, forbidden))
+        elif not needed.isdisjoint(place.distances):
+            of_terms.append(place)
+    if banned:
+        banned = _longest(_outside(banned, _longest(of_terms), wholly=False))
+        of_terms = _outside(of_terms, banned, wholly=True)
+    given = _share_out(terms, _longest(of_terms))
+    unused = {term: (place.span for place in places) for term, places in given.items()}
+    return TermUse([next(unused[term], None) for term in terms], given, banned)
+
+
+def _outside(places: list[Place], others: list[Place], wholly: bool) -> list[Place]:
+    """The places that lie outside the others, `wholly` or at least in part."""
+    covered = {position for other in others for position in range(*other.span)}
+    if wholly:
+        return [place for place in places if covered.isdisjoint(range(*place.span))]
+    return [place for place in places if not covered.issuperset(range(*place.span))]
+
+
+def _share_out(terms: list[Wording], places: list[Place]) -> dict[Wording, list[Place]]:
+    """Give each place to one term, and if possible to one that still needs it."""
+    needed = Counter(terms)
+    meanings: defaultdict[Phrase, list[Wording]] = defaultdict(list)
+    for term in needed:
+        for phrase in term:
+            meanings[phrase].append(term)
+    claims = [
+        (
+            place,
+            list(dict.fromkeys(term for phrase in place.distances for term in meanings[phrase])),
+        )
+        for place in places
+    ]
+    chances = Counter(term for _, rivals in claims for term in rivals)
+    given: dict[Wording, list[Place]] = {term: [] for term in needed}
+    # What only one term can use goes first; then the term with the fewest chances left chooses.
+    for place, rivals in sorted(claims, key=lambda claim: len(claim[1])):
+        term = min(rivals, key=lambda term: (len(given[term]) >= needed[term], chances[term]))
+        given[term].append(place)
+        chances.subtract(rivals)
+    return {term: sorted(own, key=lambda place: place.span) for term, own in given.items()}

@@ -51,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Fill a new folder, and print an example and the scores."""
-    from ..mt.launch import require_fairseq
+    from ..engines.fairseq.launch import require_fairseq
 
     if not arguments.mt_dir:
         require_fairseq()
@@ -111,9 +111,9 @@ def _own_text(arguments: Namespace) -> _Text:
 def _demonstrate(
     text: _Text, folder: Path, arguments: Namespace, workers: "Workers", cache: "Cache"
 ) -> None:
+    from ..engines.fairseq.training import Recipe, language_codes, train_translation_model
     from ..formats.glossary import write_glossary
     from ..missing.analysis import missing_words
-    from ..mt.training import Recipe, language_codes, train_translation_model
     from ..report.page import write_report
     from ..scoring.translations import TestSet
     from ..terms.extraction import extract, extract_from_source, mine_glossary
@@ -174,8 +174,8 @@ def _translate(
     sentences: list[Sentence], model: str, languages: tuple[str, str], is_our_model: bool
 ) -> list[str]:
     """The demo's own model goes through `fairseq-interactive`, to show the plugin at work."""
-    from ..mt.language_codes import LanguagesNeededError
-    from ..mt.translation import run_interactive, translate
+    from ..engines.language_codes import LanguagesNeededError
+    from ..translation.lines import run_interactive, translate
 
     if is_our_model:
         return run_interactive(model, sentences, ["--buffer-size", "1000", "--batch-size", "32"])

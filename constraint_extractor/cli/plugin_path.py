@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..mt.launch import PLUGIN
+from ..engines.fairseq.launch import PLUGIN
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -43,8 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Train the model."""
-    from ..mt.launch import require_fairseq
-    from ..mt.training import Recipe, language_codes, train_translation_model
+    from ..engines.fairseq.launch import require_fairseq
+    from ..engines.fairseq.training import Recipe, language_codes, train_translation_model
     from . import inputs
 
     require_fairseq()

@@ -2,7 +2,7 @@
 
 Prints one plain translation for each line, which may have terms after tabs. With --corpus and -o,
 XLIFF and PO files are written again with their empty targets filled. Flags that are not listed go
-to fairseq. The status is 3 if some lines could not be translated.
+to fairseq. The status is 3 if some lines could not be translated, or must be checked.
 """
 
 import os
@@ -10,17 +10,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
+from ..engines.options import Options, add_model_arguments
 from ..errors import STATUS_INCOMPLETE, InputError
-from ..mt.options import Options, add_model_arguments
 from . import options
 from .outputs import OutputFolder
 
 if TYPE_CHECKING:
     from ..formats.languages import Wanted
-    from ..mt.translator import Translator
-    from ..segments import Segment
+    from ..translation.translator import Translator
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
     """Translate a job's files, or else lines."""
     from ..formats.files import STANDARD_STREAM
     from ..formats.parallel import holds_both_sides
-    from ..mt.pretranslation import is_job
+    from ..translation.pretranslation import is_job
 
     if arguments.src and arguments.corpus:
         raise InputError("give the text as --src or as --corpus, not both")
@@ -65,9 +65,10 @@ def run(arguments: Namespace) -> int:
 def _write_lines(arguments: Namespace) -> int:
     from ..formats.files import STANDARD_STREAM, read_lines
     from ..formats.writing import write_bytes
-    from ..mt.translation import ANY_LENGTH, BUFFER, translated
-    from ..mt.translator import Tally
     from ..records import Sentence
+    from ..translation.lines import ANY_LENGTH, BUFFER, translated
+    from ..translation.progress import Progress
+    from ..translation.results import Tally
     from . import inputs
 
     file, tally = arguments.src or STANDARD_STREAM, Tally()
@@ -79,47 +80,37 @@ def _write_lines(arguments: Namespace) -> int:
             lines = (Sentence(source, None) for source in sources)
         is_typed = not arguments.corpus and file == STANDARD_STREAM and sys.stdin.isatty()
         buffer_size = translator.options.buffer_size or (1 if is_typed else BUFFER)
-        for text in translated(translator, lines, buffer_size, tally):
+        progress = Progress(is_shown=not is_typed)
+        for text in translated(translator, lines, buffer_size, tally, progress):
             stream.write(f"{text}\n".encode())
             if not arguments.output:
                 stream.flush()
-    if not tally.incomplete:
-        return 0
-    print(tally, file=sys.stderr)
-    return STATUS_INCOMPLETE
+    remark = progress.close()
+    if tally.incomplete or remark:
+        print(f"{tally}{remark}", file=sys.stderr)
+    return STATUS_INCOMPLETE if tally.incomplete else 0
 
 
 def _fill_job(arguments: Namespace) -> int:
-    from ..decoding.decoder import Outcome
-    from ..mt.pretranslation import pretranslate
-    from ..records import Sentence
+    from ..translation.pretranslation import pretranslate
+    from ..translation.progress import Progress
 
     translator = _open_model(arguments, is_job=True)
-
-    def translate(segments: list["Segment"]) -> list[str | None]:
-        texts: list[str | None] = []
-        translations = translator.translations(Sentence(each.text, None) for each in segments)
-        for segment, translation in zip(segments, translations):
-            if translation.outcome is Outcome.TRANSLATED:
-                texts.append(translation.texts[0])
-                continue
-            texts.append(None)  # bare terms are no use to a translator
-            place = f"{segment.origin.file} ({segment.origin.unit}): " if segment.origin else ""
-            print(place + translation.problem, file=sys.stderr)
-        return texts
-
+    progress = Progress(unit="segment")
+    translate = partial(translator.translations, progress=progress)
     languages = _languages(translator)
     result = pretranslate(
         translate, arguments.corpus, arguments.output, languages, arguments.encoding
     )
-    print(result, file=sys.stderr)
-    return STATUS_INCOMPLETE if result.failed else 0
+    summary = f"{result}{progress.close()}"
+    print(*result.messages, summary, sep="\n", file=sys.stderr)
+    return STATUS_INCOMPLETE if result.messages else 0
 
 
 def _open_model(arguments: Namespace, is_job: bool) -> "Translator":
     """In the languages of the flags, or the model's own, or else those that the files name."""
-    from ..mt.language_codes import LanguagesNeededError
-    from ..mt.translator import Translator
+    from ..engines.language_codes import LanguagesNeededError
+    from ..translation.translator import Translator
 
     encoding = arguments.glossary_encoding or arguments.encoding
     given = Options.of(arguments, glossary_encoding=encoding)
@@ -133,7 +124,7 @@ def _open_model(arguments: Namespace, is_job: bool) -> "Translator":
 
 def _languages_of_files(arguments: Namespace, is_job: bool) -> list[str] | None:
     from ..formats.languages import Wanted
-    from ..mt.pretranslation import Pretranslation
+    from ..translation.pretranslation import Pretranslation
     from . import inputs
 
     if is_job:

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..languages.analysers import is_tokenized, load_analyser
 from ..languages.tokens import Analysis, Form
-from ..markup import STANDS_FOR_A_WORD, Kind, may_hold_markup
-from ..segments import Prose, Segment
+from ..markup.recognising import STANDS_FOR_A_WORD, Kind, may_hold_markup
+from ..markup.segments import Prose, Segment
 
 MARKUP_TAG = "PUNCT"  # of the one token that a placeholder, an address or a piece of code makes
 _Token = tuple[int, int, Form]  # with its start and end in the raw line

@@ -29,7 +29,7 @@ DEFAULT_GIGABYTES = 10
 _SIZE_VARIABLE = "CONSTRAINT_EXTRACTOR_CACHE_GB"
 _FOLDER_NAME = "constraint-extractor"
 _MARKER = ".constraint-extractor-cache"  # in each folder of entries; no other folder is pruned
-_ENTRY_NAME = re.compile(r"[0-9a-f]{32}\.npz")
+_ENTRY_NAME = re.compile(r"[0-9a-f]{32}\.(?:npz|jsonl)")
 _OWNER_ONLY = 0o700
 
 
@@ -113,6 +113,18 @@ class Cache:
             with write_bytes(path, private=True) as stream:
                 np.savez(stream, allow_pickle=False, **arrays)
         return Stored(kind, key, path)
+
+    def journal(self, key: str) -> Path:
+        """The file named `key` to which a run adds its results as it goes. It may not exist."""
+        return Path(self.folder or default_folder()).resolve() / "journal" / f"{key}.jsonl"
+
+    def append(self, journal: Path, data: bytes) -> None:
+        """Add to a journal."""
+        self._start_using()
+        _make_entry_folder(journal.parent)
+        journal.touch(0o600)
+        with journal.open("ab") as stream:
+            stream.write(data)
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker is about to fill the cache on behalf of this process."""

@@ -50,7 +50,7 @@ class Code:
     element: Element = None
     closer: "Code | None" = None  # of one that opens a pair
     separates: bool = False  # the words on its two sides
-    text: str = ""  # of one that stands for characters of the text, not for an element
+    content: "list[Piece] | None" = None  # of one that stands for a stretch of the source
 
     @property
     def tag(self) -> str:
@@ -64,6 +64,7 @@ class Code:
 
 
 Piece = str | Code
+_MARKERS = {"sm": Role.LONE_OPEN, "em": Role.LONE_CLOSE}
 
 
 def read_pieces(element: Element | None, hide_protected: bool = False) -> list[Piece]:
@@ -94,6 +95,8 @@ def read_pieces(element: Element | None, hide_protected: bool = False) -> list[P
         elif kind in _OPENERS or kind in _CLOSERS or kind in _LONE:
             pieces.append(_code(child, kind))
             walk.skip_subtree()
+        elif hide_protected and kind in _MARKERS and _marks_untranslated(child, element):
+            pieces.append(Code(_MARKERS[kind], _label(child), child))
         elif hide_protected and _is_protected(child):
             pieces.append(Code(Role.PLACEHOLDER, f"m{len(pieces)}", child))
             walk.skip_subtree()
@@ -102,7 +105,32 @@ def read_pieces(element: Element | None, hide_protected: bool = False) -> list[P
         else:
             pieces.append(child.text or "")
     _pair_up([piece for piece in pieces if isinstance(piece, Code)])
-    return [piece for piece in pieces if piece]
+    return _with_untranslated_hidden([piece for piece in pieces if piece])
+
+
+def _marks_untranslated(marker: Element, source: Element) -> bool:
+    """Whether it is a half of XLIFF 2's `<sm translate="no"/>…<em/>`."""
+    starts = (each.get("id") for each in source.iter("{*}sm") if each.get("translate") == "no")
+    return (marker.get("startRef") or marker.get("id")) in starts
+
+
+def _with_untranslated_hidden(pieces: list[Piece]) -> list[Piece]:
+    """With one placeholder for each such pair of markers, and all that is between them."""
+    shown: list[Piece] = []
+    hidden: list[Piece] = []
+    label = ""
+    for piece in pieces:
+        kind = name(piece.element) if isinstance(piece, Code) else ""
+        if isinstance(piece, Code) and kind == "sm" and not hidden:
+            label = piece.label
+            shown.append(Code(Role.PLACEHOLDER, label, content=hidden))
+        elif not hidden:
+            shown.append(piece)
+            continue
+        hidden.append(piece)
+        if isinstance(piece, Code) and kind == "em" and piece.label == label:
+            hidden = []
+    return shown
 
 
 def _is_protected(element: Element) -> bool:

@@ -7,14 +7,23 @@ from .inline import Piece
 from .units import Declared
 
 
+class Form(NamedTuple):
+    """A text to translate: a unit's source, or that of one of its plural forms."""
+
+    pieces: list[Piece]
+    examples: tuple[tuple[str, int], ...] = ()  # see `Segment`
+
+
 class Blank(NamedTuple):
     """A segment or a message that has no translation yet."""
 
     name: str
     languages: Declared
-    sources: list[list[Piece]]  # one, or one for each plural form
-    # Takes a translation for each source. False if the file's format forbids one of them.
-    fill: Callable[[list[list[Piece]], tuple[str, str]], bool]
+    forms: list[Form]
+    # Takes a translation for each form, the languages, and a note for the reviewer or "".
+    # False if the file's format forbids one of the translations.
+    fill: Callable[[list[list[Piece]], tuple[str, str], str], bool]
+    max_length: int | None = None  # of a translation, in characters
 
 
 class Job(Protocol):

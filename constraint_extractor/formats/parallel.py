@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..errors import InputError, naming
-from ..segments import Origin, Segment
+from ..markup.segments import Origin, Segment
 from .delimited import read_delimited
 from .files import MAX_LINE, File, as_list, in_step, peek, read_lines, suffix
 from .folders import FORMATS, files_in, language_by_path

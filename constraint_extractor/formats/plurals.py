@@ -33,9 +33,15 @@ def singular_form(plural_forms: str) -> int:
     return _forms(plural_forms)[1]
 
 
+def numbers_of(plural_forms: str, form: int) -> list[int]:
+    """The small numbers that take a form. Zero comes last, as it is the least typical."""
+    numbers = [number for number, own in enumerate(_forms(plural_forms)) if own == form]
+    return sorted(numbers, key=lambda number: number == 0)
+
+
 def serves_many(plural_forms: str, form: int) -> bool:
     """Whether a form is that of many numbers."""
-    return _forms(plural_forms).count(form) >= _MANY
+    return len(numbers_of(plural_forms, form)) >= _MANY
 
 
 def usual_plural_forms(tag: str, file: File) -> str:

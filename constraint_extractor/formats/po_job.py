@@ -4,20 +4,22 @@ import re
 from contextlib import suppress
 from functools import partial
 
-from ..markup import protected_parts
+from ..languages.locales import example_of
+from ..markup import printf
+from ..markup.recognising import Kind, protected_parts
 from .files import File
 from .inline import Piece, tagged_text
-from .jobs import Blank
-from .plurals import count_of, serves_many, singular_form, usual_plural_forms
+from .jobs import Blank, Form
+from .plurals import count_of, numbers_of, serves_many, singular_form, usual_plural_forms
 from .po import ESCAPED, MACHINE_COMMENT, Message, read_catalogue
 
 _ESCAPES = str.maketrans(
     {"\\": "\\\\", '"': '\\"', **{value: f"\\{letter}" for letter, value in ESCAPED.items()}}
 )
-_DIRECTIVE = re.compile(r"%(?:\d+\$|\([^)]*\))?[-+ #0']*[\d*]*(?:\.[\d*]+)?[hlLjzt]*(?:<\w+>|.|$)")
-_NAMED_DIRECTIVE = re.compile(r"%(?:%|\d+\$|\()")  # one that may stand anywhere
 _PRINTF_FORMATS = {"python-format", "perl-format", "javascript-format", "ruby-format", "lua-format"}
 _NUMBERED_FORMATS = {"c-format", "objc-format", "php-format", "awk-format"}  # these have `%2$s`
+_COUNT_NAME = re.compile(r"(?i)(?:\b|_)(?:n|count|num|number|total)(?:\b|_)")
+_APOSTROPHES = re.compile("'{1,2}")
 _FOR_PEOPLE = ("translator-credits", "translator_credits", "Your names", "Your emails")
 _UTF8 = "text/plain; charset=UTF-8"
 
@@ -53,20 +55,32 @@ class PoJob:
         for message in empty:
             sources = _sources(message, plural_forms)
             line, fill = str(message.starts["msgid"] + 1), partial(self._fill, message, sources)
-            blanks.append(Blank(line, self.languages[0], [[text] for text in sources], fill))
+            forms = [Form([text]) for text in sources]
+            if message.has_plural:
+                forms = [_for_a_number(text, plural_forms, k) for k, text in enumerate(sources)]
+            blanks.append(Blank(line, self.languages[0], forms, fill))
         return blanks
 
     def _fill(
-        self, message: Message, sources: list[str], translations: list[list[Piece]], _: object
+        self,
+        message: Message,
+        sources: list[str],
+        translations: list[list[Piece]],
+        _: object,
+        note: str,
     ) -> bool:
         lines = []
         for form, (source, pieces) in enumerate(zip(sources, translations)):
             text = _with_sound_directives(tagged_text(pieces), source, message.flags)
             if text is None:
                 return False
+            if "java-format" in message.flags and "'{" not in source.replace("''", ""):
+                text = _APOSTROPHES.sub("''", text)  # a single one would begin a quotation
             lines += _string_lines(f"msgstr[{form}]" if message.has_plural else "msgstr", text)
         opening = self._catalogue.lines[message.first_line : message.translation_line]
         opening = _marked_as_machine_output([line.removesuffix("\r") for line in opening], message)
+        if note:
+            opening.insert(opening.index(MACHINE_COMMENT) + 1, f"# {' '.join(note.split())}")
         self._replaced[message.first_line] = message.end_line, opening + lines
         return True
 
@@ -111,14 +125,28 @@ def _sources(message: Message, plural_forms: str) -> list[str]:
     return sources
 
 
+def _for_a_number(source: str, plural_forms: str, form: int) -> Form:
+    """A plural form, to be translated as if its count were a number that selects it."""
+    parts = (part for part in protected_parts(source) if part.kind is Kind.PLACEHOLDER)
+    variables = [text for start, end, *_ in parts if (text := source[start:end]) != "%%"]
+    # The count is the variable that is named as one; or else the first number, or the only one.
+    counts = [*filter(_COUNT_NAME.search, variables), *filter(printf.writes_a_number, variables)]
+    if len(variables) == 1:
+        counts = variables
+    number = example_of(numbers_of(plural_forms, form))
+    return Form([source], tuple((count, number) for count in counts[:1]))
+
+
 def _with_sound_directives(text: str, source: str, flags: set[str]) -> str | None:
     """The text with its `%` directives numbered if they moved; None if printf would misread it."""
     if not flags & (_PRINTF_FORMATS | _NUMBERED_FORMATS):
         return text
-    wanted, found = _DIRECTIVE.findall(source), _DIRECTIVE.findall(text)
+    wanted, found = (printf.IN_FORMAT_STRING.findall(each) for each in (source, text))
     if sorted(wanted) != sorted(found):
         return None
-    wanted, found = ([d for d in each if not _NAMED_DIRECTIVE.match(d)] for each in (wanted, found))
+    wanted, found = (
+        [d for d in each if not printf.names_its_argument(d)] for each in (wanted, found)
+    )
     if wanted == found:
         return text
     if not flags & _NUMBERED_FORMATS or "*" in "".join(wanted):
@@ -132,7 +160,7 @@ def _with_sound_directives(text: str, source: str, flags: set[str]) -> str | Non
                 return f"%{number}${spelling[1:]}"
         return directive[0]
 
-    return _DIRECTIVE.sub(numbered, text)
+    return printf.IN_FORMAT_STRING.sub(numbered, text)
 
 
 def _string_lines(keyword: str, text: str) -> list[str]:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from .files import File, byte_order_mark, decode
 from .inline import Code, Piece, Role, read_pieces
-from .jobs import Blank
+from .jobs import Blank, Form
 from .units import UNTRANSLATED
 from .xliff import (
     MACHINE_QUALIFIER,
@@ -26,6 +26,7 @@ from .xml import XML_SPACE, Element, inherited, name, read_document
 
 _SYSTEM = "constraint-extractor"
 _MEMOQ_STATUS = "{MQXliff}status"
+_SIZE_MODULE, _CODE_POINTS = "urn:oasis:names:tc:xliff:sizerestriction:2.0", "xliff:codepoints"
 _INDENTATION = re.compile(r"\s*\n[ \t]+")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ATTRIBUTES = r"""(?:\s+[^\s=<>]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
@@ -54,7 +55,8 @@ class XliffJob:
         for segment, languages in zip(self._segments, self.languages):
             state = segment.state(read_pieces(segment.source), read_pieces(segment.target))
             if state == UNTRANSLATED and (source := _source_pieces(segment.source)):
-                blanks.append(Blank(segment.name, languages, [source], partial(_fill, segment)))
+                fill, limit = partial(_fill, segment), _max_length(segment)
+                blanks.append(Blank(segment.name, languages, [Form(source)], fill, limit))
         return blanks
 
     def to_bytes(self) -> bytes:
@@ -99,14 +101,54 @@ def _source_pieces(source: Element | None) -> list[Piece]:
     return [_INDENTATION.sub(" ", piece) if isinstance(piece, str) else piece for piece in pieces]
 
 
+def _max_length(segment: XliffSegment) -> int | None:
+    """In characters, if the file limits a unit that has only this segment."""
+    holder = segment.holder
+    if name(holder) == "segment":
+        unit = holder.getparent()
+        profiles = next(unit.iterancestors("{*}file")).find(f"{{{_SIZE_MODULE}}}profiles")
+        counts_characters = profiles is not None and profiles.get("generalProfile") == _CODE_POINTS
+        limit = unit.get(f"{{{_SIZE_MODULE}}}sizeRestriction", "").rpartition(",")[2]
+    else:
+        unit, limit = holder, inherited(holder, "maxwidth") or ""
+        counts_characters = inherited(holder, "size-unit") == "char"
+    is_limited = counts_characters and limit.strip().isdecimal() and len(segments_of(unit)) == 1
+    return int(limit) if is_limited else None
+
+
+def _add_note(segment: XliffSegment, text: str) -> None:
+    """XLIFF 1.2 has its notes after the target, and XLIFF 2 before a unit's segments."""
+    holder = segment.holder
+    namespace = holder.tag.removesuffix(name(holder))
+    if name(holder) == "segment":
+        unit = holder.getparent()
+        notes = child(unit, "notes")
+        if notes is None:
+            notes = unit.makeelement(namespace + "notes")
+            next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable")).addprevious(
+                notes
+            )
+        note = etree.SubElement(notes, namespace + "note", category=_SYSTEM)
+    else:
+        note, target = (
+            holder.makeelement(namespace + "note", {"from": _SYSTEM}),
+            child(holder, "target"),
+        )
+        note.tail, target.tail = target.tail, target.getprevious().tail
+        holder.insert(holder.index(target) + 1, note)
+    note.text = f"{segment.name}: {text}" if "#" in segment.name else text
+
+
 def _fill(
-    segment: XliffSegment, translations: list[list[Piece]], languages: tuple[str, str]
+    segment: XliffSegment, translations: list[list[Piece]], languages: tuple[str, str], note: str
 ) -> bool:
     (pieces,) = translations
     if any(isinstance(piece, str) and _NOT_XML.search(piece) for piece in pieces):
         return False
     _write_pieces(_target_of(segment), pieces)
     _mark_as_machine_output(segment)
+    if note:
+        _add_note(segment, _NOT_XML.sub("", note))
     if not languages_of(segment.holder)[1]:
         is_new = name(segment.holder) == "segment"
         for parent in segment.holder.iterancestors("{*}xliff" if is_new else "{*}file"):

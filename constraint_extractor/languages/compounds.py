@@ -99,6 +99,17 @@ class Compounds:
                     found.add(part.word)
                     yield part
 
+    def joints(self, compound: str) -> list[int]:
+        """Where a compound in lower case may be cut into two words, the most even cut first."""
+        size = len(compound)
+        cuts = [
+            cut
+            for cut in range(_SHORTEST_UNKNOWN, min(size, _LONGEST_COMPOUND) - _SHORTEST_PART + 1)
+            if self._lexicon.is_word(compound[cut:]) and not self._is_suffix(compound[cut:])
+            if self._may_begin(compound[:cut], False, ())
+        ]
+        return sorted(cuts, key=lambda cut: abs(2 * cut - size))
+
     def _inner_parts(self, compound: str, start: int, words: Container[str]) -> list[CompoundPart]:
         """The words that stand from `start` to before the end, the longest first."""
         parts = []

@@ -96,6 +96,10 @@ class EnglishMorphology(InflectingMorphology):
         forms = [*_plurals(lower), *listed, *regular]
         return list(dict.fromkeys([word, *(_with_capitals_of(word, form) for form in forms)]))
 
+    def plurals(self, noun: str) -> list[str]:
+        """By rule. A word that is no noun, or has no plural, may get one too."""
+        return [_with_capitals_of(noun, plural) for plural in _plurals(noun.lower())]
+
     def phrase_forms(self, words: Sequence[str]) -> list[list[str]]:
         """Only the head inflects: `safety valves`, `bills of lading`, `took the tonsure`."""
         if len(words) == 1:

@@ -121,6 +121,7 @@ _TAGGED = {
     "zh": {"PART": "的 了 着 过 在 是 和 或 与 把 被 将 从 对 为 以 于 也 都 不 这 那 此 该 个 中"},
     "ko": {"ADP": "이 가 을 를 은 는 의 에 에서 에게 으로 로 와 과 도 만 및 또는 수 것 그"},
 }
+_ENGLISH_CONJUNCTIONS = "and or but if unless because while where when that which who whether"
 LISTED_LANGUAGES = tuple(_TAGGED)
 
 
@@ -137,6 +138,14 @@ def word_classes(code: str) -> dict[str, str]:
 def function_word_tags(code: str) -> dict[str, str]:
     """The Universal part of speech of each lower-case word, for a language with no tagger."""
     return {word: tag for tag, words in _TAGGED.get(code, {}).items() for word in words.split()}
+
+
+@cache
+def conjunctions(code: str) -> frozenset[str]:
+    """The listed words with which a clause may begin."""
+    if code == "en":
+        return frozenset(_ENGLISH_CONJUNCTIONS.split())
+    return frozenset(word for word, tag in function_word_tags(code).items() if "CONJ" in tag)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Languages whose forms come from simplemma's tables, which list the lemma of each form."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
@@ -12,6 +13,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import (
 )
 
 from .compounds import COMPOUNDING, Compounds
+from .function_words import listed_function_words
 from .morphology import CompoundPart, Morphology
 
 _TABLE_NAMES = {"hr": "hbs", "bs": "hbs", "sr": "hbs", "fil": "tl"}
@@ -43,6 +45,16 @@ _SEPARABLE_PREFIXES = {
         zusammen""",
     "nl": "aan af bij door in mee na om op over samen terug toe uit vast voor weg",
 }
+_INFINITIVE_ENDINGS = {
+    **dict.fromkeys(["de", "nl"], "n"),
+    "fr": "er|[iï]r|re",
+    **dict.fromkeys(["es", "pt", "ca", "gl"], "[aeiíoô]r(?:se|-se)?|re"),
+    "it": "re|rsi",
+    "ru": "(?:ть|ти|чь)(?:ся|сь)?",
+}
+# The nouns whose plural is their singular.
+_UNCHANGED_IN_PLURAL = {"de": "(?:er|el|en|lein|s|x|^Ge.*e)$", "fr": "[sxz]$", "es": "[sx]$"}
+_BEFORE_A_LINKING_S = ("ung", "heit", "keit", "schaft", "ion", "tät", "ing")
 _SHORTEST_STEM, _SHORTEST_LOANWORD, _LONGEST_FIRST_PART = 3, 4, 40  # letters
 
 
@@ -149,6 +161,32 @@ class InflectingMorphology(Morphology):
             found = [word + ending for ending in self._endings]
         return list(dict.fromkeys([word, *found]))
 
+    def plurals(self, noun: str) -> list[str]:
+        """All its other forms, since the table does not say which is which."""
+        unchanged = _UNCHANGED_IN_PLURAL.get(self._code)
+        if unchanged is None or re.search(unchanged, noun):
+            return []
+        if listed := self.forms(noun)[1:]:
+            return listed
+        if self._code == "de" and noun.endswith(("a", "um")):  # a Latin noun: `Faktura`
+            return [re.sub("(?:a|um)$", "en", noun)]
+        return []
+
+    def may_be_verb(self, term: str) -> bool:
+        """A verb is listed as an infinitive: in German at the end, and elsewhere at the start."""
+        endings, words = _INFINITIVE_ENDINGS.get(self._code), term.split()
+        if endings is None or not words:
+            return True
+        if self.separable_prefixes:
+            is_noun = self.capitalises_nouns and words[-1][0].isupper()
+            return not is_noun and words[-1].endswith(endings)
+        function_words = listed_function_words(self._code)
+        verb = next((word for word in words if word not in function_words), words[0]).lower()
+        # The French `fichier` ends as a verb does, but it has a plural and no future.
+        is_noun = self._code == "fr" and verb + "s" in self.table
+        is_noun = is_noun and verb.removesuffix("e") + "ai" not in self.table
+        return not is_noun and re.search(f"(?:{endings})$", verb) is not None
+
     def _listed_forms(self, lemma: str) -> list[str]:
         """In the lemma's own case."""
         if lemma in self._forms_by_lemma or not lemma[:1].isupper():
@@ -172,6 +210,16 @@ class InflectingMorphology(Morphology):
     def compound_parts(self, compound: str, words: Container[str]) -> Iterator[CompoundPart]:
         """`speicher` in `speicherressourcen`, but not `art` in `karte`."""
         return self._compounds.parts(compound, words) if self.has_compounds else iter(())
+
+    def recompounded(self, compound: str, noun: str) -> list[str]:
+        """`Textart` and `Arttyp`, for `Texttyp` and `Art`."""
+        if not (self.has_compounds and compound.isalpha() and noun.isalpha()):
+            return []
+        found = []
+        for cut in self._compounds.joints(compound.lower())[:1]:
+            link = "s" if noun.endswith(_BEFORE_A_LINKING_S) else "n" if noun.endswith("e") else ""
+            found += [compound[:cut] + noun.lower(), noun + link + compound[cut:]]
+        return found
 
     def is_common_word(self, word: str) -> bool:
         """Whether the table has the word in just this case."""

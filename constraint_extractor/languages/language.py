@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
@@ -20,6 +20,17 @@ _THREE_LETTER_TAGS = frozenset("ast ceb ckb fil haw kab yue".split())  # others 
 _SAME_LANGUAGE = {"no": "nb", "cmn": "zh"}
 _TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_](?:[A-Za-z]{2}|[A-Za-z]{4}|[0-9]{3}))*")
 _NAME_AND_REMARK = re.compile(r"(.*?)\s*(?:[(（](.*)[)）])?", re.DOTALL)
+_HAN, _KANA = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff々", "\u3041-\u30ff"
+_HANGUL, _THAI = "\uac00-\ud7a3", "\u0e00-\u0eff"
+# The letters of the scripts that put no space between a word of their own and a foreign one.
+_JOINING_LETTERS = {
+    **dict.fromkeys(["Jpan", "Hans", "Hant", "Hani"], _HAN + _KANA),
+    **dict.fromkeys(["Kore", "Hang"], _HANGUL),
+    **dict.fromkeys(["Thai", "Laoo"], _THAI),
+}
+# How many letters of English a character is worth, and a text's usual length beside English.
+_WORTH = {re.compile(f"[{c}]"): worth for c, worth in ((_HAN, 3.8), (_KANA, 1.2), (_HANGUL, 2.4))}
+_EXPANSION = dict.fromkeys(["de", "fr", "es", "it", "pt", "nl"], 1.15) | {"ar": 0.9, "he": 0.8}
 _COMMONEST_WORDS = 50  # stand in for the function words of a language that has no list
 
 
@@ -94,6 +105,18 @@ class Language:
         return self.script in ("Kore", "Hang")
 
     @property
+    def joining_letters(self) -> str:
+        """Its letters as the inside of a regular class, if they may touch a foreign word."""
+        return _JOINING_LETTERS.get(self.script, "")
+
+    def length(self, text: str) -> float:
+        """About how many letters and digits the text would have in English."""
+        length = float(sum(map(str.isalnum, text)))
+        if not text.isascii():
+            length += sum(len(kind.findall(text)) * (worth - 1) for kind, worth in _WORTH.items())
+        return length / _EXPANSION.get(self.code, 1.0)
+
+    @property
     def elides(self) -> bool:
         """Whether a word may follow an apostrophe, as in `l'école`."""
         return self.code in ("fr", "it", "ca", "oc")
@@ -146,6 +169,11 @@ class Language:
         """The forms of a word in dictionary form, itself first."""
         return self.morphology.forms(word)
 
+    def is_plural(self, word: str) -> bool:
+        """Whether a noun is known to be in the plural."""
+        singular = self.lemma(word, "NOUN")
+        return singular != word and word in self.morphology.plurals(singular)
+
     def frequency(self, word: str) -> float:
         """How common the word is in general language: 7.7 for "the", 0 if it is not listed.
 
@@ -153,6 +181,11 @@ class Language:
         """
         share = _frequencies(self.code).get(word.casefold())
         return math.log10(share) + 9 if share else 0.0
+
+    @property
+    def listed_words(self) -> Iterable[str]:
+        """Its words in lower case, the commonest first."""
+        return _frequencies(self.code).keys()
 
     @cached_property
     def function_words(self) -> frozenset[str]:

@@ -45,9 +45,21 @@ class Morphology:
         """For each word of a term, the forms that it may take in a sentence, itself first."""
         return [self.forms(word) for word in words]
 
+    def plurals(self, noun: str) -> list[str]:
+        """The forms that may be a noun's plural; none if it may well look like the singular."""
+        return []
+
+    def may_be_verb(self, term: str) -> bool:
+        """False if a term in dictionary form is surely not a verb."""
+        return True
+
     def compound_parts(self, compound: str, words: Container[str]) -> Iterator[CompoundPart]:
         """Which of the `words` the compound is made of. Both are in lower case."""
         return iter(())
+
+    def recompounded(self, compound: str, noun: str) -> list[str]:
+        """The compound with a noun in place of its last part, or of its first."""
+        return []
 
     def runs_on(self, pair: str) -> bool:
         """Whether two characters side by side surely belong to one word."""

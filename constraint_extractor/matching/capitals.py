@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from ..languages.language import Language
-from ..markup import may_hold_markup
-from ..segments import Segment
+from ..markup.recognising import may_hold_markup
+from ..markup.segments import Segment
 from .folding import fold_width
 
 _WORD = re.compile(r"[^\W_]+")

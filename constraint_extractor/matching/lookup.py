@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from ..corpus.analysed import Analysed
 from ..languages.language import Language
 from ..records import Entry, Glossary
 from ..trust import Trust
 from .folding import fold_width
 from .matcher import Matcher
+from .matches import Matches
+from .verbs import are_verbs
 
 
 class SourceTerm(NamedTuple):
@@ -40,19 +44,34 @@ class GlossaryLookup:
         for entries in by_source.values():
             self.required += _by_part_of_speech(enforced(entries))
             self.banned += _by_part_of_speech([entry for entry in entries if entry.banned])
-        language = Language.of(glossary.src_lang)
+        self._language = language = Language.of(glossary.src_lang)
+        self._tgt_language = Language.of(glossary.tgt_lang)
         self._required_matcher = _matcher(self.required, language)
         self._banned_matcher = _matcher(self.banned, language)
 
     def hits(self, text: Analysed) -> Iterator[tuple[list[Hit], list[Hit]]]:
         """For each line, the terms that have a translation to use, and those with one to avoid."""
-        required = self._required_matcher.find(text).by_line(len(text.lines))
+        required = self._without_verbs_for_nouns(text).by_line(len(text.lines))
         banned = self._banned_matcher.find(text).by_line(len(text.lines))
         for to_use, to_avoid in zip(required, banned):
             yield (
                 [Hit(start, end, self.required[number]) for start, end, number in to_use],
                 [Hit(start, end, self.banned[number]) for start, end, number in to_avoid],
             )
+
+    def _without_verbs_for_nouns(self, text: Analysed) -> Matches:
+        """The required terms. A row with no part of speech is not met by a verb if it is a noun's.
+
+        That shows in its translation: *call* = option d'achat is not the verb in "call a meeting".
+        """
+        matches = self._required_matcher.find(text)
+        is_kept = np.ones(len(matches.term), bool)
+        morphology = self._tgt_language.morphology
+        for row in np.flatnonzero(are_verbs(text, matches, self._language)):
+            term = self.required[matches.term[row]]
+            has_class = bool(term.entries[0].pos)
+            is_kept[row] = has_class or any(map(morphology.may_be_verb, term.translations))
+        return matches.take(is_kept)
 
 
 def _by_part_of_speech(entries: list[Entry]) -> list[SourceTerm]:

@@ -8,7 +8,7 @@ import numpy as np
 from ..corpus.analysed import MARKUP_TAG, Analysed
 from ..languages.morphology import Morphology
 from ..languages.tokens import UNIVERSAL, universal_class
-from ..segments import Segment
+from ..markup.segments import Segment
 from .folding import WORD_CHARACTER, fold
 from .matches import bounds_of, expand_ranges
 from .phrases import Tokens

@@ -8,9 +8,9 @@ from pathlib import Path
 from ..align.corpus import Aligned, align_corpus
 from ..corpus.analysed import Analysed
 from ..corpus.cache import Cache
+from ..engines.fairseq.attention import attention_maps
 from ..errors import InputError
 from ..formats.files import in_step
-from ..mt.attention import attention_maps
 from ..workers import Workers
 from .attention import PICTURE_WORDS, PICTURES, AttentionAnalysis, compare_attention
 from .detection import Candidate, LinkedPair, find_candidates, mark_missing

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..checking.terms import TermUse, Wording, spellings, wording
 from ..errors import InputError
 from ..formats.files import in_step
 from ..formats.lookup import with_spans
 from ..languages.language import Language
 from ..matching.matcher import Rule, holds
 from ..records import Sentence, Span
-from ..scoring.term_use import TermUse, Wording, spellings, wording
 from ..scoring.terminology import allowed_counts
 from ..scoring.translations import TestSet
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..checking.terms import Phrase, Place, Wording, find_places, wording
 from ..languages.language import Language
 from ..matching.folding import fold
 from ..matching.matcher import Matcher
 from ..records import Sentence
 from .metric import Metric
-from .term_use import Phrase, Place, Wording, find_places, wording
 
 if TYPE_CHECKING:
     from .translations import TestSet

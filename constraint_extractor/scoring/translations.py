@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from ..checking.terms import TermUse, term_uses
 from ..corpus.analysed import Analysed
 from ..errors import InputError
 from ..formats.files import in_step
@@ -19,7 +20,6 @@ from ..workers import Workers
 from .bootstrap import interval, p_value, resampled_sums
 from .metric import Metric
 from .standard import Bleu, Chrf, ChrfPlusPlus, Ribes, SacrebleuTer, Ter
-from .term_use import TermUse, term_uses
 from .terminology import ForbiddenTerms, GlossaryConsistency, OverusedTerms, TermAccuracy
 from .wat import Consistency, FinalScore, TermRecall
 from .windows import WindowOverlap

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..checking.terms import spellings
 from ..languages.language import Language
 from ..matching.matcher import Rule, holds
 from .metric import Metric
 from .standard import Bleu
-from .term_use import spellings
 
 if TYPE_CHECKING:
     from .translations import TestSet

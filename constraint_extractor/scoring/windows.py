@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..checking.terms import spellings
 from ..matching.forms import accepted_forms
 from ..records import Term
 from .metric import Metric
-from .term_use import spellings
 from .wat import TermRecall
 
 if TYPE_CHECKING:

@@ -1,0 +1,80 @@
+"""Whether a translation looks like all of its source, and no more. It goes by the texts alone."""
+
+import re
+from collections import Counter
+
+import regex
+
+from ..languages.language import Language
+
+_LEAST_RATIO, _MOST_RATIO = 0.5, 2.5  # of a translation's length to the usual one
+_SMOOTHING = 12  # letters that are added to both lengths, since short texts vary more
+_ENDS_A_SENTENCE = re.compile(r"[.!?。！？．]\W{0,3}$")
+_ENDS_A_CLAUSE = re.compile(r"[.!?,;:。！？．、，]\W{0,3}$")
+_UNFINISHED = re.compile(r"[\w'’(-]$")
+# A model may drop the last stop of a short sentence, and nothing else.
+_LEAST_RATIO_IF_UNFINISHED, _LONG_SENTENCE = 0.8, 200
+_INTRODUCES = re.compile(r"[:：]\W{0,3}$")
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+")
+_LOOP_WORDS, _LOOP_TIMES = 3, 4  # a model that writes so many words so often has lost its way
+# Of so many words in a row, all but one must be the source's for them to count as untranslated,
+_COPIED_WORDS = 7
+_IN_LOWER_CASE = 5  # and so many of them in lower case, with a function word among them.
+
+
+def length_ratio(src: str, tgt: str, languages: tuple[Language, Language]) -> float:
+    """The translation's length, as a share of what is usual for this source."""
+    return (languages[1].length(tgt) + _SMOOTHING) / (languages[0].length(src) + _SMOOTHING)
+
+
+def doubt_about(src: str, tgt: str, languages: tuple[Language, Language]) -> str:
+    """Why the translation of a sentence may be incomplete; empty if nothing shows that."""
+    ratio = length_ratio(src, tgt, languages)
+    if not any(map(str.isalnum, tgt)) and any(map(str.isalnum, src)):
+        return "it has no words"
+    if ratio < _LEAST_RATIO:
+        return "it is much shorter than its source"
+    is_cut_off = _ENDS_A_CLAUSE.search(src) and _UNFINISHED.search(tgt)
+    is_cut_off = is_cut_off or (_ENDS_A_SENTENCE.search(src) and tgt.endswith(","))
+    if is_cut_off and (ratio < _LEAST_RATIO_IF_UNFINISHED or len(tgt) > _LONG_SENTENCE):
+        return "it stops in mid-sentence"
+    if (
+        _INTRODUCES.search(tgt)
+        and ":" not in src.replace("：", ":")
+        and not src.endswith((",", ";"))
+    ):
+        return "it introduces something that does not follow"
+    src_words, tgt_words = (_WORD.findall(text) for text in (src, tgt))
+    if ratio > _MOST_RATIO:
+        return "it is much longer than its source"
+    if _most_repeats(tgt_words) >= _LOOP_TIMES + _most_repeats(src_words) - 1:
+        return "it repeats itself"
+    if _is_partly_copied(src_words, tgt_words, languages):
+        return "some of it is not translated"
+    return ""
+
+
+def _phrases(words: list[str], size: int) -> list[tuple[str, ...]]:
+    return list(zip(*(words[k:] for k in range(size))))
+
+
+def _most_repeats(words: list[str]) -> int:
+    return max(Counter(_phrases(words, _LOOP_WORDS)).values(), default=1)
+
+
+def _is_partly_copied(
+    src_words: list[str], tgt_words: list[str], languages: tuple[Language, Language]
+) -> bool:
+    """Names and titles are rightly copied, so only words in lower case count."""
+    if not all(language.is_named for language in languages):
+        return False
+    foreign = languages[0].function_words - languages[1].function_words
+    known = set(src_words)
+    if foreign.isdisjoint(tgt_words):
+        return False
+    for phrase in _phrases(tgt_words, _COPIED_WORDS):
+        copied = [word for word in phrase if word in known]
+        is_copy = sum(map(str.islower, copied)) >= _IN_LOWER_CASE
+        if is_copy and len(copied) >= _COPIED_WORDS - 1 and foreign.intersection(copied):
+            return True
+    return False

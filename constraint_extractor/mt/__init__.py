@@ -1,1 +1,0 @@
-"""The one place that launches fairseq. It names the plugin and never imports it."""

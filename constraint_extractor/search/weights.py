@@ -1,0 +1,55 @@
+"""Every number that steers the search and the ranker. Scores are in nats.
+
+`python -m eval.tuning` tries other values for the search, and `python -m eval.ranker` fits the
+ranker's.
+"""
+
+from typing import NamedTuple
+
+
+class SearchWeights(NamedTuple):
+    """How a constrained search spends its beam."""
+
+    # Every hypothesis must pay for a term's spelling, so only this share of that cost counts.
+    spelling_share: float = 0.3
+    # A hypothesis gains this for each term that it has begun,
+    term_bonus: float = 3.0
+    # and loses this for each better hypothesis that has begun as many.
+    bank_penalty: float = 3.0
+    # A token costs this if it repeats two tokens, and twice this if it repeats three.
+    repeat_penalty: float = 1.0
+    # A token costs this if the draft does not have it, or not as often.
+    novelty_penalty: float = 0.4
+    # A candidate is dropped if it is this far behind the best,
+    window: float = 12.0
+    # or this far for each token behind a finished hypothesis.
+    patience: float = 0.2
+    # A result may be this many times as long as its draft and terms together.
+    length_factor: float = 1.3
+    # The search may leave the draft this many tokens before the first word that has to change.
+    lead: float = 4.0
+    # With `--fast`, a draft's hypothesis with n better ones may trail by this, divided by n.
+    fast_window: float = 2.0
+    # With `--fast`, the search has this share of the beam if the place of each term is known.
+    fast_beam_share: float = 0.6
+
+
+class Features(NamedTuple):
+    """What the ranker knows of a candidate. Its score is their sum, each times its weight."""
+
+    model: float  # the log-probability given the source
+    hinted: float  # the same, given the source with the terms put in
+    shorter: float  # tokens' worth of text by which it is shorter than the edited draft
+    longer: float
+    lost_words: float  # content words of the draft that it lacks, though no term replaces them
+    blemishes: float  # doubled terms and words, hanging hyphens, a singular for a plural
+
+
+RANKER_WEIGHTS = Features(
+    model=0.7,
+    hinted=0.3,
+    shorter=-0.9,
+    longer=0.3,
+    lost_words=-0.3,
+    blemishes=-3.0,
+)

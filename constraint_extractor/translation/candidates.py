@@ -1,0 +1,142 @@
+"""Other translations of a line whose draft has faults, as far as the engine can make them.
+
+There are three kinds: the draft edited in place; a translation of the *hinted* source, which has
+the terms put in; and a constrained search of the true source.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from ..checking.terms import spellings
+from ..engines.engine import Engine, Output, ScoringEngine, Source
+from ..engines.searching import Effort, SearchingEngine, SearchJob
+from ..languages.language import Language
+from ..matching.forms import accepted_forms
+from .draft import fits
+from .repairs import Repair
+from .requirements import constraints_for, whole_words
+
+_RESULTS_OF_A_SEARCH = 3  # the best so many become candidates
+_FORMS_IN_PLACE = 2  # of each term, the commonest so many are tried in place
+_MOST_EDITS = 6
+
+
+@dataclass
+class Proposals:
+    """The candidates for one repair, before they are judged."""
+
+    repair: Repair
+    source: Source  # the true one, with the terms for an engine that reads them
+    hinted: Source | None
+    # Each output, with the source that its token scores are for, if it has any.
+    outputs: list[tuple[Output, Source | None]] = field(default_factory=list)
+
+
+class Proposer:
+    """Makes candidates with one engine."""
+
+    def __init__(self, engine: Engine, language: Language, nbest: int) -> None:
+        self._engine, self._language, self._nbest = engine, language, nbest
+        self._results = max(_RESULTS_OF_A_SEARCH, nbest)
+
+    def near_draft(self, repairs: Sequence[Repair]) -> list[Proposals]:
+        """Candidates of every kind."""
+        found = list(map(self._without_outputs, repairs))
+        for each in found:
+            each.outputs += [(output, None) for output in self._edits(each)]
+        asked = [(each, s) for each in found for s in filter(None, (each.source, each.hinted))]
+        if isinstance(self._engine, SearchingEngine):
+            results = self._engine.search([self._guided_job(*each) for each in asked])
+        else:
+            asked = [(each, source) for each, source in asked if source != each.repair.line.source]
+            results = self._engine.translate([source for _, source in asked])
+        self._add(asked, results)
+        return found
+
+    def afresh(
+        self, repairs: Sequence[Repair], offending: Sequence[Sequence[str]], effort: Effort
+    ) -> list[Proposals]:
+        """The results of a search that ignores the draft, and spells each term as it is given."""
+        found = list(map(self._without_outputs, repairs))
+        if isinstance(self._engine, SearchingEngine):
+            all_bans = effort is not Effort.MORE_TOKENS
+            jobs = [
+                SearchJob(
+                    each.source,
+                    constraints_for(each.repair, words, self._language, True, all_bans),
+                    effort,
+                )
+                for each, words in zip(found, offending)
+            ]
+            self._add([(each, each.source) for each in found], self._engine.search(jobs))
+        return found
+
+    def _add(self, asked: list[tuple[Proposals, Source]], results: list[Iterable[Output]]) -> None:
+        for (proposals, source), outputs in zip(asked, results):
+            proposals.outputs += [
+                (each, source) for each in islice(distinct(outputs), self._results)
+            ]
+
+    def _without_outputs(self, repair: Repair) -> Proposals:
+        engine, line = self._engine, repair.line
+        if engine.reads_terms:
+            shown = line.with_terms_shown()
+            return Proposals(repair, shown if fits(engine, shown) else line.source, None)
+        hinted = line.rewritten(hints) if (hints := repair.hints()) else None
+        is_usable = hinted and engine.copies_unknown_words and fits(engine, hinted)
+        return Proposals(repair, line.source, hinted if is_usable else None)
+
+    def _guided_job(self, proposals: Proposals, source: Source) -> SearchJob:
+        repair, language = proposals.repair, self._language
+        draft = repair.draft
+        offending = [whole_words(draft.text, span, language) for span in repair.unwanted]
+        constraints = constraints_for(repair, offending, language, strict=False, all_bans=False)
+        if self._engine.reads_terms:  # the terms may well change the whole sentence
+            return SearchJob(source, constraints)
+        effort = Effort.PLACED if repair.is_placed else Effort.USUAL
+        replaced = list(map(draft.tokens_of, repair.replaced_words))
+        keeps_start = repair.is_placed and source == proposals.source and self._nbest == 1
+        return SearchJob(source, constraints, effort, draft.output, replaced, keeps_start)
+
+    def _edits(self, proposals: Proposals) -> Iterator[Output]:
+        """The draft with the terms in place, and with one of them at a time in another way."""
+        engine, repair = self._engine, proposals.repair
+        if not repair.replacements or not repair.is_placed:
+            return
+        choices = [repair.names]
+        for k, name in enumerate(repair.names):
+            others = (text for text in self._in_place(repair, k) if text != name)
+            choices += [[*repair.names[:k], text, *repair.names[k + 1 :]] for text in others]
+        for text in map(repair.edited, choices[:_MOST_EDITS]):
+            output = engine.output_of(text) if isinstance(engine, ScoringEngine) else Output(text)
+            if not isinstance(engine, SearchingEngine) or engine.could_write(
+                proposals.source, output
+            ):
+                yield output
+
+    def _in_place(self, repair: Repair, index: int) -> list[str]:
+        """What may stand for one term's own words: its forms, and it with a part of those words."""
+        (term, words, plurals), name = repair.replacements[index], repair.names[index]
+        forms = list(plurals or spellings(term))
+        if not term.dictionary_form:
+            return forms[:_FORMS_IN_PLACE]
+        forms += [] if plurals else accepted_forms(name, self._language)
+        texts = list(dict.fromkeys(forms))[:_FORMS_IN_PLACE]
+        draft = repair.draft
+        start, end = draft.span_of(words)
+        if len(words) == 1:
+            texts += self._language.morphology.recompounded(draft.text[start:end], name)
+        else:  # a neighbour may have been taken for a part of the own word
+            first, last = draft.words[words[0]], draft.words[words[-1]]
+            texts += [draft.text[start : last.start] + name, name + draft.text[first.end : end]]
+        return texts
+
+
+def distinct(outputs: Iterable[Output]) -> Iterator[Output]:
+    """The outputs, with no text twice."""
+    seen = set()
+    for output in outputs:
+        if output.text not in seen:
+            seen.add(output.text)
+            yield output
