@@ -40,16 +40,14 @@ class Features(NamedTuple):
     model: float  # the log-probability given the source
     hinted: float  # the same, given the source with the terms put in
     shorter: float  # tokens' worth of text by which it is shorter than the edited draft
-    longer: float
     lost_words: float  # content words of the draft that it lacks, though no term replaces them
-    blemishes: float  # doubled terms and words, hanging hyphens, a singular for a plural
+    blemishes: float  # doubled terms and words, own words that are left, a singular for a plural
 
 
 RANKER_WEIGHTS = Features(
-    model=0.7,
-    hinted=0.3,
-    shorter=-0.9,
-    longer=0.3,
-    lost_words=-0.3,
-    blemishes=-3.0,
+    model=0.57,
+    hinted=0.43,
+    shorter=-0.61,
+    lost_words=-0.86,
+    blemishes=-0.74,
 )

@@ -19,7 +19,7 @@ from .requirements import constraints_for, whole_words
 
 _RESULTS_OF_A_SEARCH = 3  # the best so many become candidates
 _FORMS_IN_PLACE = 2  # of each term, the commonest so many are tried in place
-_MOST_EDITS = 6
+_MOST_EDITS = 4
 
 
 @dataclass

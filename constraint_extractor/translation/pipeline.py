@@ -28,7 +28,7 @@ _UNSPACED = Language("", "", "Hani")  # stands for an unnamed language without s
 _SUSPECT_RATIO = 0.75
 # and they take its place if they are longer by this share.
 _LEAST_GAIN = 0.15
-_UNPLACED = 0
+_UNPLACED = 99
 
 
 class Pipeline:

@@ -80,14 +80,13 @@ class Ranker:
             model = float(scores[proposals.source].sum()) if proposals.source in scores else 0.0
             rest = _outside_terms(candidate).lower()
             keeps_own_words = bool(own) and all(rest.count(stem) > kept[stem] for stem in own)
-            extra = (len(text) - expected_length) * tokens_per_character
+            shortfall = max(expected_length - len(text), 0) * tokens_per_character
             features = Features(
                 model=model,
                 hinted=float(scores[proposals.hinted].sum())
                 if proposals.hinted in scores
                 else model,
-                shorter=max(-extra, 0),
-                longer=max(extra, 0),
+                shorter=shortfall,
                 lost_words=_lacking(kept, text.lower()),
                 blemishes=_blemishes(candidate, repair) + keeps_own_words,
             )
