@@ -1,15 +1,14 @@
 """Fit the ranker's weights on dev data, and show what each feature is worth.
 
-The weights maximise the expected gain of a choice that is drawn by the softmax of the scores. A
-candidate's gain is its chrF++ less a share of its TER. Those hardly notice a doubled word or a lost
-one, and a reader does, so these cost extra.
+It is a logistic regression on pairs of one line's candidates, in which a pair counts by how much
+better one of them is. A candidate's gain is its chrF++ less a share of its TER. Those hardly notice
+a doubled word or a lost one, and a reader does, so these cost extra.
 """
 
 import argparse
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from sacrebleu.metrics import CHRF, TER
 
 from constraint_extractor.search.weights import RANKER_WEIGHTS, Features
@@ -20,9 +19,9 @@ from .data import show
 from .dev_sets import DevSet, dev_sets
 
 _TER_SHARE = 0.7
-_READING_COSTS = Features(model=0, hinted=0, shorter=0, lost_words=2.0, blemishes=15.0)
+_READING_COSTS = Features(model=0, hinted=0, shorter=0, lost_words=0.75, blemishes=2.0)
 _LONGEST_COUNTED = 30  # words; a longer line counts no more
-_WEIGHT_DECAY = 1.0
+_NEWTON_STEPS = 30
 
 
 class Choice(NamedTuple):
@@ -49,7 +48,9 @@ class RecordingRanker(Ranker):
 
 def choices_of(data: DevSet) -> list[Choice]:
     pipeline = data.translator.pipeline
-    ranker = pipeline.sentences.drafter.ranker = RecordingRanker(pipeline.engine, pipeline.languages[1])
+    ranker = pipeline.sentences.drafter.ranker = RecordingRanker(
+        pipeline.engine, pipeline.languages[1]
+    )
     ranker.recorded = {}
     data.translator.translations(data.sentences)
     choices = []
@@ -66,27 +67,22 @@ def choices_of(data: DevSet) -> list[Choice]:
 
 def fit(sets: dict[str, list[Choice]], used: np.ndarray) -> np.ndarray:
     """The weights of the `used` features, scaled so that those of the two sources add up to 1."""
-    rows = [(choice, len(own)) for own in sets.values() for choice in own]
-    shape = len(rows), max(len(choice.chrf) for choice, _ in rows)
-    features, gains = torch.zeros(*shape, len(used)), torch.zeros(shape)
-    absent = torch.full(shape, -torch.inf)
-    for k, (choice, set_size) in enumerate(rows):
-        gain = choice.chrf - _TER_SHARE * choice.ter - choice.features @ _READING_COSTS
-        gain = (gain - gain.mean()) * min(choice.length, _LONGEST_COUNTED) / set_size
-        features[k, : len(gain)] = torch.tensor(choice.features * used)
-        gains[k, : len(gain)], absent[k, : len(gain)] = torch.tensor(gain), 0.0
-    weights = torch.zeros(len(used), requires_grad=True)
-    optimiser = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
-
-    def loss() -> torch.Tensor:
-        optimiser.zero_grad()
-        expected = ((features @ weights + absent).softmax(1) * gains).sum()
-        (value := _WEIGHT_DECAY * weights @ weights - expected).backward()
-        return value
-
-    optimiser.step(loss)
-    found = weights.detach().numpy()
-    return found / (found[0] + found[1])
+    differences, margins = [], []  # for each pair, of the better candidate over the worse
+    for choices in sets.values():
+        for choice in choices:
+            gain = choice.chrf - _TER_SHARE * choice.ter - choice.features @ _READING_COSTS
+            better, worse = np.nonzero(gain[:, None] > gain)
+            share = min(choice.length, _LONGEST_COUNTED) / len(choices) / len(gain)
+            differences.append((choice.features[better] - choice.features[worse]) * used)
+            margins.append(share * (gain[better] - gain[worse]))
+    x, importance = np.concatenate(differences), np.concatenate(margins)
+    weights = np.zeros(len(used))
+    for _ in range(_NEWTON_STEPS):
+        wrong = 1 / (1 + np.exp(x @ weights))  # the chance of choosing the worse
+        gradient = x.T @ (importance * wrong) - weights
+        curvature = (x.T * (importance * wrong * (1 - wrong))) @ x + np.eye(len(used))
+        weights += np.linalg.solve(curvature, gradient)
+    return weights / (weights[0] + weights[1])
 
 
 def row_for(name: str, sets: dict[str, list[Choice]], weights: np.ndarray) -> list:

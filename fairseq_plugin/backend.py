@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from fairseq import utils
@@ -132,6 +133,16 @@ class FairseqBackend(TorchBackend):
     @override
     def split(self, source: Tokens) -> tuple[Tokens, Tokens]:
         return source, list(self.frame.opening)
+
+    @override
+    def can_read(self, character: str) -> bool:
+        # A dictionary may have a character only inside longer symbols.
+        return character in self._source_characters or super().can_read(character)
+
+    @cached_property
+    def _source_characters(self) -> set[str]:
+        dictionary = self.source.dictionary
+        return set("".join(dictionary.symbols[dictionary.nspecial :]))
 
     @override
     def searched(self, text: str) -> str:

@@ -30,7 +30,7 @@ SOURCES = [sentence.src for sentence in SENTENCES[:3]]
 JOINT = small_models.subword_model("src", "tgt")
 MULTILINGUAL = "--task translation_multi_simple_epoch --encoder-langtok src --decoder-langtok"
 NLLB_TAGS = ["<MINED_DATA>", "<MMT_BT_DATA>", "<SMT_BT_DATA>"]
-SHORT = ("--max-len-b", 7, "--beam", 3, "--no-split", "--no-check")
+SHORT = ("--max-len-b", 7, "--beam", 3, *small_models.OWN_OUTPUT)
 
 
 class OldMeter:
@@ -93,7 +93,7 @@ def assert_translates(translator, expected, sources=SOURCES):
 
 
 def interactive(folder, checkpoint, subwords, flags):
-    command = [shutil.which("fairseq-interactive"), folder, "--user-dir", PLUGIN, *SHORT]
+    command = [shutil.which("fairseq-interactive"), folder, "--user-dir", PLUGIN, *SHORT[:4]]
     command += ["--path", folder / checkpoint, *flags.split()]
     command += ["--bpe", "sentencepiece", "--sentencepiece-model", folder / subwords]
     text = f"{SOURCES[0]}\n{SOURCE}\tNew York\n"

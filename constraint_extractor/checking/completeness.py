@@ -34,8 +34,8 @@ def doubt_about(src: str, tgt: str, languages: tuple[Language, Language]) -> str
         return "it has no words"
     if ratio < _LEAST_RATIO:
         return "it is much shorter than its source"
-    is_cut_off = _ENDS_A_CLAUSE.search(src) and _UNFINISHED.search(tgt)
-    is_cut_off = is_cut_off or (_ENDS_A_SENTENCE.search(src) and tgt.endswith(","))
+    lacks_its_mark = _ENDS_A_CLAUSE.search(src) and _UNFINISHED.search(tgt)
+    is_cut_off = lacks_its_mark or (_ENDS_A_SENTENCE.search(src) and tgt.endswith(","))
     if is_cut_off and (ratio < _LEAST_RATIO_IF_UNFINISHED or len(tgt) > _LONG_SENTENCE):
         return "it stops in mid-sentence"
     if (

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -31,6 +32,7 @@ _ANY_NUMERAL = re.compile(r"[\d〇一二三四五六七八九十百千]")
 _IN_A_NAME = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,30}")  # as the 19 of `COVID-19` is
 _SEPARATED = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![.,]?\d)")  # thousands, or a fraction
 _GREGORIAN_YEARS = range(500, 2100)
+_LARGEST_IN_NAMES = 20  # a smaller word may be a month, or a part of a name, as in 十三仏
 _LEAST_CHECKED_WORD = 2  # `one` is also a pronoun, and `un` an article
 
 
@@ -62,17 +64,20 @@ def number_faults(src: str, tgt: str, languages: tuple[Language, Language]) -> l
     return faults + list(_lost_signs(src, tgt, wanted))
 
 
-def localised(src: Segment, tgt: Segment, languages: tuple[Language, Language]) -> str:
+def localised(
+    src: str, tgt: str, languages: tuple[Language, Language], terms: Sequence[str] = ()
+) -> str:
     """The translation, with each copied number rewritten that its reader would misread.
 
-    In French, `1,250` is one and a quarter.
+    In French, `1,250` is one and a quarter. A number in markup or in one of the `terms` stays.
     """
     src_convention, tgt_convention = map(separators, languages)
-    copied = set(_SEPARATED.findall(src.masked(" ")))
-    if not copied or not src_convention or not tgt_convention:
-        return tgt.text
-    text = tgt.text
-    for match in reversed(list(_SEPARATED.finditer(tgt.masked(" ")))):
+    if not _SEPARATED.search(src) or not src_convention or not tgt_convention:
+        return tgt
+    copied = set(_SEPARATED.findall(Segment.of(src).masked(" ")))
+    copied.difference_update(_SEPARATED.findall(" ".join(terms)))
+    text = tgt
+    for match in reversed(list(_SEPARATED.finditer(Segment.of(tgt).masked(" ")))):
         meant, read = (value_of(match[0], each) for each in (src_convention, tgt_convention))
         if match[0] in copied and meant is not None and read not in (None, meant):
             text = text[: match.start()] + in_digits(meant, languages[1]) + text[match.end() :]
@@ -87,6 +92,7 @@ def _folded(text: str) -> str:
     return text.translate(usual)
 
 
+@lru_cache(1 << 10)  # a source is read again for each candidate
 def _read(text: str, language: Language) -> list[Quantity]:
     """The numerals, and the words that are no part of one: not the `cent` of `5 pour cent`."""
     found = numerals(text, language)
@@ -147,10 +153,13 @@ class _Comparison:
                 group.remove(wanted)
 
     def _rivals(self, wanted: Quantity, strange: list[Quantity]) -> list[Quantity]:
-        """Those that a lost number may have become. A word becomes only a number with its unit."""
+        """Those that a lost number may have become. A small word becomes only one with its unit."""
         if wanted.is_required:
             return [each for each in strange if each.in_digits or each.values[0] > 1]
         is_checked = wanted.values[0] >= _LEAST_CHECKED_WORD and reads_number_words(self._language)
+        added = [each for each in strange if each.is_required]
+        if added and is_checked and wanted.values[0] > _LARGEST_IN_NAMES and not wanted.in_digits:
+            return added
         if not is_checked or not wanted.units:
             return []
         return [each for each in strange if each.units and _have_same_unit(wanted, each)]

@@ -44,6 +44,7 @@ class Engine(ABC):
 
     reads_terms = False  # it can be shown a source's terms, in a prompt or after the source
     has_spaces = True  # it writes a language that has spaces between its words
+    loses_whole_words = False  # an `<unk>` that stands alone is a word, and no mere sign
 
     @abstractmethod
     def translate(self, sources: Sequence[Source]) -> list[Iterable[Output]]:

@@ -1,4 +1,4 @@
-"""Opening a model by its folder or its name. torch is imported only once one is known to be there."""
+"""Opening a model by its folder or name. torch is imported only when the model is there."""
 
 import logging
 import os

@@ -21,7 +21,6 @@ from .engine import Output, ScoringEngine, Source
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-_UNASSIGNED = "\U000e0fff"  # a character that no model knows
 _SPARE_TOKENS = 4  # beyond what `length_factor` gives, which is too little for a short line
 
 
@@ -53,6 +52,7 @@ class SearchingEngine(ScoringEngine):
     def __init__(self, backend: Backend, settings: SearchSettings) -> None:
         self.backend, self.vocabulary = backend, backend.vocabulary
         self.reads_terms, self.has_spaces = backend.reads_terms, self.vocabulary.spaced
+        self.loses_whole_words = not self.vocabulary.space_first
         beam = min(settings.beam, self.vocabulary.size - 1)
         self.settings = replace(settings, beam=beam, hidden_tokens=backend.hidden_tokens)
         self.encode = lru_cache(1 << 12)(self._encode)  # a source is searched and scored many times
@@ -81,8 +81,7 @@ class SearchingEngine(ScoringEngine):
     @override
     def can_read(self, character: str) -> bool:
         if character not in self._readable:
-            own, *others = (self.backend.encode(f"a{c}a") for c in (character, _UNASSIGNED, ""))
-            self._readable[character] = own not in others
+            self._readable[character] = self.backend.can_read(character)
         return self._readable[character]
 
     @override

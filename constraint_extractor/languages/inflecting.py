@@ -54,6 +54,7 @@ _INFINITIVE_ENDINGS = {
 }
 # The nouns whose plural is their singular.
 _UNCHANGED_IN_PLURAL = {"de": "(?:er|el|en|lein|s|x|^Ge.*e)$", "fr": "[sxz]$", "es": "[sx]$"}
+_LATIN_ENDINGS = ("a", "um")  # in German their plural ends in `en`: `Faktura`, `Fakturen`
 _BEFORE_A_LINKING_S = ("ung", "heit", "keit", "schaft", "ion", "tät", "ing")
 _SHORTEST_STEM, _SHORTEST_LOANWORD, _LONGEST_FIRST_PART = 3, 4, 40  # letters
 
@@ -127,6 +128,8 @@ class InflectingMorphology(Morphology):
         lemmas = self._listed_lemmas(word)
         if not lemmas and self.has_compounds:
             lemmas = self._lemmas_of_compound(word)
+        if self._code == "de" and word.endswith("en") and not self._listed_lemmas(word):
+            lemmas += [word[:-2] + ending for ending in _LATIN_ENDINGS]
         return [lemma, *lemmas, *self._stems(word)]
 
     def _lemmas_of_compound(self, word: str) -> list[str]:
@@ -168,8 +171,8 @@ class InflectingMorphology(Morphology):
             return []
         if listed := self.forms(noun)[1:]:
             return listed
-        if self._code == "de" and noun.endswith(("a", "um")):  # a Latin noun: `Faktura`
-            return [re.sub("(?:a|um)$", "en", noun)]
+        if self._code == "de" and noun.endswith(_LATIN_ENDINGS):
+            return [re.sub(f"(?:{'|'.join(_LATIN_ENDINGS)})$", "en", noun)]
         return []
 
     def may_be_verb(self, term: str) -> bool:

@@ -21,12 +21,13 @@ _SAME_LANGUAGE = {"no": "nb", "cmn": "zh"}
 _TAG = re.compile(r"[A-Za-z]{2,3}(?:[-_](?:[A-Za-z]{2}|[A-Za-z]{4}|[0-9]{3}))*")
 _NAME_AND_REMARK = re.compile(r"(.*?)\s*(?:[(（](.*)[)）])?", re.DOTALL)
 _HAN, _KANA = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff々", "\u3041-\u30ff"
-_HANGUL, _THAI = "\uac00-\ud7a3", "\u0e00-\u0eff"
+_HANGUL, _THAI = "\uac00-\ud7a3", "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"  # and its like
 # The letters of the scripts that put no space between a word of their own and a foreign one.
 _JOINING_LETTERS = {
     **dict.fromkeys(["Jpan", "Hans", "Hant", "Hani"], _HAN + _KANA),
     **dict.fromkeys(["Kore", "Hang"], _HANGUL),
-    **dict.fromkeys(["Thai", "Laoo"], _THAI),
+    **dict.fromkeys(["Thai", "Laoo", "Tibt", "Mymr", "Khmr"], _THAI),
+    "": _HAN + _KANA + _HANGUL + _THAI,  # of a language that is not known
 }
 # How many letters of English a character is worth, and a text's usual length beside English.
 _WORTH = {re.compile(f"[{c}]"): worth for c, worth in ((_HAN, 3.8), (_KANA, 1.2), (_HANGUL, 2.4))}

@@ -39,10 +39,10 @@ _ABBREVIATED_POWERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "bn": 10*
 _AFTERNOON = re.compile(r"(?:[:.]\d\d)? ?(?i:p\.?m\b)")
 _AFTERNOON_BEFORE = ("午後", "下午", "晚上", "오후 ")
 _ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}  # their years zero
-_ERA_YEAR = r"(?:\d{1,2}|元)年"
+_ERA_YEAR = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})年"
 _REMARK = r"[ _]?\([^\d()]{1,4}\)"  # as in `永久 (元号)3年`
 _MONTH = rf"閏?\d{{1,2}}月(?:\d{{1,2}}日)?(?:{_REMARK})?"
-_ERA = rf"[一-鿿]{{2}}(?:{_REMARK})?"
+_ERA = rf"(?:(?![一二三四五六七八九十])[一-鿿]){{2}}(?:{_REMARK})?"
 _ERA_YEARS = rf"(?:{_ERA}(?:\d{{1,2}}|元)年?[/、・]?){{1,3}}"  # a year may be in two eras
 _IN_AN_ERA = re.compile(rf"{_ERA}({_ERA_YEAR})(?![間後前生目])")
 # A date of an era beside the same date by the Gregorian calendar, one of them in brackets.

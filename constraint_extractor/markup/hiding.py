@@ -181,7 +181,7 @@ class _Hider:
         text = self._text(part)
         before, after = self._neighbours(part)
         character = _unescaped(text)
-        is_entity = len(character) == 1
+        is_entity = len(character) == 1 and character != text
         if any(text in term and text != term for term in self._terms):  # that term will write it
             self.characters += text
         elif is_entity and (before + after).isspace() and self._is_only_source(character):

@@ -8,6 +8,7 @@ but to demand that of a translator would be wrong.
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import regex
 
@@ -30,7 +31,7 @@ _PAIR = regex.compile(
 )
 # What stands between brackets of code is code, spaces and all.
 _BRACKETED = regex.compile(
-    r"(?<braces>\{(?:[^{}]{1,200}+|(?&braces)){0,20}\})"
+    r"\{(?:[^{}]{1,200}+|\{[^{}]{0,200}+\}){0,20}+\}"
     r"|<(?<sign>[%?#@$]).{1,300}?(?P=sign)>|\[\[[^\[\]]{1,200}\]\]"
 )
 _OPENING_MARKS, _CLOSING_MARKS = "([“„‘«¿¡\"'", ")]”“’»\"'.,;:!?…"
@@ -96,6 +97,7 @@ def at_usual_width(text: str) -> str:
     return "".join(map(_at_usual_width, text))
 
 
+@cache
 def _at_usual_width(character: str) -> str:
     is_wide = unicodedata.decomposition(character).startswith(("<wide>", "<square>"))
     return unicodedata.normalize("NFKC", character) if is_wide or character in "℃℉" else character

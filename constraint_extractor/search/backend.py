@@ -15,6 +15,7 @@ from ..records import Term
 from .vocabulary import Vocabulary
 
 Tokens = list[int]
+_UNASSIGNED = "\U000e0fff"  # a character that no model knows
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -98,6 +99,11 @@ class Backend(ABC):
             _, _, wanted_scores = scorer(Query(lines, parents, prefixes, wanted, None, 1))
             scores[lines, step] = wanted_scores[:, 0]
         return [row[:length] for row, length in zip(scores, lengths)]
+
+    def can_read(self, character: str) -> bool:
+        """Whether the model can tell the character from none, and from one that it lacks."""
+        own, *others = (self.encode(f"a{each}a") for each in (character, "", _UNASSIGNED))
+        return own not in others
 
     def searched(self, text: str) -> str:
         """What the tokens must write for the output to hold `text`.

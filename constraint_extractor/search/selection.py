@@ -13,7 +13,6 @@ from .hypotheses import Candidates, Lines, Rules
 from .weights import SearchWeights
 
 DROP, GO_ON, END = range(3)
-_NEAR_BAN_PENALTY = 4.0  # while a banned phrase is pending: a longer word may still save it
 
 
 @njit(cache=True, nogil=True)
@@ -69,7 +68,7 @@ def _priorities(rules: Rules, weights: SearchWeights, found: Candidates, size: i
     scores = np.empty(size)
     banks = 1
     for k in range(size):
-        scores[k] = rows.score[k] + rows.credit[k] - _NEAR_BAN_PENALTY * found.near_ban[k]
+        scores[k] = rows.score[k] + rows.credit[k] - weights.near_ban_penalty * found.near_ban[k]
         banks = max(banks, found.bank[k] + 1)
     priorities = np.full(size, -np.inf)
     better = np.zeros(banks, np.int64)  # hypotheses so far in each bank

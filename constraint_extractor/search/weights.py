@@ -20,6 +20,8 @@ class SearchWeights(NamedTuple):
     repeat_penalty: float = 1.0
     # A token costs this if the draft does not have it, or not as often.
     novelty_penalty: float = 0.4
+    # A hypothesis loses this while it ends in a banned phrase that a longer word may still save.
+    near_ban_penalty: float = 4.0
     # A candidate is dropped if it is this far behind the best,
     window: float = 12.0
     # or this far for each token behind a finished hypothesis.
@@ -44,10 +46,14 @@ class Features(NamedTuple):
     blemishes: float  # doubled terms and words, own words that are left, a singular for a plural
 
 
-RANKER_WEIGHTS = Features(
-    model=0.57,
-    hinted=0.43,
-    shorter=-0.61,
-    lost_words=-0.86,
-    blemishes=-0.74,
-)
+RANKER_WEIGHTS = Features(model=0.66, hinted=0.34, shorter=-1.55, lost_words=-0.82, blemishes=-10.7)
+
+# A word of the draft is the model's own for a term if it drops by more than this without the term.
+OWN_WORD_COST = 2.0
+# It gains this if it is spelt just like a word of the term, and twice this if no drop is known.
+OWN_WORD_LIKENESS = 3.0
+# Only this share of a function word's drop counts, since an article depends on its noun.
+FUNCTION_WORD_SHARE = 0.25
+# So many results of each search become candidates, and at most so many edits of the draft.
+RESULTS_OF_A_SEARCH = 2
+MOST_EDITS = 4

@@ -13,13 +13,12 @@ from ..engines.engine import Engine, Output, ScoringEngine, Source
 from ..engines.searching import Effort, SearchingEngine, SearchJob
 from ..languages.language import Language
 from ..matching.forms import accepted_forms
+from ..search.weights import MOST_EDITS, RESULTS_OF_A_SEARCH
 from .draft import fits
 from .repairs import Repair
 from .requirements import constraints_for, whole_words
 
-_RESULTS_OF_A_SEARCH = 3  # the best so many become candidates
 _FORMS_IN_PLACE = 2  # of each term, the commonest so many are tried in place
-_MOST_EDITS = 4
 
 
 @dataclass
@@ -38,20 +37,23 @@ class Proposer:
 
     def __init__(self, engine: Engine, language: Language, nbest: int) -> None:
         self._engine, self._language, self._nbest = engine, language, nbest
-        self._results = max(_RESULTS_OF_A_SEARCH, nbest)
+        self._results = max(RESULTS_OF_A_SEARCH, nbest)
 
     def near_draft(self, repairs: Sequence[Repair]) -> list[Proposals]:
         """Candidates of every kind."""
         found = list(map(self._without_outputs, repairs))
+        self._add_translations([(each, each.hinted) for each in found if each.hinted])
+        undecided = []
         for each in found:
-            each.outputs += [(output, None) for output in self._edits(each)]
-        asked = [(each, s) for each in found for s in filter(None, (each.source, each.hinted))]
-        if isinstance(self._engine, SearchingEngine):
-            results = self._engine.search([self._guided_job(*each) for each in asked])
-        else:
-            asked = [(each, source) for each, source in asked if source != each.repair.line.source]
-            results = self._engine.translate([source for _, source in asked])
-        self._add(asked, results)
+            edits = list(self._edits(each))
+            best_hinted = each.outputs[:1]
+            agree = any(edit.text == output.text for edit in edits for output, _ in best_hinted)
+            if agree and each.repair.knows_forms and self._nbest == 1:
+                each.outputs = best_hinted  # two kinds agree, so a third would hardly be chosen
+            else:
+                each.outputs += [(edit, None) for edit in edits]
+                undecided.append(each)
+        self._add_translations([(each, each.source) for each in undecided])
         return found
 
     def afresh(
@@ -71,6 +73,14 @@ class Proposer:
             ]
             self._add([(each, each.source) for each in found], self._engine.search(jobs))
         return found
+
+    def _add_translations(self, asked: list[tuple[Proposals, Source]]) -> None:
+        """Those of each source. An engine that cannot search is only given sources that are new."""
+        if isinstance(self._engine, SearchingEngine):
+            self._add(asked, self._engine.search([self._guided_job(*each) for each in asked]))
+        else:
+            asked = [(each, source) for each, source in asked if source != each.repair.line.source]
+            self._add(asked, self._engine.translate([source for _, source in asked]))
 
     def _add(self, asked: list[tuple[Proposals, Source]], results: list[Iterable[Output]]) -> None:
         for (proposals, source), outputs in zip(asked, results):
@@ -108,7 +118,7 @@ class Proposer:
         for k, name in enumerate(repair.names):
             others = (text for text in self._in_place(repair, k) if text != name)
             choices += [[*repair.names[:k], text, *repair.names[k + 1 :]] for text in others]
-        for text in map(repair.edited, choices[:_MOST_EDITS]):
+        for text in map(repair.edited, choices[:MOST_EDITS]):
             output = engine.output_of(text) if isinstance(engine, ScoringEngine) else Output(text)
             if not isinstance(engine, SearchingEngine) or engine.could_write(
                 proposals.source, output
@@ -117,7 +127,7 @@ class Proposer:
 
     def _in_place(self, repair: Repair, index: int) -> list[str]:
         """What may stand for one term's own words: its forms, and it with a part of those words."""
-        (term, words, plurals), name = repair.replacements[index], repair.names[index]
+        (term, words, _, plurals), name = repair.replacements[index], repair.names[index]
         forms = list(plurals or spellings(term))
         if not term.dictionary_form:
             return forms[:_FORMS_IN_PLACE]

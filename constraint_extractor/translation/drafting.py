@@ -31,7 +31,6 @@ class Work:
     line: Line
     other_drafts: Iterator[Output]
     best: list[Candidate] = field(default_factory=list)  # all with the same severity
-    repair: Repair | None = None  # the first
     is_given_up: bool = False  # it is to be translated in two halves instead
     offending: list[str] = field(default_factory=list)  # words with which it has broken a ban
 
@@ -108,10 +107,7 @@ class Drafter:
             (work.line, Draft(work.best[0].output, self._engine.has_spaces), work.best[0].verdict)
             for work in works
         ]
-        repairs = plan_repairs(self._engine, jobs, self._languages)
-        for work, repair in zip(works, repairs):
-            work.repair = work.repair or repair
-        return repairs
+        return plan_repairs(self._engine, jobs, self._languages)
 
     def _choose(self, works: list[Work], proposed: list[Proposals]) -> None:
         """Make the best of the new candidates each line's `best`, if they have fewer faults."""

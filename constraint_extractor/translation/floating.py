@@ -31,17 +31,16 @@ def share_out(
     uses = term_uses([sentence] * len(pairs), [text for _, text in pairs], language)
     is_there = np.array([[span is not None for span in use.spans] for use in uses]).T
     fit = np.zeros(is_there.shape)  # (terms, sentences)
+    listings: dict[Term, list[int]] = {}
     for k, term in enumerate(terms):
-        earlier = [j for j in range(k) if terms[j] == term]
-        # Listings of one term take the sentences that have it in turn.
-        counts = is_there[[j for j, other in enumerate(terms) if other == term]].sum(axis=0)
-        holders = np.repeat(np.arange(len(pairs)), counts)
-        if ordered and len(holders):
-            fit[k, holders] = _CERTAIN
-        elif len(earlier) < len(holders):
-            fit[k, holders[len(earlier)]] = _CERTAIN
-        else:
-            fit[k] = _likelihoods(engine, term, pairs)
+        listings.setdefault(term, []).append(k)
+    for term, rows in listings.items():
+        # The listings of one term take the sentences that have it in turn.
+        holders = np.repeat(np.arange(len(pairs)), is_there[rows].sum(axis=0))
+        if len(holders) < len(rows):
+            fit[rows] = _likelihoods(engine, term, pairs)
+        for row, holder in zip(rows, holders):
+            fit[row, holders if ordered else holder] += _CERTAIN
     return _in_order(fit) if ordered else fit.argmax(axis=1).tolist()
 
 

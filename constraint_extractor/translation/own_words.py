@@ -7,13 +7,9 @@ import numpy as np
 
 from ..languages.language import Language
 from ..likeness import likeness
+from ..search.weights import FUNCTION_WORD_SHARE, OWN_WORD_COST, OWN_WORD_LIKENESS
 from .draft import Draft
 
-_WORD_COST = 2.0  # nats: a word belongs to the own word if it drops by more than this
-_FUNCTION_WORD_SHARE = 0.25  # of a function word's drop: an article depends on its noun
-_FUNCTION_WORD_COST = 1.0
-_LIKENESS_BONUS = 3.0  # nats, for a word that is spelt just like one of the term's
-_LIKENESS_ALONE = 6.0  # the same, where there is nothing else to go by
 _TAKEN = -1e3
 
 
@@ -38,7 +34,7 @@ def locate(
     are spelt like one of the `spellings` count too, and so do the `banned` ones.
     """
     term_words = {word for text in spellings for word in _split(text)} - language.function_words
-    bonus = _LIKENESS_ALONE if drops is None else _LIKENESS_BONUS
+    bonus = 2 * OWN_WORD_LIKENESS if drops is None else OWN_WORD_LIKENESS
     values = np.zeros(len(draft.words))
     is_content = np.zeros(len(draft.words), bool)
     for k, word in enumerate(draft.spellings):
@@ -48,10 +44,10 @@ def locate(
             values[k] = _TAKEN
         elif is_content[k]:
             values[k] = (
-                drop - _WORD_COST + bonus * max(likeness(word.lower(), term_words), k in banned)
+                drop - OWN_WORD_COST + bonus * max(likeness(word.lower(), term_words), k in banned)
             )
         else:
-            values[k] = _FUNCTION_WORD_SHARE * drop - _FUNCTION_WORD_COST
+            values[k] = FUNCTION_WORD_SHARE * drop - OWN_WORD_COST / 2
     words, evidence = _best_run(values)
     content = [k for k in words if is_content[k]]
     if not content:

@@ -14,21 +14,20 @@ from ..errors import InputError
 from ..languages.language import Language
 from ..markup.segments import Segment
 from ..matching.constraining import Constrainer
-from ..records import Glossary, Span
+from ..records import Glossary, Span, Term
 from .floating import share_out
 from .messages import Message
 from .requests import AnyLine, Request, with_glossary, with_places, without_banned_spellings
 from .results import Outcome, Translation, joined, nth_texts
-from .sentences import Attempt, SentenceTranslator
+from .sentences import SentenceTranslator
 from .settings import PipelineSettings, Splitting
 from .splitting import halves_of, in_frame, sentences_of, with_line_breaks
 
 _UNSPACED = Language("", "", "Hani")  # stands for an unnamed language without spaces
 # A translation that is shorter than this share of the usual length is tried again in two halves,
-_SUSPECT_RATIO = 0.75
+_SUSPECT_RATIO = 0.65
 # and they take its place if they are longer by this share.
 _LEAST_GAIN = 0.15
-_UNPLACED = 99
 
 
 class Pipeline:
@@ -99,8 +98,7 @@ class Pipeline:
         """Split each, translate its sentences, and check the whole."""
         live = {k: self._protected(each) for k, each in enumerate(requests) if not each.problem}
         jobs = [(request, self._sentence_spans(request)) for request in live.values()]
-        attempts = self._in_parts(jobs)
-        checked = self._checked(list(live.values()), [each.translation for each in attempts])
+        checked = self._checked(list(live.values()), self._in_parts(jobs))
         found = dict(zip(live, checked))
         return [found.get(k) or Translation.failed(each.problem) for k, each in enumerate(requests)]
 
@@ -116,57 +114,54 @@ class Pipeline:
         if request.tokens is not None or (splitting is not Splitting.ALL and not segment.protected):
             return everything
         by_sentence = splitting is not Splitting.NONE
-        spans = sentences_of(segment, self.languages[0], by_sentence, _term_spans(request))
+        spans = sentences_of(segment, self.languages[0], by_sentence, request.term_spans)
         return spans or (everything if request.terms else [])
 
     def _in_parts(
         self, jobs: Sequence[tuple[Request, list[Span]]], are_clauses: bool = False
-    ) -> list[Attempt]:
+    ) -> list[Translation]:
         """Each request, with these spans translated apart."""
-        parts = [_parts(request, spans) for request, spans in jobs]
-        found = self._sentences([part for own in parts for part in own])
-        for k, (request, _) in enumerate(jobs):
-            parts[k] = self._with_floating_terms(request, parts[k], found)
-        found |= self._sentences([part for own in parts for part in own if part not in found])
+        divided = [request.parts(spans) for request, spans in jobs]
+        found = self._sentences([part for parts, _ in divided for part in parts])
+        shared_out = [
+            self._with_floating_terms(request, parts, floating, found)
+            for (request, _), (parts, floating) in zip(jobs, divided)
+        ]
+        found |= self._sentences([part for own in shared_out for part in own if part not in found])
         results = []
-        for (request, spans), own in zip(jobs, parts):
-            attempts = [found[part] for part in own]
-            translations = [attempt.translation for attempt in attempts]
+        for (request, spans), parts in zip(jobs, shared_out):
+            translations = [found[part] for part in parts]
             texts = [
                 in_frame(request.segment, spans, texts, self.languages[1], are_clauses)
                 for texts in nth_texts(translations)
             ]
-            ratio = length_ratio(request.segment.plain, Segment.of(texts[0]).plain, self.languages)
-            unplaced = sum(attempt.unplaced for attempt in attempts)
-            results.append(Attempt(joined(translations, texts), ratio, unplaced))
+            results.append(joined(translations, texts))
         return results
 
     def _with_floating_terms(
-        self, request: Request, parts: list[Request], found: dict[Request, Attempt]
+        self,
+        request: Request,
+        parts: list[Request],
+        floating: list[Term],
+        found: dict[Request, Translation],
     ) -> list[Request]:
-        """The parts again, each with its share of the terms that were in none of them."""
-        if sum(len(part.terms) for part in parts) == len(request.terms):
-            if len(parts) < 2 or not self.settings.ordered or len(request.terms) < 2:
-                return parts
+        """The parts again, each with its share of the terms that are in none of them."""
         ordered = self.settings.ordered
-        placed = {(term.src, term.tgt) for part in parts for term in part.terms}
-        floating = [
-            replace(term, src_span=None)
-            for term in request.terms
-            if ordered or not term.src_span or (term.src, term.tgt) not in placed
-        ]
-        pairs = [(part.segment.plain, found[part].translation.texts[0]) for part in parts]
+        pairs = (
+            [(part.segment.plain, found[part].texts[0]) for part in parts]
+            if floating or ordered
+            else []
+        )
+        if ordered and len(parts) > 1:  # the order that the user gave overrules the source's
+            floating = [replace(term, src_span=None) for term in request.terms]
+            parts = [replace(part, terms=()) for part in parts]
+        if not floating:
+            return parts
         homes = share_out(self.engine, floating, pairs, self.languages[1], ordered)
-        return [
-            replace(
-                part,
-                terms=(() if ordered else part.terms)
-                + tuple(term for term, home in zip(floating, homes) if home == k),
-            )
-            for k, part in enumerate(parts)
-        ]
+        shares = [[t for t, home in zip(floating, homes) if home == k] for k in range(len(parts))]
+        return [replace(part, terms=(*part.terms, *own)) for part, own in zip(parts, shares)]
 
-    def _sentences(self, requests: Sequence[Request]) -> dict[Request, Attempt]:
+    def _sentences(self, requests: Sequence[Request]) -> dict[Request, Translation]:
         """Each different sentence once; and again in two halves, if a part of it seems lost."""
         requests = list(dict.fromkeys(requests))
         if not requests:
@@ -177,20 +172,28 @@ class Pipeline:
         halved = ((request, self._halves(request, found[request])) for request in requests)
         jobs = [(request, halves) for request, halves in halved if halves]
         for (request, _), in_halves in zip(jobs, self._in_parts(jobs, are_clauses=True)):
-            if _is_better(in_halves, found[request]):
+            whole = found[request]
+            gain = min(self._ratio(request, in_halves), 1.0) - self._ratio(request, whole)
+            is_as_good = in_halves.outcome is whole.outcome and whole.outcome is not Outcome.FAILED
+            if in_halves.outcome.badness < whole.outcome.badness or (
+                is_as_good and gain > _LEAST_GAIN
+            ):
                 found[request] = in_halves
         return found
 
-    def _halves(self, request: Request, attempt: Attempt) -> list[Span]:
+    def _halves(self, request: Request, whole: Translation) -> list[Span]:
         """Nothing, unless the sentence is to be tried again."""
-        has_fault = attempt.translation.outcome is not Outcome.TRANSLATED
-        seems_short = attempt.length_ratio < _SUSPECT_RATIO or attempt.unplaced > _UNPLACED
-        if request.tokens is None and (has_fault or (self.settings.check and seems_short)):
-            return halves_of(request.segment, self.languages[0], _term_spans(request), has_fault)
+        has_fault = whole.outcome is not Outcome.TRANSLATED
+        seems_short = self.settings.check and self._ratio(request, whole) < _SUSPECT_RATIO
+        if request.tokens is None and (has_fault or seems_short):
+            return halves_of(request.segment, self.languages[0], request.term_spans, has_fault)
         return []
 
+    def _ratio(self, request: Request, translation: Translation) -> float:
+        return length_ratio(request.segment.text, translation.texts[0], self.languages)
+
     def _checked(self, requests: list[Request], found: list[Translation]) -> list[Translation]:
-        """The last check, of the lines that were put together from parts or have their markup back."""
+        """The last check, of the lines that were put together or have their markup back."""
         changed = [
             k
             for k, each in enumerate(found)
@@ -217,33 +220,3 @@ def _with_markup_and_length_checked(request: Request, found: Translation) -> Tra
     if segment.max_length and length > segment.max_length and found.outcome is Outcome.TRANSLATED:
         return found.too_long(length, segment.max_length)
     return found
-
-
-def _term_spans(request: Request) -> list[Span]:
-    return [term.src_span for term in request.terms if term.src_span]
-
-
-def _parts(request: Request, spans: list[Span]) -> list[Request]:
-    """An only part has all the terms, and what the frame leaves of the line's length."""
-    parts = [request.part(span) for span in spans]
-    if len(parts) != 1:
-        return parts
-    (part,), (start, end), limit = parts, spans[0], request.segment.max_length
-    inside = iter(part.terms)
-    terms = tuple(
-        next(inside)
-        if term.src_span and start <= term.src_span[0] and term.src_span[1] <= end
-        else replace(term, src_span=None)
-        for term in request.terms
-    )
-    if limit is not None:
-        limit -= len(request.segment.visible) - len(part.segment.visible)
-    return [replace(part, segment=replace(part.segment, max_length=limit), terms=terms)]
-
-
-def _is_better(in_halves: Attempt, whole: Attempt) -> bool:
-    badness = [attempt.translation.outcome.badness for attempt in (in_halves, whole)]
-    if badness[0] != badness[1]:
-        return badness[0] < badness[1]
-    gain = min(in_halves.length_ratio, 1.0) - whole.length_ratio
-    return gain > _LEAST_GAIN or (gain > 0 and in_halves.unplaced < whole.unplaced)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import replace
 
 import regex
@@ -32,10 +33,11 @@ class Protector:
     ) -> None:
         self._engine, self._settings, self._languages = engine, settings, languages
         source = languages[0]
-        own_script = f"[{source.joining_letters}]" if source.joining_letters else r"\p{L}"
-        if source.is_named and not source.joining_letters:
-            own_script = rf"\p{{Script={source.script}}}"
-        self._own_letter = regex.compile(own_script)
+        self._own_letter = regex.compile(r"\p{L}")
+        if source.is_named:
+            letters = source.joining_letters or rf"\p{{Script={source.script}}}"
+            with suppress(regex.error):  # a few codes name a style of writing, and no script
+                self._own_letter = regex.compile(f"[{letters}]")
         self._lost: dict[str, bool] = {}
 
     def with_non_words(self, request: Request) -> Request:
@@ -106,20 +108,20 @@ class Protector:
     def _is_lost(self, character: str) -> bool:
         """Whether the character would not come through the engine."""
         if character not in self._lost:
-            engine = self._engine
-            if is_sign(character):
-                usual = at_usual_width(character)
-                is_kept = engine.can_read(character) and all(map(engine.can_write, usual))
-            elif not character.isalpha():
-                is_kept = True
-            elif self._own_letter.match(at_usual_width(character)):
-                is_kept = engine.can_read(character)
-            else:
-                is_kept = engine.can_read(character) and all(
-                    map(engine.can_write, at_usual_width(character))
-                )
-            self._lost[character] = not is_kept
+            self._lost[character] = not self._comes_through(character)
         return self._lost[character]
+
+    def _comes_through(self, character: str) -> bool:
+        usual = at_usual_width(character)
+        if is_sign(character):
+            # Tokenisers turn `²` into `2` and `™` into `TM`, even if the model could write them.
+            if unicodedata.normalize("NFKC", character) != usual:
+                return False
+        elif not character.isalpha():
+            return True
+        elif self._own_letter.match(usual):  # it is to be translated, not copied
+            return self._engine.can_read(character)
+        return self._engine.can_read(character) and all(map(self._engine.can_write, usual))
 
     def _without_unknown_accents(self, text: str) -> str:
         """With `naive` for `naïve`, if the engine cannot read the `ï`."""

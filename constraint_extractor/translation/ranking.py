@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..engines.engine import Engine, Output, ScoringEngine, Source
 from ..languages.language import Language
 from ..search.weights import RANKER_WEIGHTS, Features
 from .candidates import Proposals
-from .repairs import Repair
+from .repairs import Repair, Replacement
 from .verdicts import Verdict
 
 _SEAM = re.compile(r"\w- |\b(\w+) \1\b|\b(\w{4,40})\w{0,2} \2\w{0,2}\b", re.IGNORECASE)
@@ -124,12 +125,22 @@ def _blemishes(candidate: Candidate, repair: Repair) -> int:
     )
     allowed = Counter(map(wording, repair.line.sentence.terms)) | repair.verdict.use.counts
     doubled_terms = (use.counts - allowed).total()
-    singulars = 0
-    for term, _, plurals in repair.replacements:
-        spans = (place.span for place in use.places.get(wording(term), ()))
-        singulars += bool(plurals) and all(
-            text[start:end].lower() == (term.tgt or "").lower()
-            and not text[end : end + 1].isalpha()
-            for start, end in spans
-        )
-    return small_start + max(seams, 0) + max(open_brackets, 0) + doubled_terms + singulars
+    wrong_forms = sum(_is_in_wrong_form(each, candidate, draft) for each in repair.replacements)
+    return small_start + max(seams, 0) + max(open_brackets, 0) + doubled_terms + wrong_forms
+
+
+def _is_cased(character: str) -> bool:
+    return character.lower() != character.upper()
+
+
+def _is_in_wrong_form(replacement: Replacement, candidate: Candidate, draft: str) -> bool:
+    """Whether a term is a singular for a plural, or has grown into a new word: `Wortlaut`."""
+    text, name = candidate.output.text, (replacement.term.tgt or "").lower()
+    for place in candidate.verdict.use.places.get(wording(replacement.term), ()):
+        start, end = place.span
+        rest = "".join(takewhile(_is_cased, text[end:])).lower()
+        if not rest and not (replacement.plurals and text[start:end].lower() == name):
+            return False
+        if rest and rest[1:] in draft.lower():
+            return False
+    return bool(replacement.words) and replacement.term.dictionary_form

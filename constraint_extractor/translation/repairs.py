@@ -26,6 +26,7 @@ class Replacement(NamedTuple):
 
     term: Term
     words: range  # the model's own in the draft; empty if they were not found
+    is_inflected: bool = False  # those words are not in their dictionary form
     plurals: Sequence[str] = ()  # of the term, if it has to be in the plural
 
 
@@ -44,6 +45,11 @@ class Repair:
     def is_placed(self) -> bool:
         """Whether it is known for each missing term which words of the draft it replaces."""
         return all(each.words for each in self.replacements) and not self.verdict.is_out_of_order
+
+    @property
+    def knows_forms(self) -> bool:
+        """Whether `names` has each term in the form that its own word suggests."""
+        return all(each.plurals or not each.is_inflected for each in self.replacements)
 
     @property
     def lacks_a_clause(self) -> bool:
@@ -103,24 +109,34 @@ class _Planner:
     ) -> None:
         self.line, self.draft, self._verdict, self._languages = line, draft, verdict, languages
         use = verdict.use
-        self._short: dict[Wording, list[Term]] = {}  # all the occurrences of each missing term
+        self._occurrences: dict[Wording, list[Term]] = {}
         for term in line.sentence.terms:
-            self._short.setdefault(wording(term), []).append(term)
-        self._short = {w: own for w, own in self._short.items() if len(use.places[w]) < len(own)}
+            self._occurrences.setdefault(wording(term), []).append(term)
+        self._short = [w for w, own in self._occurrences.items() if len(use.places[w]) < len(own)]
+        # The `wort` of `Passwort` meets the term `Wort` only until `Passwort` is itself replaced.
+        self._in_compounds = [
+            key
+            for key, places in use.places.items()
+            if self._short and key not in self._short
+            if not all(self._is_whole(place.span) for place in places)
+        ]
         # A placeholder that is a number is missing both as a term and as a number.
-        covered = {term.src_span for own in self._short.values() for term in own}
+        covered = {term.src_span for key in self._short for term in self._occurrences[key]}
         self._numbers = [
             fault
             for fault in verdict.numbers
             if fault.src_span and not any(s and _overlap(s, fault.src_span) for s in covered)
         ]
         places = (place.span for own in use.places.values() for place in own)
-        self._taken = {word for span in places for word in draft.words_in(span)}
+        self._taken = {
+            word for span in filter(self._is_whole, places) for word in draft.words_in(span)
+        }
         self._banned = {word for span in use.forbidden for word in draft.words_in(span)}
 
     def doubtful_spans(self) -> list[Span]:
         """The parts of the source whose words in the draft are to be found."""
-        spans = [term.src_span for own in self._short.values() for term in own]
+        keys = (*self._short, *self._in_compounds)
+        spans = [term.src_span for key in keys for term in self._occurrences[key]]
         return list(filter(None, spans))
 
     def repair(self, drops: dict[Span, np.ndarray]) -> Repair:
@@ -133,20 +149,28 @@ class _Planner:
             self._taken.update(words)
             replacements.append(Replacement(term, words))
         quantities = [each.term for each in replacements]
-        for key, occurrences in self._short.items():
-            replacements += self._replacements(key, occurrences, drops)
+        for key in (*self._short, *self._in_compounds):
+            going = {word for each in replacements for word in each.words}
+            replacements += self._replacements(key, going, drops)
         added = [
             fault.tgt_span for fault in verdict.numbers if fault.tgt_span and not fault.src_span
         ]
         unwanted = [*verdict.use.forbidden, *added, *verdict.added_markup]
         return Repair(self.line, self.draft, verdict, replacements, quantities, unwanted)
 
+    def _is_whole(self, span: Span) -> bool:
+        words = self.draft.words_in(span)
+        return not self.draft.has_spaces or not words or self.draft.span_of(words) == span
+
     def _replacements(
-        self, key: Wording, occurrences: list[Term], drops: dict[Span, np.ndarray]
+        self, key: Wording, going: set[int], drops: dict[Span, np.ndarray]
     ) -> Iterator[Replacement]:
         """For the occurrences of a term that the draft most likely translates in another way."""
-        places = self._verdict.use.places[key]
-        written = [word for place in places for word in self.draft.words_in(place.span)]
+        occurrences = self._occurrences[key]
+        runs = (self.draft.words_in(place.span) for place in self._verdict.use.places[key])
+        places = [run for run in runs if going.isdisjoint(run)]
+        written = [word for run in places for word in run]
+        self._taken.update(written)
 
         def find(term: Term) -> tuple[range, float]:
             own_drops = drops.get(term.src_span) if term.src_span else None
@@ -164,11 +188,14 @@ class _Planner:
 
         if len(occurrences) > 1:
             occurrences = sorted(occurrences, key=doubt, reverse=True)
-        for term in occurrences[: len(occurrences) - len(places)]:
+        for term in occurrences[: max(len(occurrences) - len(places), 0)]:
             words, evidence = find(term)
             words = self._in_words(term) or (words if evidence >= 0 else range(0))
             self._taken.update(words)
-            yield Replacement(term, words, self._plurals(term, words))
+            own_words = (self.draft.spellings[k] for k in words)
+            is_inflected = any(self._languages[1].lemma(word) != word for word in own_words)
+            plurals = self._plurals(term) if is_inflected else []
+            yield Replacement(term, words, is_inflected, plurals)
 
     def _in_words(self, term: Term) -> range:
         """Where the draft has a term's number as a word, as `einer Minute` has the 1."""
@@ -180,16 +207,13 @@ class _Planner:
                     return words
         return range(0)
 
-    def _plurals(self, term: Term, words: range) -> list[str]:
-        """The term's plurals, if its source and the draft's own word both are in the plural."""
-        if not (term.dictionary_form and term.src_span and term.tgt and words):
+    def _plurals(self, term: Term) -> list[str]:
+        """The term's plurals, if its source is in the plural."""
+        if not (term.dictionary_form and term.src_span and term.tgt):
             return []
         source, target = self._languages
         head = self.line.source.text[term.src_span[0] : term.src_span[1]].rpartition(" ")[2]
-        own_words = [self.draft.spellings[k] for k in words]
-        if not source.is_plural(head) or all(target.lemma(word) == word for word in own_words):
-            return []
-        if " " in term.tgt or target.morphology.may_be_verb(term.tgt):
+        if not source.is_plural(head) or " " in term.tgt or target.morphology.may_be_verb(term.tgt):
             return []
         return sorted(target.morphology.plurals(term.tgt), key=target.frequency, reverse=True)
 

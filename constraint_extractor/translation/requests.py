@@ -1,6 +1,7 @@
 """A text to translate, with its terms and bans."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -62,15 +63,31 @@ class Request:
         """As the judge of terms takes it."""
         return Sentence(self.segment.text, None, self.terms, self.banned, self.banned_forms)
 
-    def part(self, span: Span) -> "Request":
-        """A span of the text, with the bans and with the terms that are known to be in it."""
-        start, end = span
-        terms = tuple(
-            replace(term, src_span=(term.src_span[0] - start, term.src_span[1] - start))
-            for term in self.terms
-            if term.src_span and start <= term.src_span[0] and term.src_span[1] <= end
-        )
-        return replace(self, segment=self.segment.slice(span), terms=terms)
+    def parts(self, spans: Sequence[Span]) -> tuple[list["Request"], list[Term]]:
+        """Some spans of the text, each with the bans and its own terms; and the other terms.
+
+        An only part has all the terms, and as much of the `max_length` as the rest leaves it.
+        """
+        own: list[list[Term]] = [[] for _ in spans]
+        others = own[0] if len(spans) == 1 else []
+        for term in self.terms:
+            start, end = term.src_span or (-1, -1)
+            k = bisect_right(spans, start, key=lambda span: span[0]) - 1
+            if k >= 0 and end <= spans[k][1]:
+                own[k].append(replace(term, src_span=(start - spans[k][0], end - spans[k][0])))
+            else:
+                others.append(replace(term, src_span=None))
+        segments = list(map(self.segment.slice, spans))
+        if len(spans) == 1 and (limit := self.segment.max_length) is not None:
+            rest = len(self.segment.visible) - len(segments[0].visible)
+            segments[0] = replace(segments[0], max_length=limit - rest)
+        parts = [replace(self, segment=each, terms=(*terms,)) for each, terms in zip(segments, own)]
+        return parts, [] if len(spans) == 1 else others
+
+    @property
+    def term_spans(self) -> list[Span]:
+        """Where its terms are known to be."""
+        return [term.src_span for term in self.terms if term.src_span]
 
 
 AnyLine = str | Sentence | Segment | Request

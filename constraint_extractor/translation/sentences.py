@@ -1,15 +1,12 @@
-"""One attempt at each of some sentences: protect, draft, mend, restore."""
+"""Translating single sentences: protect, draft, mend, restore."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from ..checking.completeness import length_ratio
 from ..checking.numbers import localised
 from ..engines.engine import Engine, Output
 from ..errors import InputError
 from ..languages.language import Language
-from ..markup.segments import Segment
 from .drafting import Drafter, Work
 from .line import Line
 from .protecting import Protector
@@ -23,14 +20,6 @@ from .verdicts import verdicts
 _JOINTS = (" ", ", ", " / ", " ; ", " · ")  # of terms that stand alone
 
 
-class Attempt(NamedTuple):
-    """A sentence's translation, and the signs that the model left a part of it out."""
-
-    translation: Translation
-    length_ratio: float = 1.0  # see `completeness`
-    unplaced: int = 0  # the terms and numbers for which the draft had no words
-
-
 class SentenceTranslator:
     """Takes each request as one sentence."""
 
@@ -41,39 +30,37 @@ class SentenceTranslator:
         self.protector = Protector(engine, settings, languages)
         self.drafter = Drafter(engine, settings, languages)
 
-    def translate(self, requests: Sequence[Request]) -> list[Attempt]:
-        """An attempt for each."""
-        attempts: dict[int, Attempt] = {}
+    def translate(self, requests: Sequence[Request]) -> list[Translation]:
+        """A Translation for each."""
+        found: dict[int, Translation] = {}
         lines: dict[int, Line] = {}
         for k, request in enumerate(requests):
             try:
                 lines[k] = self.protector.line(request)
             except InputError as error:
-                attempts[k] = Attempt(Translation.failed(error))
+                found[k] = Translation.failed(error)
         worded = {k: line for k, line in lines.items() if line.source.text or line.source.tokens}
         works = dict(zip(worded, self.drafter.translate(list(worded.values()))))
         chosen: dict[int, list[Candidate]] = {}
         for k, line in lines.items():
             try:
-                chosen[k], translation = self._decide(line, works.get(k))
+                chosen[k], found[k] = self._decide(line, works.get(k))
             except InputError as error:
-                translation = Translation.failed(error)
-            attempts[k] = self._attempt(translation, works.get(k))
+                found[k] = Translation.failed(error)
 
         jobs = [(lines[k], candidate) for k in chosen for candidate in chosen[k]]
         texts = iter(restored(self._engine, jobs, self._languages))
         for k, candidates in chosen.items():
             outputs = [self._finished(requests[k], each.output, next(texts)) for each in candidates]
-            translation = replace(attempts[k].translation, outputs=outputs)
-            attempts[k] = attempts[k]._replace(translation=translation)
-        return [attempts[k] for k in range(len(requests))]
+            found[k] = replace(found[k], outputs=outputs)
+        return [found[k] for k in range(len(requests))]
 
     def _decide(self, line: Line, work: Work | None) -> tuple[list[Candidate], Translation]:
         """The candidates to write, and their outcome. Raises `InputError` if the line fails."""
         if work is None:  # there is no source
             return [self._terms_alone(line)], Translation(())
         verdict, text = work.best[0].verdict, work.best[0].output.text
-        if verdict.severity.terms:
+        if verdict.severity.terms and not work.is_given_up:
             if not line.sentence.terms:
                 raise InputError("no translation was found that avoids its bans")
             cause = "no translation was found that meets its terms and bans"
@@ -103,18 +90,11 @@ class SentenceTranslator:
                 return Candidate(Output(text), verdict)
         raise InputError("every way to join the terms holds a banned phrase")
 
-    def _attempt(self, translation: Translation, work: Work | None) -> Attempt:
-        if work is None:
-            return Attempt(translation)
-        ratio = length_ratio(work.line.source.text, work.best[0].output.text, self._languages)
-        replacements = work.repair.replacements if work.repair else []
-        unplaced = sum(bool(each.term.src_span) and not each.words for each in replacements)
-        return Attempt(translation, ratio, unplaced)
-
     def _finished(self, request: Request, output: Output, text: str) -> Output:
         """The output with its final text. Its tokens are dropped if they no longer write that."""
-        if self._settings.check and not any(t.tgt and not t.dictionary_form for t in request.terms):
-            text = localised(Segment.of(request.segment.text), Segment.of(text), self._languages)
+        if self._settings.check:
+            terms = [term.tgt or "" for term in request.terms]
+            text = localised(request.segment.text, text, self._languages, terms)
         if text == output.text:
             return output
         return Output(text, token_scores=output.token_scores, score=output.score)

@@ -27,6 +27,8 @@ _LIST_MARK = regex.compile(
     r"(?:[-*+>–—]|#{1,6}|\[[ xX]\]|\d{1,3}(?:\.\d{1,3}){0,5}\.|\(?(?:\d{1,3}(?:\.\d{1,2})?|[a-z]"
     r"|[ivx]{2,4})\))\s+(?=\D)|[•◦‣▪■□●○◆◇・※]\s*"
 )
+_INNER_END = regex.compile(r"\p{Sentence_Terminal}.*\w|…")  # a quick test
+_SURE_END = regex.compile(r"[。！？][」』）]*\s*(?=\w)|[.!?]\) +(?=\p{Lu})")
 _FULL_WIDTH_ENDS = "。！？．"
 _CLOSERS = "\"'”’»)]」』）"
 _GOES_ON_AFTER_A_QUOTATION = re.compile(r"(?<=[」』）])[\u3041-\u309f、]")
@@ -45,7 +47,7 @@ _CLAUSE_ENDS = (
 _BALANCE_WEIGHT = 4.0  # against a cut's distance from the middle, as a share of the length
 _BRACKET_PENALTY = 2.5
 _ALWAYS_CAPITALISED = {"i", "sie", "ihr", "ihre", "ihnen"}
-_SHORTEST_CLAUSE = 20  # letters
+_SHORTEST_CLAUSE = 25  # letters
 
 
 def with_line_breaks(segment: Segment) -> Segment:
@@ -94,11 +96,10 @@ def halves_of(
 ) -> list[Span]:
     """A sentence cut at the best end of a clause near its middle; nothing if it has none.
 
-    Only if it `is_urgent` may it be cut where no punctuation stands, before a conjunction.
+    Only if it `is_urgent` may it be cut where no punctuation stands, at a break or a conjunction.
     """
     text = segment.masked()
-    brackets = ((c in "(（「『“[") - (c in ")）」』”]") for c in text)
-    depths = list(accumulate(brackets, initial=0))
+    depths = _depths(text)
     cuts: dict[Span, float] = {}
     clause_ends = list(_CLAUSE_ENDS)
     if is_urgent and (words := conjunctions(language.code)):
@@ -109,6 +110,9 @@ def halves_of(
             penalty = _BALANCE_WEIGHT * imbalance + _BRACKET_PENALTY * (depths[match.start()] > 0)
             end = match.start() + len(match[0].rstrip())  # the mark stays with its clause
             cuts[end, end] = worth - penalty
+    breaks = (part for part in segment.protected if part.kind is Kind.BREAK and is_urgent)
+    for start, end, *_ in breaks:
+        cuts[start, end] = -_BALANCE_WEIGHT * abs(start / len(text) - 0.5)
     for cut in sorted(_not_in(list(cuts), whole), key=lambda cut: -cuts[cut]):
         sides = text[: cut[0]], text[cut[1] :]
         if min(map(language.length, sides)) >= _SHORTEST_CLAUSE:
@@ -133,6 +137,10 @@ def in_frame(
             if are_clauses and language.has_spaces and (mark in ",;:" or mark.isalnum()) and gap:
                 pieces[-1] = _as_clause(pieces[-1], "" if mark.isalnum() else mark)
                 translation = _as_continuation(translation, segment.text[start:end], language)
+            elif (
+                are_clauses and language.has_spaces and mark in "、，" and pieces[-1][-1:].isalnum()
+            ):
+                pieces[-1] += ","
             gap = _joint(pieces[-1], gap, language)
         pieces += [gap, translation]
         position = end
@@ -183,8 +191,7 @@ def _edges(segment: Segment, text: str, language: Language, by_sentence: bool) -
 def _sentence_ends(segment: Segment, text: str, cell: Span, language: Language) -> list[Span]:
     """An empty span where each of a cell's sentences but the first begins."""
     ends, parts = [], segment.protected
-    for sentence in sentencex.get_sentence_boundaries(language.code, text[cell[0] : cell[1]])[1:]:
-        start = cell[0] + sentence["start_index"]
+    for start in _possible_starts(text, cell, language):
         is_decimal_point = text[start - 2 : start + 1 : 2].isdecimal()
         if (
             is_decimal_point
@@ -199,8 +206,9 @@ def _sentence_ends(segment: Segment, text: str, cell: Span, language: Language) 
             if part.end != start or not opens or not text[part.start].isspace():
                 break
             start = part.start
-        finished = text[cell[0] : start].rstrip()
-        gap = segment.text[cell[0] + len(finished) : start]
+        before = text[max(start - _WRAPPED_LINE, cell[0]) : start]
+        finished = before.rstrip()
+        gap = segment.text[start - len(before) + len(finished) : start]
         if any(map(str.isspace, gap)) or finished.rstrip(_CLOSERS)[-1:] in _FULL_WIDTH_ENDS:
             ends.append((start, start))
     for match in _RUN_TOGETHER.finditer(text, *cell):
@@ -208,6 +216,24 @@ def _sentence_ends(segment: Segment, text: str, cell: Span, language: Language) 
         if is_far_from_ends or match[1].lower() in language.function_words:
             ends.append((match.start(), match.start()))
     return ends
+
+
+def _possible_starts(text: str, cell: Span, language: Language) -> list[int]:
+    """Those that sentencex finds, and those that it misses: before a digit, or after a bracket."""
+    inside = text[cell[0] : cell[1]]
+    if not _INNER_END.search(inside):
+        return []
+    starts = {
+        each["start_index"] for each in sentencex.get_sentence_boundaries(language.code, inside)
+    }
+    depths = _depths(inside)
+    starts.update(end for match in _SURE_END.finditer(inside) if depths[end := match.end()] <= 0)
+    return [cell[0] + start for start in sorted(starts) if 0 < start < len(inside)]
+
+
+def _depths(text: str) -> list[int]:
+    """How many brackets and quotations are open before each character, and at the end."""
+    return list(accumulate(((c in "(（「『“[") - (c in ")）」』”]") for c in text), initial=0))
 
 
 def _not_in(cuts: list[Span], whole: Sequence[Span]) -> list[Span]:

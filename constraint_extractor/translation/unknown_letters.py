@@ -27,7 +27,7 @@ class UnknownLetters:
 
     def spelt_out(self, output: Output, source: str) -> Output:
         """A gap that nothing explains stays if it is in a word, and is dropped if it is alone."""
-        if UNKNOWN not in output.text:
+        if UNKNOWN not in output.text or UNKNOWN in source:
             return output
         letters: list[str] = []
         for word in _WORD_WITH_GAPS.finditer(output.text):
@@ -36,14 +36,16 @@ class UnknownLetters:
         text = _filled(output.text, iter(letters))
         for_pieces = iter(letters)
         pieces = [
-            _filled(piece.decode(), for_pieces).encode() if UNKNOWN.encode() in piece else piece
+            _filled(piece.decode(errors="replace"), for_pieces).encode()
+            if UNKNOWN.encode() in piece
+            else piece
             for piece in output.pieces
         ]
         return replace(output, text=" ".join(filter(None, text.split(" "))), pieces=pieces)
 
     def _letters_for(self, word: str, source: str, is_first: bool) -> list[str]:
         known = word.split(UNKNOWN)
-        if not self._language.has_spaces:
+        if not self._language.has_spaces or (self._engine.loses_whole_words and not any(known)):
             return [UNKNOWN] * (len(known) - 1)
         if not any(known):
             return [self._word_of_one_letter if is_first else ""] * (len(known) - 1)

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from constraint_extractor import Language, Segment
+from constraint_extractor import Language
 from constraint_extractor.checking.numbers import localised, number_faults
 from constraint_extractor.languages.numerals import in_digits, numerals
 
@@ -102,5 +102,5 @@ def test_a_value_is_read_as_it_was_written(code):
     ],
 )
 def test_a_copy_that_would_be_misread_is_rewritten(code, copied, expected):
-    segment = Segment.of(f"x {copied} mg")
-    assert localised(segment, segment, (Language.of("en"), Language.of(code))) == f"x {expected} mg"
+    text = f"x {copied} mg"
+    assert localised(text, text, (Language.of("en"), Language.of(code))) == f"x {expected} mg"

@@ -44,6 +44,7 @@ def translate(line, engine=None, languages=("en", "en"), **settings):
     "expected",
     [
         "‹Dr. Li came at 5 p.m. on Jan. 5.› ‹It rained!›  ‹Why?›",
+        "‹Done.› ‹(See it.)› ‹OK.›",
         "‹It is done.› <b>‹Go on.›</b>",
         "<b>‹One thing.› ‹Another.›</b>",
         "<p>‹First›</p><ul><li>‹Second›</li></ul>",

@@ -6,7 +6,9 @@ import subprocess
 import pytest
 
 from constraint_extractor import InputError, Wanted, read_corpus
+from constraint_extractor.engines.engine import Output
 from constraint_extractor.translation.pretranslation import is_job, pretranslate
+from constraint_extractor.translation.results import Outcome, Translation
 
 MACHINE = 'state="needs-review-translation" state-qualifier="mt-suggestion"'
 HEADER = 'msgid ""\nmsgstr ""\n"Language: de\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n\n'
@@ -209,3 +211,71 @@ def test_a_folder(write, tmp_path):
     with pytest.raises(InputError, match="exists already"):
         pretranslate(translate, job, output, Wanted("en", "de"))
     assert calls == [["a"]]
+
+
+def doubting(segments):
+    return [Translation([Output("Ü")], Outcome.DOUBTFUL, "it is much shorter") for _ in segments]
+
+
+NOTE = "Check this translation: it is much shorter"
+
+
+def test_a_doubt_is_a_note_in_the_file(fill):
+    unit = '<trans-unit id="1">\n <source>a</source>{}\n <note>n</note>\n</trans-unit>'
+    added = f'\n <target {MACHINE}>Ü</target>\n <note from="constraint-extractor">{NOTE}</note>'
+    assert fill("a.xlf", xliff(unit.format("")), doubting) == xliff(unit.format(added))
+    new = '<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en" trgLang="de"><file id="f"><unit id="u"><segment><source>a</source></segment></unit></file></xliff>'
+    notes = (
+        f'<unit id="u"><notes><note category="constraint-extractor">{NOTE}</note></notes><segment'
+    )
+    assert notes in fill("b.xlf", new, doubting)
+    catalogue = fill("a.po", HEADER + 'msgid "a"\nmsgstr ""\n', doubting)
+    assert catalogue.endswith(f'# Machine translation\n# {NOTE}\n#, fuzzy\nmsgid "a"\nmsgstr "Ü"\n')
+
+
+@pytest.mark.parametrize(
+    ("limit", "is_told"),
+    [
+        ('maxwidth="4" size-unit="char"', True),
+        ('maxwidth="5" size-unit="char"', False),
+        ('maxwidth="4"', False),
+    ],
+)
+def test_a_limit_on_length(fill, limit, is_told):
+    text = fill("a.xlf", xliff(f'<trans-unit id="1" {limit}><source>abc</source></trans-unit>'))
+    assert ("it has 5 characters, and may have 4" in text) == is_told
+
+
+def test_xliff_2_s_limits_and_untranslated_spans(fill):
+    source = 'See <sm id="m" translate="no"/>Green <pc id="1">Garden</pc><em startRef="m"/> now'
+    text = f"""<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" xmlns:slr="urn:oasis:names:tc:xliff:sizerestriction:2.0" version="2.0" srcLang="en" trgLang="de"><file id="f">
+        <slr:profiles generalProfile="xliff:codepoints"/><unit id="u" slr:sizeRestriction="2,30"><segment><source>{source}</source></segment></unit></file></xliff>"""
+
+    def translate(segments):
+        assert [(each.text, each.max_length) for each in segments] == [('See <x id="m"/> now', 30)]
+        return marked(segments)
+
+    assert f"<target>Ü {source}</target>" in fill("a.xlf", text, translate)
+
+
+def test_each_plural_form_is_for_a_number_that_selects_it(fill):
+    message = 'msgid "%s: %d minute"\nmsgid_plural "%s: %d minutes"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    examples = []
+
+    def translate(segments):
+        examples.extend(each.examples for each in segments)
+        return marked(segments)
+
+    fill("a.po", HEADER.replace("de", "ru") + message, translate)
+    assert examples == [(("%d", 1),), (("%d", 2),), (("%d", 37),)]
+
+
+def test_java_gets_its_apostrophes_twice(fill):
+    text = HEADER + '#, java-format\nmsgid "The {0}"\nmsgstr ""\n'
+    assert fill("a.po", text, lambda _: ["L'un ''{0}''"]).endswith("msgstr \"L''un ''{0}''\"\n")
+
+
+def test_a_real_model_fills_plural_forms(fill, t5):
+    message = '#, c-format\nmsgid "%d minute ago"\nmsgid_plural "%d minutes ago"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    text = fill("a.po", HEADER + message, t5("de").translations).lower()
+    assert text.endswith('msgstr[0] "vor %d minute"\nmsgstr[1] "vor %d minuten"\n')

@@ -79,8 +79,8 @@ def test_what_is_no_word_is_kept(t5, part):
         ("For patients < 20 kg the dose is lower.", "< 20 kg"),
         ("Christmas is on Monday.", "^Noël "),
         ("In late 2019, the WHO assigned the codes.", "^(À la fin|Fin) "),
-        ("The installation of {0} has failed.", "^L’installation de {0}"),
-        ("The installation of {0} didn''t work.", "^L''installation de {0} n''a"),
+        ("The installation of {0} has failed.", r"^L’installation de \{0}"),
+        ("The installation of {0} didn''t work.", r"^L''installation de \{0} n''a"),
         (
             "{n, plural, one {One file was deleted.} other {# files were deleted.}}",
             "^{n, plural, one {# fichier a .*} many {# fichiers ont .*} other {# fichiers ont .*}}$",
