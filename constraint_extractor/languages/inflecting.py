@@ -167,8 +167,12 @@ class InflectingMorphology(Morphology):
     def plurals(self, noun: str) -> list[str]:
         """All its other forms, since the table does not say which is which."""
         unchanged = _UNCHANGED_IN_PLURAL.get(self._code)
-        if unchanged is None or re.search(unchanged, noun):
+        if unchanged is None:
             return []
+        if re.search(unchanged, noun):
+            # The feminine `Mutter` and `Regel` have no genitive in `s`, and a plural in `n`.
+            forms = self.forms(noun) if self._code == "de" else []
+            return forms[1:] if noun + "n" in forms and noun + "s" not in forms else []
         if listed := self.forms(noun)[1:]:
             return listed
         if self._code == "de" and noun.endswith(_LATIN_ENDINGS):

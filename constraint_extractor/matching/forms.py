@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 from heapq import nlargest
-from itertools import product
+from itertools import islice, product
 
+from ..languages.agreement import agrees_within
 from ..languages.language import Language
 
 MOST_FORMS = 24  # of one term
@@ -16,7 +17,7 @@ def accepted_forms(term: str, language: Language) -> tuple[str, ...]:
     """The commonest forms that DICTIONARY_FORM accepts for a term, the term itself first.
 
     The Matcher accepts more than can be listed: added capitals, compounds, variant spellings and
-    separated prefixes. In a phrase the words need not agree; a model knows which do.
+    separated prefixes. Only plain faults of agreement are left out; a model knows the rest.
     """
     words = term.split(" ")
     choices = language.morphology.phrase_forms(words)
@@ -30,10 +31,10 @@ def accepted_forms(term: str, language: Language) -> tuple[str, ...]:
 
     combinations = sorted(product(*(range(len(forms)) for forms in choices)), key=strangeness)
     most = MOST_FORMS * min(len(words), 2)
-    return tuple(
-        " ".join(forms[rank] for forms, rank in zip(choices, ranks))
-        for ranks in combinations[:most]
+    phrases = (
+        " ".join(forms[rank] for forms, rank in zip(choices, ranks)) for ranks in combinations
     )
+    return tuple(islice((each for each in phrases if agrees_within(each, term, language)), most))
 
 
 def _commonest(forms: list[str], language: Language, most: int) -> list[str]:

@@ -43,10 +43,10 @@ class Features(NamedTuple):
     hinted: float  # the same, given the source with the terms put in
     shorter: float  # tokens' worth of text by which it is shorter than the edited draft
     lost_words: float  # content words of the draft that it lacks, though no term replaces them
-    blemishes: float  # doubled terms and words, own words that are left, a singular for a plural
+    blemishes: float  # doubled terms and words, own words that are left, wrong forms and articles
 
 
-RANKER_WEIGHTS = Features(model=0.66, hinted=0.34, shorter=-1.55, lost_words=-0.82, blemishes=-10.7)
+RANKER_WEIGHTS = Features(model=0.56, hinted=0.44, shorter=-1.69, lost_words=-0.78, blemishes=-6.98)
 
 # A word of the draft is the model's own for a term if it drops by more than this without the term.
 OWN_WORD_COST = 2.0

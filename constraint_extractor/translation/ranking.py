@@ -10,13 +10,17 @@ import numpy as np
 
 from ..checking.terms import wording
 from ..engines.engine import Engine, Output, ScoringEngine, Source
+from ..languages.agreement import clashes
 from ..languages.language import Language
+from ..records import Span
 from ..search.weights import RANKER_WEIGHTS, Features
 from .candidates import Proposals
 from .repairs import Repair, Replacement
 from .verdicts import Verdict
 
 _SEAM = re.compile(r"\w- |\b(\w+) \1\b|\b(\w{4,40})\w{0,2} \2\w{0,2}\b", re.IGNORECASE)
+_WORD_BEFORE = re.compile(r"\b(\w+)[ '’]$")
+_LONGEST_ARTICLE = 12  # characters
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 2  # letters
 
 
@@ -89,7 +93,7 @@ class Ranker:
                 else model,
                 shorter=shortfall,
                 lost_words=_lacking(kept, text.lower()),
-                blemishes=_blemishes(candidate, repair) + keeps_own_words,
+                blemishes=_blemishes(candidate, repair, self._language) + keeps_own_words,
             )
             found.append(features)
         return found
@@ -115,7 +119,7 @@ def _outside_terms(candidate: Candidate) -> str:
     return text
 
 
-def _blemishes(candidate: Candidate, repair: Repair) -> int:
+def _blemishes(candidate: Candidate, repair: Repair, language: Language) -> int:
     """The marks of a forced term that the draft does not have, which a model hardly minds."""
     text, draft, use = candidate.output.text, repair.draft.text, candidate.verdict.use
     small_start = draft[:1].isupper() and text[:1].islower()
@@ -126,7 +130,15 @@ def _blemishes(candidate: Candidate, repair: Repair) -> int:
     allowed = Counter(map(wording, repair.line.sentence.terms)) | repair.verdict.use.counts
     doubled_terms = (use.counts - allowed).total()
     wrong_forms = sum(_is_in_wrong_form(each, candidate, draft) for each in repair.replacements)
-    return small_start + max(seams, 0) + max(open_brackets, 0) + doubled_terms + wrong_forms
+    wrong_articles = sum(_has_wrong_article(text, span, language) for span in use.spans if span)
+    of_terms = doubled_terms + wrong_forms + wrong_articles
+    return small_start + max(seams, 0) + max(open_brackets, 0) + of_terms
+
+
+def _has_wrong_article(text: str, span: Span, language: Language) -> bool:
+    article = _WORD_BEFORE.search(text, max(span[0] - _LONGEST_ARTICLE, 0), span[0])
+    is_whole = not text[span[1] : span[1] + 1].isalpha() and not text.startswith("-", span[1])
+    return bool(article and is_whole and clashes(article[1], text[span[0] : span[1]], language))
 
 
 def _is_cased(character: str) -> bool:

@@ -27,7 +27,9 @@ def scores(lines):
     return found[""]["chrf++"].score, found[""]["ter"].score
 
 
-@pytest.mark.parametrize(("flags", "least_chrf", "most_ter"), [((), 91, 10.5), (("--fast",), 90.5, 11)])
+@pytest.mark.parametrize(
+    ("flags", "least_chrf", "most_ter"), [((), 91, 10.5), (("--fast",), 90.5, 11)]
+)
 def test_the_floors(t5, flags, least_chrf, most_ter):
     lines = t5("de", *flags).translate_all(SENTENCES)
     chrf, ter = scores(lines)

@@ -1,0 +1,59 @@
+"""Plain faults of agreement around a noun, which a small model hardly minds.
+
+A rule here speaks only where it is nearly sure, since it decides between translations.
+"""
+
+import re
+from itertools import takewhile
+
+from .language import Language
+
+_PLURAL_IN_S = ("fr", "es", "pt")
+_SINGULAR_ARTICLES = {
+    "fr": "le la l un une du au ce cet cette son sa chaque",
+    "es": "el la un una del al este esta cada",
+    "pt": "o um uma do da ao este esta cada",
+}
+_PLURAL_ARTICLES = {
+    "fr": "les des aux ces ses leurs",
+    "es": "los las unos unas",
+    "pt": "os as dos das",
+}
+_FEMININE_ENDING = re.compile(r"(?:e|ung|heit|keit|schaft|ion|tät|ik|ur|enz|anz)$")
+_NOT_FEMININE = frozenset(
+    "den dem das des einen einem eines diesen diesem dieses jeden jedem jedes ihren ihrem ihres "
+    "im am vom zum beim ins".split()
+)
+_FEMININE = frozenset("eine einer zur jede".split())
+
+
+def agrees_within(phrase: str, term: str, language: Language) -> bool:
+    """False if a form of a term has a plural beside a singular, as `capitaux propre` has."""
+    if language.code not in _PLURAL_IN_S:
+        return True
+    return len(_numbers(phrase, language)) == 1 or len(_numbers(term, language)) != 1
+
+
+def clashes(article: str, phrase: str, language: Language) -> bool:
+    """Whether a word cannot be the article of a noun, or of a phrase that begins with its noun."""
+    article = article.lower()
+    if language.code in _PLURAL_IN_S:
+        noun = phrase.partition(" ")[0].lower()
+        if not noun.endswith(("s", "x")):
+            return article in _PLURAL_ARTICLES[language.code].split()
+        is_plural = language.lemma(noun) != noun
+        return is_plural and article in _SINGULAR_ARTICLES[language.code].split()
+    if language.code == "de" and phrase.istitle() and phrase.isalpha():
+        forms = language.forms(phrase) if language.lemma(phrase) == phrase else []
+        # A feminine noun has no genitive in `s`.
+        has_genitive = any(phrase + ending in forms for ending in ("s", "es", "ns"))
+        if _FEMININE_ENDING.search(phrase):
+            return bool(forms) and not has_genitive and article in _NOT_FEMININE
+        return has_genitive and not phrase.endswith(tuple("aiouy")) and article in _FEMININE
+    return False
+
+
+def _numbers(phrase: str, language: Language) -> set[bool]:
+    """Whether each of a noun and its adjectives looks like a plural."""
+    words = takewhile(lambda word: word not in language.function_words, re.split("[ '’]", phrase))
+    return {word.endswith(("s", "x")) for word in words if word != "d"}

@@ -1,0 +1,33 @@
+import pytest
+
+from constraint_extractor import Language
+from constraint_extractor.languages.agreement import clashes
+from constraint_extractor.matching.forms import accepted_forms
+
+
+@pytest.mark.parametrize(
+    ("code", "wrong", "right"),
+    [
+        (
+            "de",
+            "den Schaltfläche|das Dichtung|eine Speicher|zur Vertrag",
+            "die Schaltfläche|den Kunden|das Ende|den Dichtungen|die Speicher|eine Kamera|ein Kunde",
+        ),
+        (
+            "fr",
+            "le capitaux propres|les titre|une parts sociales",
+            "les capitaux propres|un avis|le prix|des titres|de parts",
+        ),
+    ],
+)
+def test_articles(code, wrong, right):
+    phrases = [*wrong.split("|"), *right.split("|")]
+    assert [p for p in phrases if clashes(*p.split(" ", 1), Language.of(code))] == wrong.split("|")
+
+
+def test_a_noun_and_its_adjective_have_one_number():
+    forms = accepted_forms("personne morale", Language.of("fr"))
+    assert "personnes morales" in forms and not {"personnes morale", "personne morales"} & set(
+        forms
+    )
+    assert "titres de créance" in accepted_forms("titre de créance", Language.of("fr"))
