@@ -32,6 +32,7 @@ from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.languages.language import Language
 from constraint_extractor.matching.matcher import holds, occurrences
+from constraint_extractor.translation.requests import Request, with_places
 from constraint_extractor.translation.translator import Translator
 
 from .checking import meets_wmt_rule
@@ -82,7 +83,8 @@ def run(translator: Translator, sentences: Sequence[Sentence]) -> Run:
 
 def doubles(sentence: Sentence, line: str, plain: str, language: Language) -> bool:
     """Whether the line has a term more often than both the source and the plain translation."""
-    in_source = Counter(term.tgt or "" for term in sentence.terms)
+    placed = with_places(Request.of(sentence), Language.of("en" if language.code == "de" else "ja"))
+    in_source = Counter(term.tgt or "" for term in placed.terms)
     return any(
         len(occurrences(line, term, language)) > max(count, len(occurrences(plain, term, language)))
         for term, count in in_source.items()

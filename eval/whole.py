@@ -3,7 +3,7 @@
 `paragraphs` compares paragraphs with their sentences translated one at a time. `losses` counts the
 lines that lose or change something in silence. It has a test of its own for that, much simpler than
 the product's, and writes the lines that fail it to eval/work to be read: many are right, such as a
-number that became a word.
+lunar date that is left out beside its Gregorian twin.
 """
 
 import argparse
@@ -11,6 +11,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+
+from text_to_num import alpha2digit
 
 from constraint_extractor import Sentence, Translator, score_translations
 from constraint_extractor.formats.writing import write_lines
@@ -71,15 +73,16 @@ def paragraphs(count: int, flags: list[str]) -> None:
     )
 
 
-def lost(source: str, text: str) -> list[str]:
+def lost(source: str, text: str, language: str) -> list[str]:
     """The source's runs of digits, signs and accented names that the text lacks."""
     source, text = (_GROUP.sub("", _narrow(each)) for each in (source, text))
-    digits = [Counter(re.findall(r"[1-9]\d*", each)) for each in (_ERA_DATE.sub("", source), text)]
+    texts = _ERA_DATE.sub("", source), text, alpha2digit(text, language, threshold=0)
+    wanted, written, in_words = (Counter(re.findall(r"[1-9]\d*", each)) for each in texts)
     names = re.findall(r"\b[A-ZÀ-ÞĀ-Ž][a-zß-ž]*[ß-ÿĀ-ž][a-zß-ž]*", source)
     signs = [sign for sign in _SIGNS.intersection(source) if sign not in text]
     unknown = re.findall("<unk>|\ufffd", text)
     return [
-        *(digits[0] - digits[1]),
+        *(wanted - (written | in_words)),
         *signs,
         *(name for name in names if name not in text),
         *unknown,
@@ -107,7 +110,8 @@ def losses(lines: int, flags: list[str]) -> None:
             silent = [
                 "\t".join([" ".join(faults), unit.src, each.texts[0]])
                 for unit, each in zip(units, found)
-                if each.outcome is Outcome.TRANSLATED and (faults := lost(unit.src, each.texts[0]))
+                if each.outcome is Outcome.TRANSLATED
+                and (faults := lost(unit.src, each.texts[0], language))
             ]
             told = [f"{each.problem}\t{u.src}" for u, each in zip(units, found) if each.problem]
             write_lines(WORK / f"losses, {name}, {system}.tsv", [*silent, "", *told])

@@ -15,6 +15,8 @@ _UNFINISHED = re.compile(r"[\w'’(-]$")
 # A model may drop the last stop of a short sentence, and nothing else.
 _LEAST_RATIO_IF_UNFINISHED, _LONG_SENTENCE = 0.8, 200
 _INTRODUCES = re.compile(r"[:：]\W{0,3}$")
+# The end of a source whose translation may end in a colon. A placeholder may follow the mark.
+_MAY_INTRODUCE = re.compile(r"[:：,;、，](?:\W{0,3}|\s*[A-Z0-9]{1,3})$")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+")
 _LOOP_WORDS, _LOOP_TIMES = 3, 4  # a model that writes so many words so often has lost its way
 # Of so many words in a row, all but one must be the source's for them to count as untranslated,
@@ -38,11 +40,7 @@ def doubt_about(src: str, tgt: str, languages: tuple[Language, Language]) -> str
     is_cut_off = lacks_its_mark or (_ENDS_A_SENTENCE.search(src) and tgt.endswith(","))
     if is_cut_off and (ratio < _LEAST_RATIO_IF_UNFINISHED or len(tgt) > _LONG_SENTENCE):
         return "it stops in mid-sentence"
-    if (
-        _INTRODUCES.search(tgt)
-        and ":" not in src.replace("：", ":")
-        and not src.endswith((",", ";"))
-    ):
+    if _INTRODUCES.search(tgt) and not _MAY_INTRODUCE.search(src):
         return "it introduces something that does not follow"
     src_words, tgt_words = (_WORD.findall(text) for text in (src, tgt))
     if ratio > _MOST_RATIO:

@@ -80,7 +80,10 @@ def _write_lines(arguments: Namespace) -> int:
             lines = (Sentence(source, None) for source in sources)
         is_typed = not arguments.corpus and file == STANDARD_STREAM and sys.stdin.isatty()
         buffer_size = translator.options.buffer_size or (1 if is_typed else BUFFER)
-        progress = Progress(is_shown=not is_typed)
+        total = None
+        if not arguments.corpus and file != STANDARD_STREAM and os.path.isfile(file):
+            total = sum(1 for _ in read_lines(file, arguments.encoding, limit=ANY_LENGTH))
+        progress = Progress(total, is_shown=buffer_size > 1)
         for text in translated(translator, lines, buffer_size, tally, progress):
             stream.write(f"{text}\n".encode())
             if not arguments.output:

@@ -25,13 +25,17 @@ _SPARE_TOKENS = 4  # beyond what `length_factor` gives, which is too little for 
 
 
 class Effort(Enum):
-    """How hard a search tries: (more hypotheses in the beam, more of the model's best tokens)."""
+    """How hard a search tries."""
 
-    PLACED = (0, -1)  # the place of each term is known, so that `fast` may narrow the beam
-    USUAL = (0, 0)
-    MORE_TOKENS = (0, 16)
-    WIDER = (4, 64)
-    WIDEST = (16, 512)
+    PLACED = "placed"  # the place of each term is known, so that `fast` may narrow the beam
+    USUAL = "usual"
+    MORE_TOKENS = "more tokens"
+    WIDER = "wider"
+    WIDEST = "widest"
+
+
+# How many more hypotheses are kept, and how many more of the model's best tokens are tried.
+_WIDENINGS = {Effort.MORE_TOKENS: (0, 16), Effort.WIDER: (4, 64), Effort.WIDEST: (16, 512)}
 
 
 @dataclass(frozen=True)
@@ -143,11 +147,11 @@ class SearchingEngine(ScoringEngine):
         return min(self.settings.max_length(len(source)), self.backend.max_output_length(source))
 
     def _settings_for(self, effort: Effort) -> SearchSettings:
-        settings, (more_beam, more_offers) = self.settings, effort.value
+        settings, (more_beam, more_offers) = self.settings, _WIDENINGS.get(effort, (0, 0))
         beam = settings.beam + more_beam
         if effort is Effort.PLACED and settings.fast:
             beam = max(math.ceil(beam * settings.weights.fast_beam_share), settings.nbest)
-        return replace(settings, beam=beam, extra_offers=max(more_offers, 0))
+        return replace(settings, beam=beam, extra_offers=more_offers)
 
     def _search(
         self, jobs: Sequence[SearchJob], settings: SearchSettings

@@ -33,6 +33,7 @@ _MINUS = re.compile(r"(?:^|(?<!\d)[^\d\s] | [(\[]|^[(\[]|[=:は])[-−]$")
 _CONTEXT = 12  # characters before a number in which its sign, currency or era stands
 _CURRENCY_BEFORE = re.compile(rf"([{CURRENCY_SIGNS}]) ?$")
 _BEFORE_A_UNIT = re.compile(rf"[{_SPACES}-]?(?:de |d['’]|US[- ]?)?")
+_NEXT_WORD = re.compile(r"[ -]?([A-Za-zÀ-я]+|[^\W\d][^\W\d]?)")
 _PER = re.compile(" ?/ ?")
 _ABBREVIATED_POWERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "bn": 10**9, "B": 10**9}
 
@@ -77,6 +78,9 @@ class Quantity:
     units: tuple[frozenset[str], ...] = ()  # what its unit may be; and the one after a `/`
     unit_text: str = ""
     parts: tuple[Decimal, ...] = ()  # if it may be several numbers, as `10.30` and `5 100` may
+    counts_a_noun: bool = False  # as in `1 tablet`, but not in `subsection (1)` or `G1`
+    is_article: bool = False  # it is `a` or `un`, which is a number only if it counts a noun
+    is_month: bool = False
     is_era_year: bool = False  # a year of a Japanese era, which may become any Gregorian one
 
 
@@ -108,7 +112,7 @@ def number_words(text: str, language: Language) -> list[Quantity]:
     for word in words:
         if word not in spelt and (value := listed.get(word.text().lower())):
             found.append(Quantity(word.span, word.text(), (Decimal(value),)))
-    return sorted(found, key=lambda quantity: quantity.span)
+    return sorted((_described(each, language) for each in found), key=lambda each: each.span)
 
 
 def has_number_words(text: str, language: Language) -> bool:
@@ -145,6 +149,13 @@ def month_name(number: Decimal, language: Language) -> str:
     """Empty if there is no such month, or the language is not known."""
     locale = locale_of(language)
     return locale.months["format"]["wide"].get(number, "") if locale else ""
+
+
+def _described(word: Quantity, language: Language) -> Quantity:
+    text = word.numeral.lower()
+    is_article = word.values[0] == 1 and language.word_classes.get(text) == "determiner"
+    is_month = text in _listed_words(language) and text not in _VALUES_OF_WORDS
+    return replace(word, is_article=is_article, is_month=is_month)
 
 
 class _Token:
@@ -249,9 +260,17 @@ def _in_context(quantity: Quantity, text: str, language: Language) -> Quantity:
         values.append(10 * value)  # tenths, which are translated as per cent
     is_full_hour = quantity.numeral == "00" and re.search(r"\d ?[:h] ?$", before)
     is_required = quantity.is_required and not is_full_hour
+    following = _NEXT_WORD.match(text, end)
+    is_before_a_noun = following is not None and following[1] not in language.function_words
+    is_in_a_name = before[-1:].isascii() and before[-1:].isalpha()
     numeral = text[start:end]
     return replace(
-        quantity, span=(start, end), numeral=numeral, values=(*values,), is_required=is_required
+        quantity,
+        counts_a_noun=is_before_a_noun and not is_in_a_name,
+        span=(start, end),
+        numeral=numeral,
+        values=(*values,),
+        is_required=is_required,
     )
 
 

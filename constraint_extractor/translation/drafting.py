@@ -16,7 +16,7 @@ from .line import Line
 from .ranking import Candidate, Ranker
 from .repairs import Repair, plan_repairs
 from .requirements import whole_words
-from .settings import PipelineSettings, Splitting
+from .settings import PipelineSettings
 from .splitting import halves_of
 from .unknown_letters import UnknownLetters
 from .verdicts import verdicts
@@ -31,7 +31,8 @@ class Work:
     line: Line
     other_drafts: Iterator[Output]
     best: list[Candidate] = field(default_factory=list)  # all with the same severity
-    is_given_up: bool = False  # it is to be translated in two halves instead
+    may_give_up: bool = True  # so that it is translated in two halves instead
+    is_given_up: bool = False
     offending: list[str] = field(default_factory=list)  # words with which it has broken a ban
 
     @property
@@ -52,10 +53,13 @@ class Drafter:
         self._proposer = Proposer(engine, languages[1], settings.nbest)
         self.ranker = Ranker(engine, languages[1])
 
-    def translate(self, lines: Sequence[Line]) -> list[Work]:
+    def translate(self, lines: Sequence[Line], may_give_up: bool) -> list[Work]:
         """Each line's best candidates, which may still have faults."""
         found = self._engine.translate([line.source for line in lines])
-        works = [Work(line, distinct(outputs)) for line, outputs in zip(lines, found)]
+        works = [
+            Work(line, distinct(outputs), may_give_up=may_give_up)
+            for line, outputs in zip(lines, found)
+        ]
         drafts = [[(next(work.other_drafts, Output("")), work.line.source)] for work in works]
         for work, candidates in zip(works, self._judged(works, drafts)):
             work.best = candidates
@@ -76,7 +80,8 @@ class Drafter:
             jobs = []
             for work, repair in zip(works, self._plan(works)):
                 # A search would put a lost number in somewhere, but not the clause that it is in.
-                work.is_given_up = repair.lacks_a_clause and self._can_be_halved(work.line)
+                wants_halves = work.may_give_up and repair.lacks_a_clause
+                work.is_given_up = wants_halves and self._can_be_halved(work.line)
                 if not work.is_given_up:
                     jobs.append((work, repair, work.best[0]))
             proposed = self._proposer.near_draft([repair for _, repair, _ in jobs])
@@ -84,8 +89,6 @@ class Drafter:
             works = [work for work, _, old in jobs if work.needs_repair and work.best[0] is not old]
 
     def _can_be_halved(self, line: Line) -> bool:
-        if self._settings.splitting is not Splitting.ALL:
-            return False
         terms = [term.src_span for term in line.sentence.terms if term.src_span]
         return bool(halves_of(Segment(line.source.text), self._languages[0], terms))
 

@@ -1,5 +1,7 @@
 """One sentence as the engine sees it, with what its translation must hold."""
 
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from ..engines.engine import Source
@@ -32,6 +34,14 @@ class Line:
         """The source for an engine that reads terms."""
         shown = tuple(Term(term.src, term.tgt) for term in self.sentence.terms)
         return replace(self.source, terms=shown) if self.source.text else self.source
+
+
+def changed_outside(text: str, kept: Iterable[str], change: Callable[[str], str]) -> str:
+    """The text with a change made everywhere but in the `kept` strings."""
+    pattern = "|".join(map(re.escape, sorted(set(filter(None, kept)), key=len, reverse=True)))
+    pieces = re.split(f"({pattern})", text) if pattern else [text]
+    pieces[::2] = map(change, pieces[::2])
+    return "".join(pieces)
 
 
 def replaced(text: str, changes: dict[Span, str]) -> str:

@@ -8,8 +8,9 @@ category of the target language. What those have in common goes outside the sele
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -18,6 +19,7 @@ from ..languages.locales import OTHER, example_of, plural_categories
 from ..markup.recognising import Kind, Protected
 from ..markup.segments import Segment
 from ..markup.selectors import CHOICE, ORDINAL, SELECT, Selector, selectors_in
+from .line import changed_outside
 from .requests import Request
 
 MOST_VARIANTS = 256  # of one message
@@ -25,8 +27,7 @@ _NUMBER_SIGN = re.compile(r"""(?<![&'"=/A-Za-z])#""")
 _ARGUMENT = re.compile(r"\{\s*[\w.-]{1,60}\s*[,}]")
 _LONE_APOSTROPHE = re.compile(r"(?<!')'(?!')")
 _QUOTED_SYNTAX = re.compile(r"(?<!')'[{}#]")
-_RISKY_APOSTROPHE = re.compile(r"(?<=[^\W\d_])'(?=[\w<{#])|'(?=[{#])|(?<=[}#])'")
-_TAG = re.compile(r"(<[^<>]*>)")
+_RISKY_APOSTROPHE = re.compile(r"(?<=[^\W\d_])'(?=[\w<{#%*])|'(?=[{#])|(?<=[}#])'")
 
 
 class _Branch(NamedTuple):
@@ -70,20 +71,14 @@ class Message:
         text = self._assemble(self._root, translations)
         if self._doubles:
             return text.replace("'", "''")
-        source = self._request.segment.text
-        is_in_term = any("'" in (term.tgt or "") for term in self._request.terms)
-        if fixes_apostrophes and self._has_arguments and not _QUOTED_SYNTAX.search(source):
-            # In `l'erreur {0}`, Java would take all after the apostrophe for a quotation.
-            pieces = [] if is_in_term else _TAG.split(text)
-            pieces[::2] = [self._with_safe_apostrophes(piece) for piece in pieces[::2]]
-            return "".join(pieces) or text
-        return text
-
-    def _with_safe_apostrophes(self, text: str) -> str:
-        kept = [self._request.segment.text_of(part) for part in self._request.segment.protected]
-        if any("'" in part and part in text for part in kept):
+        segment = self._request.segment
+        if not (fixes_apostrophes and self._has_arguments) or _QUOTED_SYNTAX.search(segment.text):
             return text
-        return re.sub(r"(?<=[^\W\d_])'$", "’", _RISKY_APOSTROPHE.sub("’", text))
+        # In `l'erreur {0}`, Java would take all after the apostrophe for a quotation.
+        kept = [term.tgt or "" for term in self._request.terms if not term.dictionary_form]
+        kept += map(segment.text_of, segment.protected)
+        with_apostrophes = (each for each in kept if "'" in each)
+        return changed_outside(text, with_apostrophes, partial(_RISKY_APOSTROPHE.sub, "’"))
 
     def _expand(self, text: str, examples: tuple[tuple[str, int], ...]) -> "_Choice | int":
         selector = next(selectors_in(text), None)
@@ -195,7 +190,7 @@ def _marker(selector: Selector) -> str:
 
 def _in_own_scope(text: str, pattern: re.Pattern[str], new: str) -> str:
     """The text with a pattern replaced, but not inside a plural, which has its own `#`."""
-    change: Callable[[str], str] = lambda piece: pattern.sub(lambda _: new, piece)  # noqa: E731
+    change = partial(pattern.sub, lambda _: new)
     pieces, position = [], 0
     for selector in selectors_in(text):
         inner = text[selector.span[0] : selector.span[1]]

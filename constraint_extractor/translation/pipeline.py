@@ -12,6 +12,7 @@ from ..corpus.analysed import Analysed
 from ..engines.engine import Engine
 from ..errors import InputError
 from ..languages.language import Language
+from ..markup.recognising import Kind
 from ..markup.segments import Segment
 from ..matching.constraining import Constrainer
 from ..records import Glossary, Span, Term
@@ -166,8 +167,9 @@ class Pipeline:
         requests = list(dict.fromkeys(requests))
         if not requests:
             return {}
-        found = dict(zip(requests, self.sentences.translate(requests)))
-        if self.settings.splitting is not Splitting.ALL:
+        may_halve = self.settings.splitting is Splitting.ALL
+        found = dict(zip(requests, self.sentences.translate(requests, may_give_up=may_halve)))
+        if not may_halve:
             return found
         halved = ((request, self._halves(request, found[request])) for request in requests)
         jobs = [(request, halves) for request, halves in halved if halves]
@@ -179,6 +181,11 @@ class Pipeline:
                 is_as_good and gain > _LEAST_GAIN
             ):
                 found[request] = in_halves
+        failed = [r for r, _ in jobs if found[r].outcome is Outcome.FAILED and self.settings.check]
+        for request, forced in zip(failed, self.sentences.translate(failed, may_give_up=False)):
+            if forced.outcome.badness <= Outcome.DOUBTFUL.badness:
+                cause = "the model left out a part, whose numbers had to be forced in"
+                found[request] = Translation(forced.outputs, Outcome.DOUBTFUL, cause)
         return found
 
     def _halves(self, request: Request, whole: Translation) -> list[Span]:
@@ -199,13 +206,24 @@ class Pipeline:
             for k, each in enumerate(found)
             if each.outcome.badness < Outcome.FELL_BACK.badness and not each.outputs[0].tokens
         ]
-        sentences = [requests[k].sentence for k in changed if self.settings.enforce]
-        uses = term_uses(sentences, [found[k].texts[0] for k in changed], self.languages[1])
         results = list(found)
-        for k, use in zip(changed, uses):
-            if requests[k].segment.text and not use.is_right:
+        asked = [(k, text) for k in changed for text in _readings(requests[k], found[k].texts[0])]
+        sentences = [requests[k].sentence for k, _ in asked]
+        uses = term_uses(sentences, [text for _, text in asked], self.languages[1])
+        right = {k for (k, _), use in zip(asked, uses) if use.is_right}
+        for k in changed:
+            if self.settings.enforce and requests[k].segment.text and k not in right:
                 results[k] = Translation.failed("its terms and bans are not met in the whole line")
         return list(map(_with_markup_and_length_checked, requests, results))
+
+
+def _readings(request: Request, text: str) -> set[str]:
+    """The translation, and the same without marks such as `**`, which may stand inside a term."""
+    segment, unmarked = request.segment, text
+    for part in segment.protected if request.terms else ():
+        if part.kind in (Kind.TAG, Kind.SIGN):
+            unmarked = unmarked.replace(segment.text_of(part), "", 1)
+    return {text, unmarked}
 
 
 def _with_markup_and_length_checked(request: Request, found: Translation) -> Translation:

@@ -55,9 +55,11 @@ class Progress:
         """Since it began."""
         return time.monotonic() - self._started
 
-    def begin(self, count: int, recalled: int) -> None:
+    def begin(self, count: int, recalled: int, is_last: bool) -> None:
         """So many more are to be translated, of which an earlier run has finished some."""
         self._begun += count
+        if is_last:
+            self._total = self._begun
         if recalled and self._is_shown and not self._recalled:
             self.say("going on from where an earlier run was stopped")
         self._recalled += recalled
@@ -67,12 +69,14 @@ class Progress:
         """So many more are finished."""
         self._done += count
         if self._bar is not None:
-            self._bar.total = self._total or self._begun
+            self._bar.total = self._total
             self._bar.update(count)
         elif self._is_shown and count and time.monotonic() > self._next_line:
             self._next_line = time.monotonic() + _LOG_SECONDS
-            if self._done < (total := self._total or self._begun):
-                self.say(f"translating: {self._done:,} of {counted(total, self._unit)}")
+            if self._total is None:
+                self.say(f"translating: {counted(self._done, self._unit)} so far")
+            elif self._done < self._total:
+                self.say(f"translating: {self._done:,} of {counted(self._total, self._unit)}")
 
     def say(self, message: str) -> None:
         """Print a line, without breaking the bar."""

@@ -29,13 +29,17 @@ def constraints_for(
     sentence = repair.line.sentence
     terms, chains = sentence.terms, repair.line.chains
     chained = {index for chain in chains for index in chain}
-    free = [term for k, term in enumerate(terms) if k not in chained] + repair.quantities
+    free = [term for k, term in enumerate(terms) if k not in chained]
     times = Counter(map(wording, free))
     required = [
         replace(_requirement(repair, term, language, strict), times=times[wording(term)])
         for term in {wording(term): term for term in free}.values()
     ]
     required = [_with_shared_words(each, required, language) for each in required]
+    for names, count in Counter(map(spellings, repair.quantities)).items():
+        # The draft may rightly have the same number in another place.
+        written = sum(_count(repair.draft.text, name, language) for name in names)
+        required.append(Requirement(names, count + written, open_end=language.has_particles))
     for chain in chains:
         linked = (_requirement(repair, terms[index], language, strict) for index in chain)
         required += [replace(each, ordered=k > 0) for k, each in enumerate(linked)]

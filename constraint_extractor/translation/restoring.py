@@ -1,6 +1,5 @@
 """Giving a line's chosen candidates back what was kept from the engine."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +10,7 @@ from ..markup.placing import Target
 from ..markup.restoring import restore
 from ..records import Span
 from .draft import Draft, occlude
-from .line import Line
+from .line import Line, changed_outside
 from .ranking import Candidate
 
 
@@ -58,7 +57,4 @@ def _in_capitals(text: str, line: Line) -> str:
     """All but the markup, and the terms that must stand letter for letter."""
     kept = [term.tgt for term in line.sentence.terms if term.tgt and not term.dictionary_form]
     kept += line.hidden.originals if line.hidden else []
-    pattern = "|".join(map(re.escape, sorted(filter(None, kept), key=len, reverse=True)))
-    pieces = re.split(f"({pattern})", text) if pattern else [text]
-    pieces[::2] = [piece.upper() for piece in pieces[::2]]
-    return "".join(pieces)
+    return changed_outside(text, kept, str.upper)

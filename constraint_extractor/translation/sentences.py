@@ -30,8 +30,8 @@ class SentenceTranslator:
         self.protector = Protector(engine, settings, languages)
         self.drafter = Drafter(engine, settings, languages)
 
-    def translate(self, requests: Sequence[Request]) -> list[Translation]:
-        """A Translation for each."""
+    def translate(self, requests: Sequence[Request], may_give_up: bool) -> list[Translation]:
+        """A Translation for each. If it `may_give_up`, one that has lost a clause fails at once."""
         found: dict[int, Translation] = {}
         lines: dict[int, Line] = {}
         for k, request in enumerate(requests):
@@ -40,7 +40,7 @@ class SentenceTranslator:
             except InputError as error:
                 found[k] = Translation.failed(error)
         worded = {k: line for k, line in lines.items() if line.source.text or line.source.tokens}
-        works = dict(zip(worded, self.drafter.translate(list(worded.values()))))
+        works = dict(zip(worded, self.drafter.translate(list(worded.values()), may_give_up)))
         chosen: dict[int, list[Candidate]] = {}
         for k, line in lines.items():
             try:

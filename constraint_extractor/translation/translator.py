@@ -80,15 +80,17 @@ class Translator:
         journal, progress = Journal(self._name), progress or Progress(is_shown=False)
         while buffer := list(islice(requests, size)):
             found = journal.recall(buffer)
-            progress.begin(len(buffer), recalled=len(found))
-            waiting = [k for k in range(len(buffer)) if k not in found]
+            is_last = size is None or len(buffer) < size
+            progress.begin(len(buffer), len(found), is_last)
             # Lines of like length go together, so that few batches are half empty.
-            waiting.sort(key=lambda k: len(buffer[k].segment.text))
-            for step in in_steps(waiting, lambda k, lines=buffer: len(lines[k].segment.text)):  # type: ignore[misc]
+            lengths = [len(request.segment.text) for request in buffer]
+            waiting = sorted(set(range(len(buffer))) - found.keys(), key=lengths.__getitem__)
+            for step in in_steps(waiting, lengths.__getitem__):
                 asked = [buffer[k] for k in step]
                 translations = self.pipeline.translate(asked)
-                journal.record(asked, translations)
                 found.update(zip(step, translations))
+                if not is_last or len(found) < len(buffer):
+                    journal.record(asked, translations)
                 progress.advance(len(step))
             yield [found[k] for k in range(len(buffer))]
         journal.finish()

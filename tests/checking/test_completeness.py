@@ -28,6 +28,7 @@ LONG = "Close the valve before you open the cover, and wait until the pump has c
             "much longer",
         ),
         (LONG, "Schließen Sie " + "das Ventil vor " * 5 + "dem Öffnen.", "repeats"),
+        ("Note: close it.", "Here is the translation:", "introduces"),
         ("Close it.", "...", "no words"),
         ("Close the valve.", "Ventil schließen", ""),
         ("Name:", "Name:", ""),

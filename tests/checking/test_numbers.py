@@ -34,6 +34,7 @@ def faults(pair, src, tgt):
         ("ja-en", "昭和25年3月、三条で", "in March 1950, at Sanjo"),
         ("ja-en", "950年（天暦4）2月1日", "on February 1, 950"),
         ("ja-en", "嘉永3年8月7日（1850年9月12日）", "September 12, 1850"),
+        ("ja-en", "役職の1つ、1人の僧", "one of the posts, and a monk"),
         ("ja-en", "100円で3割", "30% for 100 yen"),
         ("xx-yy", "1,250 and 2.5", "1.250 und 2,5"),
     ],
@@ -63,6 +64,8 @@ def test_another_form_is_no_fault(pair, src, tgt):
         ("ja-en", "3万人", "3,000 people", "3万", "3,000", "30,000"),
         ("ja-en", "三万人", "3,000 people", "三万", "3,000", "30,000"),
         ("ja-en", "昭和25年", "in 1925", "25年", "1925", "1950"),
+        ("en-fr", "A bank in subsection (1)", "Une banque au paragraphe", "1", "", "1"),
+        ("ja-en", "3か月後", "after March", "3か月", "", "3 months"),
         ("ja-en", "1月に", "in March", "1月", "March", "January"),
     ],
 )

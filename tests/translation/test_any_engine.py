@@ -179,6 +179,13 @@ def test_a_term_goes_in_by_a_hint():
     assert translate(line, engine, ("en", "de")).texts == ["Der Mandant zahlt."]
 
 
+def test_a_mark_may_stand_inside_a_term():
+    line = Sentence(
+        "The safety **valve** leaks.", None, (Term(None, "safety valve", dictionary_form=True),)
+    )
+    assert translate(line, Copying()).texts == [line.src]
+
+
 def test_a_limit_on_length():
     engine = Scripted({"Privacy settings": ["Datenschutzeinstellungen", "Privatsphäre"]})
     fitting, long = (
