@@ -15,8 +15,8 @@ from constraint_extractor.matching.forms import accepted_forms
         ),
         (
             "fr",
-            "le capitaux propres|les titre|une parts sociales",
-            "les capitaux propres|un avis|le prix|des titres|de parts",
+            "le capitaux propres|les titre|une parts sociales|l dirigeant|de action",
+            "les capitaux propres|un avis|le prix|des titres|de parts|l action|le héros|l SMS",
         ),
     ],
 )
@@ -31,3 +31,13 @@ def test_a_noun_and_its_adjective_have_one_number():
         forms
     )
     assert "titres de créance" in accepted_forms("titre de créance", Language.of("fr"))
+
+
+@pytest.mark.parametrize(
+    ("code", "verb", "participle"),
+    [("fr", "envoyer", "envoyées"), ("fr", "émettre", "émise"), ("pt", "enviar", "enviadas")],
+)
+def test_a_participle_that_agrees_is_a_form_of_its_verb(code, verb, participle):
+    language = Language.of(code)
+    assert participle in language.forms(verb)
+    assert verb in language.morphology.bases(participle, "", participle)

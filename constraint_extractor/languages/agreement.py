@@ -19,6 +19,10 @@ _PLURAL_ARTICLES = {
     "es": "los las unos unas",
     "pt": "os as dos das",
 }
+# French drops the vowel of these before another vowel. Before `h` and `y` it depends on the word.
+_ELIDED = {"le": "l", "la": "l", "de": "d", "que": "qu"}
+_VOWEL = re.compile("(?!onz|oui|oua)[aàâeéèêiîoôuœ]")
+_CONSONANT = re.compile("[bcçdfgjklmnpqrstvwxz]")
 _FEMININE_ENDING = re.compile(r"(?:e|ung|heit|keit|schaft|ion|tät|ik|ur|enz|anz)$")
 _NOT_FEMININE = frozenset(
     "den dem das des einen einem eines diesen diesem dieses jeden jedem jedes ihren ihrem ihres "
@@ -37,6 +41,8 @@ def agrees_within(phrase: str, term: str, language: Language) -> bool:
 def clashes(article: str, phrase: str, language: Language) -> bool:
     """Whether a word cannot be the article of a noun, or of a phrase that begins with its noun."""
     article = article.lower()
+    if language.code == "fr" and _is_wrongly_elided(article, phrase):
+        return True
     if language.code in _PLURAL_IN_S:
         noun = phrase.partition(" ")[0].lower()
         if not noun.endswith(("s", "x")):
@@ -51,6 +57,12 @@ def clashes(article: str, phrase: str, language: Language) -> bool:
             return bool(forms) and not has_genitive and article in _NOT_FEMININE
         return has_genitive and not phrase.endswith(tuple("aiouy")) and article in _FEMININE
     return False
+
+
+def _is_wrongly_elided(article: str, phrase: str) -> bool:
+    if article in _ELIDED:
+        return bool(_VOWEL.match(phrase))
+    return article in _ELIDED.values() and bool(_CONSONANT.match(phrase))
 
 
 def _numbers(phrase: str, language: Language) -> set[bool]:

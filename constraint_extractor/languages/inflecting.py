@@ -52,6 +52,8 @@ _INFINITIVE_ENDINGS = {
     "it": "re|rsi",
     "ru": "(?:ть|ти|чь)(?:ся|сь)?",
 }
+# The tables give `envoyée` the lemma `envoyé`, and only that the lemma `envoyer`.
+_PARTICIPLES = {"fr": "(?:é|i|u|is|it|int|ert)$", "pt": "[aií]do$"}
 # The nouns whose plural is their singular.
 _UNCHANGED_IN_PLURAL = {"de": "(?:er|el|en|lein|s|x|^Ge.*e)$", "fr": "[sxz]$", "es": "[sx]$"}
 _LATIN_ENDINGS = ("a", "um")  # in German their plural ends in `en`: `Faktura`, `Fakturen`
@@ -130,7 +132,12 @@ class InflectingMorphology(Morphology):
             lemmas = self._lemmas_of_compound(word)
         if self._code == "de" and word.endswith("en") and not self._listed_lemmas(word):
             lemmas += [word[:-2] + ending for ending in _LATIN_ENDINGS]
-        return [lemma, *lemmas, *self._stems(word)]
+        verbs = [self.table[each] for each in lemmas if self._is_participle(each)]
+        return [lemma, *lemmas, *verbs, *self._stems(word)]
+
+    def _is_participle(self, word: str) -> bool:
+        endings, lemma = _PARTICIPLES.get(self._code), self.table.get(word, word)
+        return bool(endings and re.search(endings, word) and lemma != word)
 
     def _lemmas_of_compound(self, word: str) -> list[str]:
         """By the longest last part that the table has."""
@@ -158,6 +165,9 @@ class InflectingMorphology(Morphology):
         """Those in the table. A compound takes the forms of its last part."""
         lemmas = dict.fromkeys([word, *self.variants(word)])
         found = [form for lemma in lemmas for form in self._listed_forms(lemma)]
+        found += [
+            form for each in found if self._is_participle(each) for form in self._listed_forms(each)
+        ]
         if not found and self.has_compounds:
             found = self._forms_of_compound(word)
         if not found and word not in self.table:

@@ -5,18 +5,19 @@ import numpy as np
 from ..corpus.analysed import Analysed
 from ..languages.language import Language
 from ..languages.tokens import UNIVERSAL, universal_class
-from .matches import Matches, bounds_of
+from .matches import INFLECTED, Matches, bounds_of
 
 _VERB = UNIVERSAL.index("VERB")
 _BEFORE_A_VERB = [UNIVERSAL.index(name) for name in ("AUX", "PART", "PRON")]
 _OPENS_AN_OBJECT = [UNIVERSAL.index(name) for name in ("DET", "PRON")]
+_ENDINGS_OF_NO_NOUN = ("ed", "ing")
 
 
 def are_verbs(text: Analysed, matches: Matches, language: Language) -> np.ndarray:
     """(matches) whether each is one word that is used as a verb.
 
     Taggers often take a noun for a verb, so a neighbour must show it too: an auxiliary, `to` or a
-    pronoun before it, or an object after it.
+    pronoun before it, or an object after it. An ending that no noun takes shows it alone.
     """
     if not language.morphology.has_bare_imperatives or not len(matches.line):
         return np.zeros(len(matches.line), bool)
@@ -30,4 +31,8 @@ def are_verbs(text: Analysed, matches: Matches, language: Language) -> np.ndarra
     has_object = np.isin(classes[(tokens + 1) % len(classes)], _OPENS_AN_OBJECT) & ~is_last
     is_tagged = (classes[tokens] == _VERB) & (follows_auxiliary | has_object)
     is_imperative = is_first & has_object  # the tagger does not know these
-    return (text.ends[tokens] == matches.end) & (is_tagged | is_imperative)
+    is_participle = matches.distance == INFLECTED
+    for row in np.flatnonzero(is_participle):
+        line = text.lines[matches.line[row]]
+        is_participle[row] = line.endswith(_ENDINGS_OF_NO_NOUN, 0, matches.end[row])
+    return (text.ends[tokens] == matches.end) & (is_tagged | is_imperative | is_participle)

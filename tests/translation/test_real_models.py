@@ -128,6 +128,7 @@ def test_each_occurrence_has_its_own_words(t5, language, source, terms, wanted):
         ("The public accountant may call a meeting.", Entry("call", "option d'achat"), False),
         ("Call the broker.", Entry("call", "option d'achat"), False),
         ("The bank must file a return.", Entry("file", "fichier"), False),
+        ("It applies to a meeting called by them.", Entry("call", "option d'achat"), False),
         ("The broker sold a call.", Entry("call", "option d'achat"), True),
         ("The accountant may call a meeting.", Entry("call", "convoquer"), True),
         ("You can connect a device.", Entry("connect", "se connecter"), True),
