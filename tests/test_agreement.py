@@ -1,7 +1,7 @@
 import pytest
 
 from constraint_extractor import Language
-from constraint_extractor.languages.agreement import clashes
+from constraint_extractor.languages.agreement import clashes, with_elision
 from constraint_extractor.matching.forms import accepted_forms
 
 
@@ -41,3 +41,16 @@ def test_a_participle_that_agrees_is_a_form_of_its_verb(code, verb, participle):
     language = Language.of(code)
     assert participle in language.forms(verb)
     assert verb in language.morphology.bases(participle, "", participle)
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "mended"),
+    [
+        ("le suivi de l'grippe", "grippe", ["le suivi de le grippe", "le suivi de la grippe"]),
+        ("La action d’une banque", "action", ["L’action d’une banque"]),
+        ("un lot d'parts", "parts", ["un lot de parts"]),
+        ("le héros", "héros", ["le héros"]),
+    ],
+)
+def test_elision_follows_the_term(text, term, mended):
+    assert with_elision(text, [term], Language.of("fr")) == mended

@@ -236,8 +236,27 @@ def _judge(
         banned = _longest(_outside(banned, _longest(of_terms), wholly=False))
         of_terms = _outside(of_terms, banned, wholly=True)
     given = _share_out(terms, _longest(of_terms))
+    if spare := _spare_around_missing(terms, given, of_terms):
+        given = _share_out(terms, _longest([each for each in of_terms if each.span not in spare]))
     unused = {term: (place.span for place in places) for term, places in given.items()}
     return TermUse([next(unused[term], None) for term in terms], given, banned)
+
+
+def _spare_around_missing(
+    terms: list[Wording], given: dict[Wording, list[Place]], places: list[Place]
+) -> set[Span]:
+    """The places that a term has to spare, and that hide a term that is missing.
+
+    One `lavage des mains` more than the source asks for may be the translation of its *hands*.
+    """
+    surplus = {term: len(given[term]) - count for term, count in Counter(terms).items()}
+    missing = {phrase for term in surplus if surplus[term] < 0 for phrase in term}
+    starts = {place.span[0] for place in places if not missing.isdisjoint(place.distances)}
+    spare = set()
+    for term in (term for term in surplus if surplus[term] > 0):
+        hiding = [each.span for each in given[term] if not starts.isdisjoint(range(*each.span))]
+        spare.update(hiding[: surplus[term]])
+    return spare
 
 
 def _outside(places: list[Place], others: list[Place], wholly: bool) -> list[Place]:

@@ -4,6 +4,8 @@ A rule here speaks only where it is nearly sure, since it decides between transl
 """
 
 import re
+from collections.abc import Iterable
+from functools import partial
 from itertools import takewhile
 
 from .language import Language
@@ -57,6 +59,26 @@ def clashes(article: str, phrase: str, language: Language) -> bool:
             return bool(forms) and not has_genitive and article in _NOT_FEMININE
         return has_genitive and not phrase.endswith(tuple("aiouy")) and article in _FEMININE
     return False
+
+
+def with_elision(text: str, phrases: Iterable[str], language: Language) -> list[str]:
+    """The text with the word before each phrase elided or restored. An `l'` gives two texts."""
+    if language.code != "fr":
+        return [text]
+    starts = "|".join(map(re.escape, phrases))
+    word_before = re.compile(rf"\b(?i:(l[ea]|de|que) |(l|d|qu)['’])(?=({starts}))")
+    apostrophe = "’" if "’" in text else "'"
+
+    def mended(match: re.Match[str], vowel_of_article: str) -> str:
+        whole, elided, phrase = match.groups()
+        if not _is_wrongly_elided((whole or elided).lower(), phrase):
+            return match[0]
+        if whole:
+            return whole[:-1] + apostrophe
+        return elided + (vowel_of_article if elided.lower() == "l" else "e") + " "
+
+    texts = (word_before.sub(partial(mended, vowel_of_article=vowel), text) for vowel in "ea")
+    return list(dict.fromkeys(texts))
 
 
 def _is_wrongly_elided(article: str, phrase: str) -> bool:

@@ -6,11 +6,12 @@ the terms put in; and a constrained search of the true source.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from ..checking.terms import spellings
 from ..engines.engine import Engine, Output, ScoringEngine, Source
 from ..engines.searching import Effort, SearchingEngine, SearchJob
+from ..languages.agreement import with_elision
 from ..languages.language import Language
 from ..matching.forms import accepted_forms
 from ..search.weights import MOST_EDITS, RESULTS_OF_A_SEARCH
@@ -118,7 +119,8 @@ class Proposer:
         for k, name in enumerate(repair.names):
             others = (text for text in self._in_place(repair, k) if text != name)
             choices += [[*repair.names[:k], text, *repair.names[k + 1 :]] for text in others]
-        for text in map(repair.edited, choices[:MOST_EDITS]):
+        texts = (with_elision(repair.edited(names), names, self._language) for names in choices)
+        for text in islice(chain.from_iterable(texts), MOST_EDITS):
             output = engine.output_of(text) if isinstance(engine, ScoringEngine) else Output(text)
             if not isinstance(engine, SearchingEngine) or engine.could_write(
                 proposals.source, output
