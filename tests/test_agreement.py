@@ -2,7 +2,7 @@ import pytest
 
 from constraint_extractor import Language
 from constraint_extractor.languages.agreement import clashes, with_elision
-from constraint_extractor.matching.forms import accepted_forms
+from constraint_extractor.matching.forms import accepted_forms, plural_forms
 
 
 @pytest.mark.parametrize(
@@ -54,3 +54,8 @@ def test_a_participle_that_agrees_is_a_form_of_its_verb(code, verb, participle):
 )
 def test_elision_follows_the_term(text, term, mended):
     assert with_elision(text, [term], Language.of("fr")) == mended
+
+
+def test_a_french_phrase_takes_its_plural_on_its_first_word():
+    forms = plural_forms("titre de créance", Language.of("fr"))
+    assert forms[0] == "titres de créance" and "titre de créances" not in forms

@@ -10,6 +10,7 @@ from ..languages.language import Language
 MOST_FORMS = 24  # of one term
 _MOST_INFLECTED_WORDS = 4  # a longer term is a fixed phrase, but for its first and last words
 _MOST_FORMS_OF_A_WORD = 12  # in a phrase
+_NOUN_COMES_FIRST = ("fr", "es")
 
 
 @lru_cache(1 << 14)
@@ -35,6 +36,17 @@ def accepted_forms(term: str, language: Language) -> tuple[str, ...]:
         " ".join(forms[rank] for forms, rank in zip(choices, ranks)) for ranks in combinations
     )
     return tuple(islice((each for each in phrases if agrees_within(each, term, language)), most))
+
+
+def plural_forms(noun: str, language: Language) -> list[str]:
+    """The forms that may be a term's plural, the commonest first; none if they are not known."""
+    head, _, rest = noun.partition(" ")
+    plurals = language.morphology.plurals(head)
+    if not rest:
+        return sorted(plurals, key=language.frequency, reverse=True)
+    if language.code not in _NOUN_COMES_FIRST:
+        return []
+    return [form for form in accepted_forms(noun, language) if form.partition(" ")[0] in plurals]
 
 
 def _commonest(forms: list[str], language: Language, most: int) -> list[str]:

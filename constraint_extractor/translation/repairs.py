@@ -11,6 +11,7 @@ from ..checking.terms import Wording, spellings, wording
 from ..engines.engine import Engine
 from ..languages.language import Language
 from ..languages.numerals import number_words
+from ..matching.forms import plural_forms
 from ..matching.letters import capitalised
 from ..records import Span, Term
 from .draft import Draft, occlude
@@ -213,9 +214,9 @@ class _Planner:
             return []
         source, target = self._languages
         head = self.line.source.text[term.src_span[0] : term.src_span[1]].rpartition(" ")[2]
-        if not source.is_plural(head) or " " in term.tgt or target.morphology.may_be_verb(term.tgt):
+        if not source.is_plural(head) or target.morphology.may_be_verb(term.tgt):
             return []
-        return sorted(target.morphology.plurals(term.tgt), key=target.frequency, reverse=True)
+        return plural_forms(term.tgt, target)
 
 
 def _overlap(first: Span, second: Span) -> bool:

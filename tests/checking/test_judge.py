@@ -38,3 +38,16 @@ def test_each_occurrence_needs_words_of_its_own(src, tgt, messages, accuracy):
         {"": [tgt]}, [], "de", glossary=GLOSSARY, sources=[src], metrics=["term_accuracy"]
     )
     assert scores[""]["term_accuracy"].score == accuracy
+
+
+@pytest.mark.parametrize(
+    ("tgt", "is_right"),
+    [
+        ("Le lavage des mains compte : le lavage des mains au savon.", True),
+        ("Le lavage des mains compte : utilisez du savon.", False),
+    ],
+)
+def test_a_phrase_that_is_not_needed_does_not_hide_a_term(tgt, is_right):
+    entries = [Entry("hand washing", "lavage des mains"), Entry("hand", "main")]
+    pair = ("Hand washing matters: clean your hands with soap.", tgt)
+    assert (check(Glossary("en", "fr", entries), [pair]) == []) == is_right
