@@ -11,6 +11,7 @@ _LEAST_RATIO, _MOST_RATIO = 0.5, 2.5  # of a translation's length to the usual o
 _SMOOTHING = 12  # letters that are added to both lengths, since short texts vary more
 _ENDS_A_SENTENCE = re.compile(r"[.!?。！？．]\W{0,3}$")
 _ENDS_A_CLAUSE = re.compile(r"[.!?,;:。！？．、，]\W{0,3}$")
+_BETWEEN_SENTENCES = regex.compile(r"\p{Ll}{3}[.!?] \p{Lu}|[。！？]\w")
 _UNFINISHED = re.compile(r"[\w'’(-]$")
 # A model may drop the last stop of a short sentence, and nothing else.
 _LEAST_RATIO_IF_UNFINISHED, _LONG_SENTENCE = 0.8, 200
@@ -50,6 +51,12 @@ def doubt_about(src: str, tgt: str, languages: tuple[Language, Language]) -> str
     if _is_partly_copied(src_words, tgt_words, languages):
         return "some of it is not translated"
     return ""
+
+
+def doubt_about_repair(draft: str, repaired: str) -> str:
+    """A search that finds no place for a term may make up a sentence to hold it."""
+    before, after = (len(_BETWEEN_SENTENCES.findall(text)) for text in (draft, repaired))
+    return "a sentence may have been made up to hold a term" if after > before else ""
 
 
 def _phrases(words: list[str], size: int) -> list[tuple[str, ...]]:

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from ..checking.completeness import doubt_about_repair
 from ..engines.engine import Engine, Output, Source
 from ..engines.searching import Effort
 from ..languages.language import Language
@@ -117,6 +118,8 @@ class Drafter:
         judged = self._judged(works, [proposals.outputs for proposals in proposed])
         lists = []
         for work, proposals, candidates in zip(works, proposed, judged):
+            if self._settings.check and not proposals.repair.is_placed:
+                _doubt_added_sentences(candidates, work.best[0].output.text)
             standing = work.best[0].verdict.severity
             least = min([standing, *(each.verdict.severity for each in candidates)])
             is_wanted = least < standing or not work.needs_repair
@@ -152,6 +155,12 @@ class Drafter:
                 spans, text = each.verdict.use.forbidden, each.output.text
                 work.offending += [whole_words(text, span, self._languages[1]) for span in spans]
         return judged
+
+
+def _doubt_added_sentences(candidates: list[Candidate], draft: str) -> None:
+    for each in candidates:
+        doubt = each.verdict.doubt or doubt_about_repair(draft, each.output.text)
+        each.verdict = replace(each.verdict, doubt=doubt)
 
 
 def _filled(first: list[Candidate], more: list[Candidate]) -> list[Candidate]:

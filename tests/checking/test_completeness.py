@@ -1,7 +1,7 @@
 import pytest
 
 from constraint_extractor import Language
-from constraint_extractor.checking.completeness import doubt_about
+from constraint_extractor.checking.completeness import doubt_about, doubt_about_repair
 
 LONG = "Close the valve before you open the cover, and wait until the pump has come to a stop."
 
@@ -48,3 +48,9 @@ def test_lengths_are_compared_across_scripts():
     languages = Language.of("ja"), Language.of("en")
     source = "弁を閉じてから蓋を開け、ポンプが完全に停止するまで待ってください。"
     assert not doubt_about(source, LONG, languages) and doubt_about(source, "Close it.", languages)
+
+
+def test_a_repair_may_not_add_a_sentence():
+    draft = "Le syndic doit démissionner."
+    assert doubt_about_repair(draft, "Le syndic doit démissionner. Le fiduciaire est absent.")
+    assert not doubt_about_repair(draft, "Le fiduciaire, M. Roy, doit démissionner.")
