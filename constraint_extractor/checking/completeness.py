@@ -20,6 +20,7 @@ _INTRODUCES = re.compile(r"[:：]\W{0,3}$")
 _MAY_INTRODUCE = re.compile(r"[:：,;、，](?:\W{0,3}|\s*[A-Z0-9]{1,3})$")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+")
 _LOOP_WORDS, _LOOP_TIMES = 3, 4  # a model that writes so many words so often has lost its way
+_ENDING_WORDS = 3  # by so many the end of a draft is known in its repair
 # Of so many words in a row, all but one must be the source's for them to count as untranslated,
 _COPIED_WORDS = 7
 _IN_LOWER_CASE = 5  # and so many of them in lower case, with a function word among them.
@@ -54,9 +55,13 @@ def doubt_about(src: str, tgt: str, languages: tuple[Language, Language]) -> str
 
 
 def doubt_about_repair(draft: str, repaired: str) -> str:
-    """A search that finds no place for a term may make up a sentence to hold it."""
+    """A search that finds no place for a term may make up a sentence or an ending to hold it."""
     before, after = (len(_BETWEEN_SENTENCES.findall(text)) for text in (draft, repaired))
-    return "a sentence may have been made up to hold a term" if after > before else ""
+    drafted, written = (_phrases(_WORD.findall(text), _ENDING_WORDS) for text in (draft, repaired))
+    ending = drafted[-1] if drafted else None
+    has_ending = ending is not None and written.count(ending) >= drafted.count(ending)
+    goes_on = has_ending and written[-1] != ending
+    return "words may have been made up to hold a term" if after > before or goes_on else ""
 
 
 def _phrases(words: list[str], size: int) -> list[tuple[str, ...]]:

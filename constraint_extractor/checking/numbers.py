@@ -227,6 +227,8 @@ def _may_be_same_year(wanted: Quantity, written: Quantity) -> bool:
 def _have_same_value(wanted: Quantity, written: Quantity) -> bool:
     if written.is_article and wanted.in_digits and not wanted.counts_a_noun:
         return False
+    if written.is_article and wanted.units and not _have_same_unit(wanted, written):
+        return False  # `a day` may be 1日, but `a member` is not
     if written.is_month and wanted.unit_text not in ("", "月"):
         return False  # 3か月 is three months, and not March
     is_copy = (

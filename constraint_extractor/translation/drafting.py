@@ -119,7 +119,7 @@ class Drafter:
         lists = []
         for work, proposals, candidates in zip(works, proposed, judged):
             if self._settings.check and not proposals.repair.is_placed:
-                _doubt_added_sentences(candidates, work.best[0].output.text)
+                _doubt_added_words(candidates, work.best[0].output.text)
             standing = work.best[0].verdict.severity
             least = min([standing, *(each.verdict.severity for each in candidates)])
             is_wanted = least < standing or not work.needs_repair
@@ -157,7 +157,7 @@ class Drafter:
         return judged
 
 
-def _doubt_added_sentences(candidates: list[Candidate], draft: str) -> None:
+def _doubt_added_words(candidates: list[Candidate], draft: str) -> None:
     for each in candidates:
         doubt = each.verdict.doubt or doubt_about_repair(draft, each.output.text)
         each.verdict = replace(each.verdict, doubt=doubt)

@@ -50,7 +50,8 @@ def test_lengths_are_compared_across_scripts():
     assert not doubt_about(source, LONG, languages) and doubt_about(source, "Close it.", languages)
 
 
-def test_a_repair_may_not_add_a_sentence():
+def test_a_repair_may_not_add_a_sentence_or_an_ending():
     draft = "Le syndic doit démissionner."
     assert doubt_about_repair(draft, "Le syndic doit démissionner. Le fiduciaire est absent.")
+    assert doubt_about_repair(draft, "Le syndic doit démissionner, sans le fiduciaire.")
     assert not doubt_about_repair(draft, "Le fiduciaire, M. Roy, doit démissionner.")

@@ -36,6 +36,8 @@ def faults(pair, src, tgt):
         ("ja-en", "嘉永3年8月7日（1850年9月12日）", "September 12, 1850"),
         ("ja-en", "役職の1つ、1人の僧", "one of the posts, and a monk"),
         ("ja-en", "100円で3割", "30% for 100 yen"),
+        ("ja-en", "1日で、1か月後に", "in a day, after a month"),
+        ("en-fr", "for 1 week", "pendant une semaine"),
         ("xx-yy", "1,250 and 2.5", "1.250 und 2,5"),
     ],
 )
@@ -66,6 +68,7 @@ def test_another_form_is_no_fault(pair, src, tgt):
         ("ja-en", "昭和25年", "in 1925", "25年", "1925", "1950"),
         ("en-fr", "A bank in subsection (1)", "Une banque au paragraphe", "1", "", "1"),
         ("ja-en", "3か月後", "after March", "3か月", "", "3 months"),
+        ("ja-en", "1月に生まれた僧", "a monk was born", "1月", "", "January"),
         ("ja-en", "1月に", "in March", "1月", "March", "January"),
     ],
 )
