@@ -31,6 +31,7 @@ _KEPT_SIGN = regex.compile(rf"(?![#~`\ufffd]){SIGN}")
 _ANY_NUMERAL = re.compile(r"[\d〇一二三四五六七八九十百千]")
 _IN_A_NAME = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,30}")  # as the 19 of `COVID-19` is
 _SEPARATED = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![.,]?\d)")  # thousands, or a fraction
+_IN_DATES = ("月", "日")
 _GREGORIAN_YEARS = range(500, 2100)
 _LARGEST_IN_NAMES = 20  # a smaller word may be a month, or a part of a name, as in 十三仏
 _LEAST_CHECKED_WORD = 2  # `one` is also a pronoun, and `un` an article
@@ -227,7 +228,11 @@ def _may_be_same_year(wanted: Quantity, written: Quantity) -> bool:
 def _have_same_value(wanted: Quantity, written: Quantity) -> bool:
     if written.is_article and wanted.in_digits and not wanted.counts_a_noun:
         return False
-    if written.is_article and wanted.units and not _have_same_unit(wanted, written):
+    if (
+        written.is_article
+        and wanted.unit_text in _IN_DATES
+        and not _have_same_unit(wanted, written)
+    ):
         return False  # `a day` may be 1日, but `a member` is not
     if written.is_month and wanted.unit_text not in ("", "月"):
         return False  # 3か月 is three months, and not March

@@ -111,7 +111,9 @@ def number_words(text: str, language: Language) -> list[Quantity]:
             spelt.update(words[number.start : number.end])
     for word in words:
         if word not in spelt and (value := listed.get(word.text().lower())):
-            found.append(Quantity(word.span, word.text(), (Decimal(value),)))
+            quantity = Quantity(word.span, word.text(), (Decimal(value),))
+            is_one = _described(quantity, language).is_article
+            found.append(_with_unit(quantity, text, language) if is_one else quantity)
     return sorted((_described(each, language) for each in found), key=lambda each: each.span)
 
 
