@@ -61,7 +61,11 @@ def doubt_about_repair(draft: str, repaired: str) -> str:
     ending = drafted[-1] if drafted else None
     has_ending = ending is not None and written.count(ending) >= drafted.count(ending)
     goes_on = has_ending and written[-1] != ending
-    return "words may have been made up to hold a term" if after > before or goes_on else ""
+    return (
+        "words may have been made up to hold a term or a number"
+        if after > before or goes_on
+        else ""
+    )
 
 
 def _phrases(words: list[str], size: int) -> list[tuple[str, ...]]:

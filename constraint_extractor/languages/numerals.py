@@ -52,6 +52,7 @@ _SECOND_DATE = re.compile(
     rf"|({_ERA_YEARS})(?:{_MONTH})? ?[(、]\d{{3,4}}[年)]"
     rf"|\d{{3,4}}年(?:{_MONTH})? ?\(({_ERA_YEARS}(?:{_MONTH})?)"
 )
+_RATE = re.compile(r"1[一-鿿]{1,2}(?:あたり|当た?り|につき|の?平均)")  # 1日あたり is `per day`
 _ROMAN = re.compile(r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?:e|er|ème)?\b")
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 _WITH_NUMBER_WORDS = frozenset("de en es fr it nl pt".split())  # the languages of text2num
@@ -213,7 +214,8 @@ def _quantities(
         for run in runs:
             yield Quantity(run.span(), run[0], (Decimal(run[0]),), True, True)
         return
-    quantity = Quantity(match.span(), numeral, tuple(values), bool(runs), bool(runs))
+    is_required = bool(runs) and not _RATE.match(text, match.start())
+    quantity = Quantity(match.span(), numeral, tuple(values), bool(runs), is_required)
     is_decimal = len(runs) == 2 and len(runs[1][0]) != 2 and values[0] % 1
     if len(runs) > 1 and not is_decimal and not re.search(r"[.,]\d{3}", numeral):
         quantity = replace(quantity, parts=tuple(Decimal(run[0]) for run in runs))

@@ -37,6 +37,7 @@ def faults(pair, src, tgt):
         ("ja-en", "役職の1つ、1人の僧", "one of the posts, and a monk"),
         ("ja-en", "100円で3割", "30% for 100 yen"),
         ("ja-en", "1日で、1か月後に", "in a day, after a month"),
+        ("ja-en", "1日あたり123人", "123 people daily"),
         ("en-fr", "for 1 week", "pendant une semaine"),
         ("xx-yy", "1,250 and 2.5", "1.250 und 2,5"),
     ],
