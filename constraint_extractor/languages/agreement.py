@@ -11,6 +11,7 @@ from itertools import takewhile
 from .language import Language
 
 _PLURAL_IN_S = ("fr", "es", "pt")
+_NOUN_COMES_FIRST = ("fr", "es")
 _SINGULAR_ARTICLES = {
     "fr": "le la l un une du au ce cet cette son sa chaque",
     "es": "el la un una del al este esta cada",
@@ -31,6 +32,11 @@ _NOT_FEMININE = frozenset(
     "im am vom zum beim ins".split()
 )
 _FEMININE = frozenset("eine einer zur jede".split())
+
+
+def puts_noun_first(language: Language) -> bool:
+    """Whether a term of several words is known to begin with the noun that takes its plural."""
+    return language.code in _NOUN_COMES_FIRST
 
 
 def agrees_within(phrase: str, term: str, language: Language) -> bool:

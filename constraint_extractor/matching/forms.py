@@ -4,13 +4,12 @@ from functools import lru_cache
 from heapq import nlargest
 from itertools import islice, product
 
-from ..languages.agreement import agrees_within
+from ..languages.agreement import agrees_within, puts_noun_first
 from ..languages.language import Language
 
 MOST_FORMS = 24  # of one term
 _MOST_INFLECTED_WORDS = 4  # a longer term is a fixed phrase, but for its first and last words
 _MOST_FORMS_OF_A_WORD = 12  # in a phrase
-_NOUN_COMES_FIRST = ("fr", "es")
 
 
 @lru_cache(1 << 14)
@@ -44,7 +43,7 @@ def plural_forms(noun: str, language: Language) -> list[str]:
     plurals = language.morphology.plurals(head)
     if not rest:
         return sorted(plurals, key=language.frequency, reverse=True)
-    if language.code not in _NOUN_COMES_FIRST:
+    if not puts_noun_first(language):
         return []
     return [form for form in accepted_forms(noun, language) if form.partition(" ")[0] in plurals]
 
