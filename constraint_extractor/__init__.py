@@ -6,7 +6,11 @@ Names are imported on first use, so that importing the package costs nothing.
 from importlib import import_module
 from typing import Any
 
+from .cache_folders import keep_kernels_somewhere
+
 __version__ = "0.3.0"
+
+keep_kernels_somewhere()
 
 _HOMES = {
     "errors": "InputError",
@@ -17,11 +21,12 @@ _HOMES = {
     "markup.segments": "Segment",
     "matching.matcher": "Matcher Rule",
     "formats.languages": "Wanted",
-    "formats.parallel": "read_corpus read_two_files",
-    "formats.labelled": "read_labelled",
-    "formats.glossary": "read_glossary write_glossary",
-    "formats.alternatives": "split_alternatives",
-    "formats.exports": "export_glossary",
+    "formats.memories.parallel": "read_corpus read_two_files",
+    "formats.annotations.labelled": "read_labelled",
+    "formats.glossaries.reading": "read_glossary",
+    "formats.glossaries.writing": "write_glossary",
+    "formats.glossaries.alternatives": "split_alternatives",
+    "formats.glossaries.exports": "export_glossary",
     "terms.review": "with_review",
     "align.corpus": "SavedAligner align_corpus",
     "matching.constraining": "constrain",

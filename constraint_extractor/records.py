@@ -1,5 +1,7 @@
 """The records that cross folders."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -44,7 +46,7 @@ class Entry(NamedTuple):
     variants: tuple[str, ...] = ()  # other spellings of `tgt`
     example_src: str = ""
     example_tgt: str = ""
-    pos: str = ""  # the source term's Universal part of speech, such as NOUN, where it is known
+    pos: str = ""  # the source term's part of speech: a Universal tag such as NOUN, or as typed
     untranslated: bool = False  # the corpus leaves the source term as it is
     approved: bool = False  # enforced whatever its statistics say
     rejected: bool = False  # neither enforced nor banned, and remembered
@@ -70,12 +72,35 @@ class Glossary:
     src_lang: str
     tgt_lang: str
     entries: list[Entry]
-    annotations: dict[tuple[str, str], Annotation] = field(default_factory=dict, compare=False)
+    # For each pair of terms, an annotation for each of its rows.
+    annotations: dict[tuple[str, str], list[Annotation]] = field(
+        default_factory=dict, compare=False
+    )
     note_headings: tuple[str, ...] = field(default=(), compare=False)
 
-    def annotation(self, entry: Entry) -> Annotation:
-        """What its sheet held beside an entry."""
-        return self.annotations.get((entry.src, entry.tgt), _NO_ANNOTATION)
+    @classmethod
+    def of_rows(
+        cls,
+        src_lang: str,
+        tgt_lang: str,
+        rows: Iterable[tuple[Entry, Annotation]],
+        note_headings: tuple[str, ...] = (),
+    ) -> "Glossary":
+        """The inverse of `rows`."""
+        glossary = cls(src_lang, tgt_lang, [], {}, note_headings)
+        for entry, annotation in rows:
+            glossary.entries.append(entry)
+            glossary.annotations.setdefault((entry.src, entry.tgt), []).append(annotation)
+        return glossary
+
+    def rows(self) -> Iterator[tuple[Entry, Annotation]]:
+        """Each entry, with what its sheet held beside it."""
+        seen: Counter[tuple[str, str]] = Counter()
+        for entry in self.entries:
+            pair = entry.src, entry.tgt
+            own, repeat = self.annotations.get(pair, ()), seen[pair]
+            seen[pair] += 1
+            yield entry, own[repeat] if repeat < len(own) else _NO_ANNOTATION
 
 
 _NO_ANNOTATION = Annotation()

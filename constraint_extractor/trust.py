@@ -15,6 +15,13 @@ class Trust:
     frequency: int = 2
     alternative: float = 0.1  # the coverage that a second translation needs
 
+    @classmethod
+    def at_coverage(cls, coverage: float | None) -> "Trust":
+        """What `--min-coverage` asks for. At 0 every entry is enforced."""
+        if coverage == 0:
+            return cls(coverage=0, confidence=0, frequency=0)
+        return cls(coverage=coverage or cls.coverage)
+
     def enforced(self, entries: Sequence[Entry]) -> list[Entry]:
         """Of all of one source term's entries, the banned ones too, those to use, the best first.
 

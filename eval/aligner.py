@@ -17,8 +17,8 @@ import numpy as np
 from constraint_extractor import Cache, Workers, read_corpus, score_alignments
 from constraint_extractor.align.links import DEFAULT_METHOD, Links
 from constraint_extractor.corpus.shards import Shard, analyse_corpus
+from constraint_extractor.formats.annotations.pharaoh import Alignment, Link, read_alignments
 from constraint_extractor.formats.files import read_lines
-from constraint_extractor.formats.pharaoh import Alignment, Link, read_alignments
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.scratch import scratch_folder
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from constraint_extractor import align_corpus
 from constraint_extractor.corpus.analysed import Analysed
 from constraint_extractor.corpus.side import Side
-from constraint_extractor.formats.pharaoh import Link, read_alignments
+from constraint_extractor.formats.annotations.pharaoh import Link, read_alignments
 from constraint_extractor.languages.language import Language
 from constraint_extractor.languages.tokens import UNIVERSAL
 

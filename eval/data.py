@@ -9,8 +9,8 @@ from pathlib import Path
 from constraint_extractor.cli.tables import table
 from constraint_extractor.corpus.cache import Cache
 from constraint_extractor.corpus.shards import analyse_corpus
+from constraint_extractor.formats.annotations.labelled import read_labelled
 from constraint_extractor.formats.files import read_lines
-from constraint_extractor.formats.labelled import read_labelled
 from constraint_extractor.records import Sentence
 from constraint_extractor.terms.job import Job
 from constraint_extractor.terms.model import TermModel

@@ -14,7 +14,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from constraint_extractor.errors import STATUS_INCOMPLETE
-from constraint_extractor.formats.constraints import MAX_TERMS
+from constraint_extractor.formats.annotations.constraints import MAX_TERMS
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.scratch import scratch_folder
 

@@ -19,7 +19,7 @@ from constraint_extractor import (
     extract_from_source,
     score_translations,
 )
-from constraint_extractor.formats.jsonl import format_record
+from constraint_extractor.formats.annotations.jsonl import format_record
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.languages.english import tokenize
 from constraint_extractor.translation.translator import Translator

@@ -13,7 +13,7 @@ from constraint_extractor.engines.backend import TorchBackend, check_length
 from constraint_extractor.engines.options import Options
 from constraint_extractor.engines.scorer import SpecialTokens
 from constraint_extractor.errors import InputError
-from constraint_extractor.formats.augmented import append_terms
+from constraint_extractor.formats.annotations.augmented import append_terms
 from constraint_extractor.records import Sentence, Term
 from constraint_extractor.search.backend import Tokens
 

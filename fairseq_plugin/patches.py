@@ -27,6 +27,7 @@ from . import checkpoints
 
 _PROGRAMS = ("fairseq_cli.interactive", "fairseq_cli.generate")
 tally = Tally()  # of the program that is running
+last_words: list[Callable[[], None]] = []  # what it has to say when it ends
 
 
 def apply() -> None:
@@ -74,6 +75,8 @@ def _with_our_status(main: Callable[..., Any]) -> Callable[..., Any]:
         tally.clear()
         with reporting():
             result = main(*arguments, **settings)
+        while last_words:
+            last_words.pop()()
         if tally.incomplete:
             print(tally, file=sys.stderr)
             sys.exit(STATUS_INCOMPLETE)

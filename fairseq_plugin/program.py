@@ -13,7 +13,7 @@ from constraint_extractor.engines.network import padded
 from constraint_extractor.engines.options import Options
 from constraint_extractor.engines.searching import SearchingEngine
 from constraint_extractor.errors import InputError
-from constraint_extractor.formats.labelled import read_constraints
+from constraint_extractor.formats.annotations.labelled import read_constraints
 from constraint_extractor.records import Sentence
 from constraint_extractor.search.backend import Tokens
 from constraint_extractor.translation.requests import Request
@@ -35,6 +35,7 @@ class Program:
             src_lang=flags.source_lang,
             tgt_lang=flags.target_lang,
             glossary=[flags.glossary] if flags.glossary else [],
+            glossary_columns=flags.glossary_columns.split(",") if flags.glossary_columns else (),
             constraints="ordered" if generation.constraints == "ordered" else "unordered",
         )
         self._backend = FairseqBackend(task, models, cfg, options)
@@ -42,6 +43,7 @@ class Program:
         self._pipeline = make_pipeline(
             self._backend, options, glossary_of(options), takes_sentences=True
         )
+        patches.last_words[:] = [self._pipeline.log_usage]
         self._engine = cast(SearchingEngine, self._pipeline.engine)
         self._alignment_kind = generation.print_alignment
         self._joins = self._backend.source.cut and flags.post_process in (None, "none")

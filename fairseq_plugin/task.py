@@ -43,6 +43,7 @@ class PluginFlags(FairseqDataclass):
     target_bpe_codes: Optional[str] = _flag("the target's BPE codes, if it has its own")
     glossary: Optional[str] = _flag("enforce this glossary's terms wherever the source has them")
     glossary_encoding: str = _flag("the glossary's text encoding", "utf-8")
+    glossary_columns: Optional[str] = _flag("the glossary's two columns, as SOURCE,TARGET")
     source_analyser: Optional[str] = _flag("how the source is cut into words for the glossary")
     terms: Optional[str] = _flag("for fairseq-generate: a file with each sentence's terms")
     term_separator: Optional[str] = _flag("append the terms to the source after this, such as ‖")

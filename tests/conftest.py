@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from constraint_extractor import InputError, Translator, cli
-from constraint_extractor.formats.jsonl import format_record
+from constraint_extractor.formats.annotations.jsonl import format_record
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.sample import make_sample
 

@@ -26,10 +26,10 @@ from constraint_extractor.align.cooccurrence import Sets, cooccurring_pairs
 from constraint_extractor.align.links import Links
 from constraint_extractor.align.table import PairTable
 from constraint_extractor.corpus.side import analyse
-from constraint_extractor.formats.a3 import read_a3
+from constraint_extractor.formats.annotations.a3 import read_a3
+from constraint_extractor.formats.annotations.pharaoh import Alignment
 from constraint_extractor.formats.arrays import flatten
 from constraint_extractor.formats.files import read_lines
-from constraint_extractor.formats.pharaoh import Alignment
 from constraint_extractor.hashing import hash_strings
 from constraint_extractor.word_hashes import hash_words
 

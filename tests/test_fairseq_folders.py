@@ -23,7 +23,7 @@ from small_models import SENTENCES, SOURCE, fairseq_state, pieces_of, write_dict
 
 from constraint_extractor import InputError
 from constraint_extractor.engines.fairseq.launch import PLUGIN
-from constraint_extractor.formats.outputs import parse_fairseq
+from constraint_extractor.formats.annotations.outputs import parse_fairseq
 from fairseq_plugin import Translator
 
 SOURCES = [sentence.src for sentence in SENTENCES[:3]]

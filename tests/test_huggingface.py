@@ -295,3 +295,14 @@ def test_the_command_needs_no_fairseq(folder):
     assert (
         "valve" in first.lower() and rest == ["", ""] and (done.returncode, done.stderr) == (0, b"")
     )
+
+
+def test_a_downloaded_model_opens_with_no_network(t5_small, monkeypatch):
+    def refuse(*arguments):
+        pytest.fail("the network was used")
+
+    Translator(T5_SMALL, "-s", "en", "-t", "de")
+    monkeypatch.setattr("socket.socket.connect", refuse)
+    monkeypatch.setattr("socket.socket.send", refuse)
+    monkeypatch.setattr("ssl.SSLSocket.send", refuse)
+    assert Translator(T5_SMALL, "-s", "en", "-t", "de").backend.revision

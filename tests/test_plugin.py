@@ -19,7 +19,7 @@ from subword_nmt.learn_bpe import learn_bpe
 
 from constraint_extractor import InputError
 from constraint_extractor.engines.fairseq.launch import PLUGIN
-from constraint_extractor.formats.outputs import parse_fairseq
+from constraint_extractor.formats.annotations.outputs import parse_fairseq
 from constraint_extractor.languages.language import Language
 from constraint_extractor.matching import matcher
 from fairseq_plugin import Translator

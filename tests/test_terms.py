@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from constraint_extractor import read_glossary, read_labelled, score_terms
-from constraint_extractor.formats.jsonl import parse_records
+from constraint_extractor.formats.annotations.jsonl import parse_records
 
 
 def f1(run, sample, model, kind="pair"):

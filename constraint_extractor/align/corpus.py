@@ -10,7 +10,8 @@ import numpy as np
 from ..corpus.cache import Cache
 from ..corpus.shards import analyse_corpus
 from ..corpus.side import Side
-from ..formats.pharaoh import Link
+from ..formats.annotations.pharaoh import Link
+from ..languages.assuming import ASSUMED_ANALYSERS, NAME_ANALYSERS, assuming_japanese_english
 from ..simd import exact_kernel
 from ..workers import Workers
 from .aligner import Aligner, train_aligner
@@ -60,7 +61,7 @@ class Aligned:
 
 def align_corpus(
     pairs: Iterable[tuple[str, str]],
-    analysers: tuple[str, str] = ("sudachi", "english"),
+    analysers: tuple[str, str] | None = None,
     *,
     saved: SavedAligner | None = None,
     giza: bool = False,
@@ -72,7 +73,9 @@ def align_corpus(
     workers, cache = workers or Workers(), cache or Cache()
     if giza:
         find_giza(giza_folder)  # to fail before the analysis
-    shards = analyse_corpus(pairs, saved.analysers if saved else analysers, workers, cache)
+    if not (analysers := saved.analysers if saved else analysers):
+        pairs, analysers = assuming_japanese_english(pairs, NAME_ANALYSERS), ASSUMED_ANALYSERS
+    shards = analyse_corpus(pairs, analysers, workers, cache)
     parts = [Part(shard) for shard in shards]
     if saved:
         return Aligned(parts, saved.aligner, workers)

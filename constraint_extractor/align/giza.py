@@ -15,9 +15,9 @@ import numpy as np
 from ..children import program_command
 from ..corpus.cache import Cache, digest
 from ..errors import InputError
-from ..formats.a3 import read_a3
+from ..formats.annotations.a3 import read_a3
+from ..formats.annotations.pharaoh import Link
 from ..formats.files import File, in_step
-from ..formats.pharaoh import Link
 from ..scratch import scratch_folder
 from ..workers import Workers
 from .design import DESIGNS, LATEST_REVISION

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..errors import InputError
-from ..formats.pharaoh import Link
+from ..formats.annotations.pharaoh import Link
 from ..simd import exact_kernel
 
 DEFAULT_METHOD = "grow-posterior"

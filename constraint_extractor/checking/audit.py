@@ -5,9 +5,10 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ..formats.parallel import Unit
+from ..formats.memories.parallel import Unit
 from ..languages.analysers import default_analyser
 from ..markup.segments import Origin, Segment
+from ..matching.usage import Usage
 from ..records import Glossary
 from ..trust import Trust
 from ..workers import Workers, batches
@@ -29,14 +30,14 @@ class _Task:
     analysers: tuple[str, str]
     name: str = field(default_factory=lambda: uuid.uuid4().hex)
 
-    def __call__(self, pairs: list[tuple[str, ...]]) -> list[Use]:
+    def __call__(self, pairs: list[tuple[str, ...]]) -> tuple[list[Use], Usage]:
         checker = _checkers.get(self.name)
         if checker is None:
             _checkers.clear()
             checker = _checkers[self.name] = GlossaryChecker(
                 self.glossary, self.trust, self.analysers
             )
-        return checker.uses(pairs)
+        return checker.uses(pairs), checker.usage
 
 
 def check(
@@ -76,7 +77,10 @@ def check(
         lambda: defaultdict(list)
     )
     task = _Task(glossary, trust, analysers)
-    for uses in (workers or Workers()).map(task, numbered_batches(), "checking", needs_gil=True):
+    results = (workers or Workers()).map(task, numbered_batches(), "checking", needs_gil=True)
+    usage = Usage(0)
+    for uses, so_far in results:
+        usage = Usage(so_far.total, usage.found | so_far.found)
         first = firsts.popleft()
         for line, verdict, term, expected, found, times in uses:
             row = first + line
@@ -86,6 +90,7 @@ def check(
                 finding = Finding.of(verdict, checked[row], term, expected, found)
                 findings.append((row, replace(finding, times=times)))
     _checkers.clear()
+    usage.log()
 
     for term, rows_by_translation in rows_using.items():
         findings += _inconsistencies(term, rows_by_translation, checked)

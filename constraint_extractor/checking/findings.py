@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..formats.parallel import Unit
+from ..formats.memories.parallel import Unit
 from ..markup.segments import Origin
 from .markup import MarkupFault
 

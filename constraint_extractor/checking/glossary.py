@@ -35,6 +35,7 @@ class GlossaryChecker:
     def __init__(self, glossary: Glossary, trust: Trust | None, analysers: tuple[str, str]) -> None:
         self._analysers, self._language = analysers, Language.of(glossary.tgt_lang)
         self._lookup = GlossaryLookup(glossary, trust)
+        self.usage = self._lookup.usage
         self._banned_everywhere = {entry.tgt: entry for entry in self._lookup.banned_everywhere}
 
     def uses(self, pairs: Sequence[tuple[str, ...]]) -> list[Use]:

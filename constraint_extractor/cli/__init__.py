@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from .. import __version__
-from ..errors import STATUS_MISTAKE, InputError
+from ..errors import STATUS_INCOMPLETE, STATUS_MISTAKE, InputError, is_incomplete
 from ..workers import collect_garbage_seldom, switch_threads_soon
 from .outputs import guarding_outputs
 
@@ -52,9 +52,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     collect_garbage_seldom()
     switch_threads_soon()
     logging.basicConfig(format="%(message)s")
+    logging.getLogger(__package__.partition(".")[0]).setLevel(logging.INFO)
+    is_incomplete.clear()
     try:
         with guarding_outputs(arguments):
-            return arguments.run(arguments) or 0
+            arguments.run(arguments)
     except BrokenPipeError:
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -67,6 +69,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("error: out of memory; use fewer --threads, or a larger machine", file=sys.stderr)
         return STATUS_MISTAKE
     except OSError as error:
-        print(f"error: {InputError(error.strerror or str(error), error.filename)}", file=sys.stderr)
+        print(f"error: {InputError.of(error, None)}", file=sys.stderr)
         return STATUS_MISTAKE
-    return 0
+    return STATUS_INCOMPLETE if is_incomplete.is_set() else 0

@@ -66,7 +66,7 @@ def run(arguments: Namespace) -> None:
 
 def _convert(arguments: Namespace, method: str) -> None:
     from ..align.giza import symmetrise_a3
-    from ..formats.pharaoh import format_links
+    from ..formats.annotations.pharaoh import format_links
     from ..formats.writing import write_lines
 
     forward, *others = arguments.a3

@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..formats.augmented import BARE_SHARE, SEPARATOR
+from ..formats.annotations.augmented import BARE_SHARE, SEPARATOR
 from . import options
 
 if TYPE_CHECKING:
-    from ..formats.parallel import Corpus
+    from ..formats.memories.parallel import Corpus
 
 
 def add_arguments(parser: ArgumentParser) -> None:

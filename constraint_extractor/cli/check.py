@@ -11,8 +11,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..errors import STATUS_INCOMPLETE, InputError
-from . import options, sentences
+from ..errors import InputError, mark_incomplete
+from . import options
 
 if TYPE_CHECKING:
     from ..checking.findings import Finding
@@ -29,18 +29,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        type=options.Output,
+        type=options.output_of("xlsx"),
         metavar="FILE",
         help="a name that ends in .xlsx or .json gives that format (default: standard output)",
     )
     parser.add_argument("--json", action="store_true", help='write {"findings": [...]}')
-    sentences.add_coverage(parser)
+    options.add_coverage(parser)
     options.add_corpus(parser)
     options.add_languages(parser)
     options.add_machine(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     """Write the findings, and say how many there are."""
     from ..checking.audit import check
     from ..formats.files import suffix
@@ -49,14 +49,15 @@ def run(arguments: Namespace) -> int:
     kind = suffix(arguments.output or "")
     if arguments.json and kind == ".xlsx":
         raise InputError("--json and a name that ends in .xlsx contradict each other")
-    trust = sentences.trust(arguments)
+    trust = options.trust(arguments)
     corpus, glossary = inputs.corpus_and_glossary(arguments, trust)
     analysers = inputs.analysers(arguments, corpus)
     with options.machine(arguments) as (workers, _):
         findings = check(glossary, corpus.units, analysers, trust, workers=workers)
+    if findings:
+        mark_incomplete()
     _write(findings, arguments.output, ".json" if arguments.json else kind)
     print(f"{corpus.tally}; {_summary(findings)}", file=sys.stderr)
-    return STATUS_INCOMPLETE if findings else 0
 
 
 def _write(findings: list["Finding"], file: str | None, kind: str) -> None:

@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> None:
     from ..matching.constraining import constrain
     from . import inputs
 
-    trust = sentences.trust(arguments)
+    trust = options.trust(arguments)
     lines, glossary = inputs.source_and_glossary(arguments, trust)
     analyser = inputs.analyser(arguments, "src", glossary.src_lang)
     with options.machine(arguments) as (workers, cache):

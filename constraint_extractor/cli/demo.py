@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from ..formats.constraints import format_line
+from ..formats.annotations.constraints import format_line
 from ..formats.writing import contents, write_folder, write_lines
 from ..records import Sentence
 from . import options
@@ -94,7 +94,7 @@ def _sample_text() -> _Text:
 
 
 def _own_text(arguments: Namespace) -> _Text:
-    from ..formats.labelled import read_labelled
+    from ..formats.annotations.labelled import read_labelled
     from ..formats.languages import Wanted
     from . import inputs
 
@@ -112,7 +112,7 @@ def _demonstrate(
     text: _Text, folder: Path, arguments: Namespace, workers: "Workers", cache: "Cache"
 ) -> None:
     from ..engines.fairseq.training import Recipe, language_codes, train_translation_model
-    from ..formats.glossary import write_glossary
+    from ..formats.glossaries.writing import write_glossary
     from ..missing.analysis import missing_words
     from ..report.page import write_report
     from ..scoring.translations import TestSet

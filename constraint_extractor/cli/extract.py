@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> None:
             found = extract(model, pairs, arguments.threshold, workers=workers, cache=cache)
         else:
             del analysers["tgt"]
-            trust = sentences.trust(arguments)
+            trust = options.trust(arguments)
             if arguments.threshold is not None:
                 trust = replace(trust, confidence=arguments.threshold)
             lines = inputs.open_source(arguments, languages)

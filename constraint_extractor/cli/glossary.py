@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..formats.registry import GLOSSARIES, structured_format
 from . import options
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "source", type=options.Input, metavar="MODEL|GLOSSARY", help="a term model, or a glossary"
     )
-    options.add_output(parser)
+    options.add_output(parser, *(each.name for each in GLOSSARIES if each.writer))
     parser.add_argument(
         "--reviewed",
         type=options.Input,
@@ -44,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     _add_filters(parser)
     options.add_languages(parser, analysers=False)
     options.add_encoding(parser)
-    options.add_glossary_encoding(parser)
+    options.add_glossary_layout(parser)
 
 
 def _add_filters(parser: ArgumentParser) -> None:
@@ -82,17 +83,17 @@ def _add_filters(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Mine or read the glossary, carry the review over, and write it."""
-    from ..formats.alternatives import split_alternatives
-    from ..formats.exports import check_export_suffix, export_glossary
-    from ..formats.glossary import check_suffix, write_glossary
+    from ..formats.glossaries.alternatives import split_alternatives
+    from ..formats.glossaries.exports import check_export_suffix, export_glossary
+    from ..formats.glossaries.writing import write_glossary, written_format
     from ..formats.languages import Wanted
-    from ..terms.review import check_replaceable, with_review
+    from ..terms.review import check_replaceable, may_hold_work, with_review
 
     output, tool = arguments.output, arguments.tool
     if tool:
         check_export_suffix(output, tool)
     else:
-        check_suffix(output)
+        written_format(output)
     is_model = os.path.isdir(arguments.source)
     glossary = _mine(arguments) if is_model else _convert(arguments)
     if arguments.reviewed:
@@ -101,33 +102,50 @@ def run(arguments: Namespace) -> None:
     glossary = _with_target_language(glossary, arguments)
     if arguments.split_alternatives:
         glossary = split_alternatives(glossary)
+    origin = _origin(arguments, is_model)
     if output:
-        is_plain = is_model and not arguments.reviewed
-        check_replaceable(output, glossary, is_plain=is_plain, is_export=bool(tool))
+        check_replaceable(output, glossary, origin, is_export=bool(tool))
     if tool:
         export_glossary(output, glossary, tool)
     else:
-        write_glossary(output, glossary, arguments.tbx_version)
+        write_glossary(
+            output,
+            glossary,
+            arguments.tbx_version,
+            origin=origin if may_hold_work(glossary) else "",
+        )
         if is_model:
             print(f"wrote {_described(glossary)}", file=sys.stderr)
 
 
+def _origin(arguments: Namespace, is_model: bool) -> str:
+    """The sheets that the output is made from, as seen from its folder."""
+    sheets = [*([] if is_model else [arguments.source]), *(arguments.reviewed or ())]
+    folder = os.path.dirname(os.path.abspath(arguments.output or "-"))
+    return "\n".join(os.path.relpath(sheet, folder) for sheet in sheets if arguments.output)
+
+
 def _described(glossary: "Glossary") -> str:
-    from ..formats.glossary import summary
+    from ..formats.glossaries.reading import summary
 
     rows = len(glossary.entries)
     if not glossary.tgt_lang:
         return f"{rows:,} candidates"
-    new = sum(annotation.is_new for annotation in glossary.annotations.values())
+    new = sum(annotation.is_new for _, annotation in glossary.rows())
     novelty = f", {new:,} of them new" if new else ""
     return f"{rows:,} rows{novelty}; as they stand, {summary(glossary)}"
 
 
-def _read(arguments: Namespace, files: str | list[str], languages: "Wanted") -> "Glossary":
-    from ..formats.glossary import read_glossary
+def _read(
+    arguments: Namespace, files: str | list[str], languages: "Wanted", as_typed: bool = False
+) -> "Glossary":
+    from ..formats.glossaries.reading import read_glossary
 
     encoding = arguments.glossary_encoding or arguments.encoding
-    return read_glossary(files, languages, encoding, keep_untranslated=True)
+    columns = arguments.glossary_columns
+    return read_glossary(
+        files, languages, encoding, columns=columns, keep_untranslated=True, as_typed=as_typed
+    )
 
 
 def _convert(arguments: Namespace) -> "Glossary":
@@ -137,7 +155,8 @@ def _convert(arguments: Namespace) -> "Glossary":
         if getattr(arguments, name) is not None:
             flag = "--" + name.replace("_", "-")
             raise InputError(f"{flag} chooses among a model's rows; a glossary is converted whole")
-    return _read(arguments, arguments.source, Wanted(arguments.src_lang, arguments.tgt_lang))
+    languages = Wanted(arguments.src_lang, arguments.tgt_lang)
+    return _read(arguments, arguments.source, languages, as_typed=not arguments.tool)
 
 
 def _with_target_language(glossary: "Glossary", arguments: Namespace) -> "Glossary":
@@ -155,7 +174,6 @@ def _with_target_language(glossary: "Glossary", arguments: Namespace) -> "Glossa
 
 def _mine(arguments: Namespace) -> "Glossary":
     from ..formats.files import read_lines, suffix
-    from ..formats.glossary import SUFFIXES
     from ..formats.languages import Wanted
     from ..formats.tags import same
     from ..terms.extraction import mine_glossary
@@ -170,7 +188,7 @@ def _mine(arguments: Namespace) -> "Glossary":
     stop = list(read_lines(arguments.stop_terms, encoding)) if arguments.stop_terms else []
     known = []
     if file := arguments.known_terms:
-        is_glossary = suffix(file) in (*SUFFIXES, ".tmx")
+        is_glossary = bool(structured_format(file)) or suffix(file) in (".tsv", ".csv", ".xml")
         known = [] if is_glossary else list(read_lines(file, encoding))
         if is_glossary or any("\t" in line.strip() for line in known):
             known = [entry.src for entry in _read(arguments, file, Wanted.of(src, tgt)).entries]

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..errors import InputError
+from ..formats.annotations.outputs import read_translations
 from ..formats.files import peek, read_lines
-from ..formats.glossary import read_glossary
+from ..formats.glossaries.reading import read_glossary
 from ..formats.languages import ASK_FOR_LANGUAGES, SAMPLED, UNNAMED, Wanted
-from ..formats.outputs import read_translations
-from ..formats.parallel import (
+from ..formats.memories.parallel import (
     Corpus,
     holds_both_sides,
     read_corpus,
@@ -67,7 +67,8 @@ def open_glossary(
 ) -> Glossary:
     """Every `--glossary` as one, in `languages` or else in those of the flags."""
     encoding = arguments.glossary_encoding or arguments.encoding
-    return read_glossary(arguments.glossary, languages or wanted(arguments), encoding, trust)
+    languages, columns = languages or wanted(arguments), arguments.glossary_columns
+    return read_glossary(arguments.glossary, languages, encoding, trust, columns=columns)
 
 
 def glossary_for(

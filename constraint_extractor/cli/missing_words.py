@@ -12,7 +12,7 @@ from . import options
 from .tables import table
 
 if TYPE_CHECKING:
-    from ..formats.parallel import Corpus
+    from ..formats.memories.parallel import Corpus
     from ..missing.analysis import MissingWords
     from ..missing.detection import LinkedPair
 
@@ -92,7 +92,7 @@ def _corpus_and_test_set(
 ) -> tuple[Iterable[tuple[str, str]], list[tuple[str, str]]]:
     """If systems come with no test set, the whole corpus is that."""
     from ..formats.languages import Wanted
-    from ..formats.parallel import read_two_files
+    from ..formats.memories.parallel import read_two_files
 
     if bool(arguments.test_src) != bool(arguments.ref):
         raise InputError("--test-src and --ref go together")

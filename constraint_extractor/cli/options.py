@@ -9,8 +9,11 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..formats.registry import MEMORIES
+
 if TYPE_CHECKING:
     from ..corpus.cache import Cache
+    from ..trust import Trust
     from ..workers import Workers
 
 
@@ -20,6 +23,13 @@ class Input(str):
 
 class Output(str):
     """A path that a command writes."""
+
+    formats: tuple[str, ...] = ()  # those of the registry that its name may promise
+
+
+def output_of(*names: str, base: type[Output] = Output) -> type[Output]:
+    """An option's type: an output that may be in the formats that the registry names so."""
+    return type(base.__name__, (base,), {"formats": names})
 
 
 def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
@@ -44,10 +54,10 @@ def named_file(text: str) -> tuple[str, Input]:
     return (name, Input(path)) if equals and not os.path.exists(text) else (text, Input(text))
 
 
-def add_output(parser: ArgumentParser) -> None:
+def add_output(parser: ArgumentParser, *formats: str) -> None:
     """`-o`, for a file."""
     parser.add_argument(
-        "-o", "--output", type=Output, metavar="FILE", help="default: standard output"
+        "-o", "--output", type=output_of(*formats), metavar="FILE", help="default: standard output"
     )
 
 
@@ -73,7 +83,7 @@ def add_corpus(parser: ArgumentParser) -> None:
     add_corpus_paths(group, "both together: TSV, |||, ASPEC, TMX, XLIFF or PO files, or folders")
     group.add_argument(
         "--corpus-format",
-        choices=("tsv", "pipes", "tmx", "xliff", "po"),
+        choices=[each.name for each in MEMORIES],
         help="default: by name and content",
     )
     add_encoding(parser)
@@ -98,10 +108,15 @@ def add_languages(parser: ArgumentParser, analysers: bool = True) -> None:
         )
 
 
+def add_threads(parser: argparse._ActionsContainer) -> None:
+    """`--threads`."""
+    parser.add_argument("--threads", type=POSITIVE, metavar="N", help="default: all cores")
+
+
 def add_machine(parser: ArgumentParser) -> None:
     """Where the work runs, and where it is cached."""
     group = parser.add_argument_group("machine")
-    group.add_argument("--threads", type=POSITIVE, metavar="N", help="default: all cores")
+    add_threads(group)
     group.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     group.add_argument(
         "--cache-dir", type=Path, metavar="DIR", help="default: ~/.cache/constraint-extractor"
@@ -116,13 +131,38 @@ def add_glossary(parser: ArgumentParser, required: bool = False) -> None:
         action="append",
         required=required,
         metavar="FILE",
-        help="TSV, CSV, XLSX, TBX, UTX or TMX; repeat it for several",
+        help="TSV, CSV, XLSX, TBX, UTX, MultiTerm's XML or TMX; repeat it for several",
     )
-    add_glossary_encoding(parser)
+    add_glossary_layout(parser)
 
 
-def add_glossary_encoding(parser: ArgumentParser) -> None:
-    """For a glossary that is not in the encoding of the other files."""
+def add_coverage(parser: ArgumentParser) -> None:
+    """The option that says which mined rows are enforced."""
+    parser.add_argument(
+        "--min-coverage",
+        type=SHARE,
+        metavar="P",
+        help="enforce a mined term if the corpus translates it so this often; "
+        "0 enforces every entry",
+    )
+
+
+def trust(arguments: Namespace) -> "Trust":
+    """What `--min-coverage` asks for."""
+    from ..trust import Trust
+
+    return Trust.at_coverage(arguments.min_coverage)
+
+
+def add_glossary_layout(parser: ArgumentParser) -> None:
+    """For a glossary whose columns or encoding it does not show itself."""
+    parser.add_argument(
+        "--glossary-columns",
+        type=lambda text: tuple(text.split(",")),
+        default=(),
+        metavar="SOURCE,TARGET",
+        help="a table's two columns of terms, by heading, letter or number",
+    )
     parser.add_argument(
         "--glossary-encoding", metavar="ENCODING", help="if it differs from --encoding"
     )
@@ -151,12 +191,19 @@ def add_aligner(parser: ArgumentParser) -> None:
     )
 
 
+def local_workers(arguments: Namespace) -> "Workers":
+    """As many as `--threads` asks for."""
+    from ..workers import Workers, available_cores
+
+    return Workers(arguments.threads or available_cores())
+
+
 @contextmanager
 def machine(arguments: Namespace) -> Iterator[tuple["Workers", "Cache"]]:
     """The workers and the cache that `add_machine`'s options ask for."""
     from ..corpus.cache import Cache
-    from ..workers import Workers, available_cores, cluster
+    from ..workers import cluster
 
-    local = Workers(arguments.threads or available_cores())
+    local = local_workers(arguments)
     with cluster(arguments.scheduler) if arguments.scheduler else nullcontext(local) as workers:
         yield workers, Cache(arguments.cache_dir) if arguments.cache_dir else Cache()

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.files import STANDARD_STREAM, File, suffix
+from ..formats.registry import MEMORIES, format_of, structured_format
 from ..formats.writing import blaming, check_not_input, check_writable, is_stream
 from ..scratch import remove_leftovers, reserved
 from .options import Input, Output
@@ -35,6 +36,7 @@ def guarding_outputs(arguments: Namespace) -> Iterator[None]:
     inputs = [path for path in paths if isinstance(path, Input)]
     for output in outputs:
         check_not_input(output, _everything_read(inputs, arguments))
+        _check_name(output)
     if getattr(arguments, "output", None) in (None, STANDARD_STREAM):
         _check_standard_output(inputs)
     outputs = [output for output in outputs if not is_stream(output)]
@@ -45,6 +47,13 @@ def guarding_outputs(arguments: Namespace) -> Iterator[None]:
         for output in outputs:
             _reserve(output, stack)
         yield
+
+
+def _check_name(output: Output) -> None:
+    """Other lines under such a name would mislead, and might replace someone's work."""
+    promised = structured_format(output)
+    if promised and promised.name not in output.formats and not os.path.isdir(output):
+        raise InputError(f"this command does not write {suffix(output)} files", output)
 
 
 def _reserve(output: Output, stack: ExitStack) -> None:
@@ -82,9 +91,7 @@ def _everything_read(inputs: list[Input], arguments: Namespace) -> Iterator[File
         if not os.path.isdir(path):
             continue
         if path in corpora:
-            from ..formats.folders import FORMATS  # too slow to import for `--help`
-
-            yield from (file for file in Path(path).rglob("*") if suffix(file) in FORMATS)
+            yield from (file for file in Path(path).rglob("*") if format_of(file, MEMORIES))
         else:  # a model
             yield from filter(Path.is_file, Path(path).iterdir())
             yield from Path(path).glob("arrays-*/*")

@@ -46,11 +46,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Read each part that was given, and write the page."""
-    from ..formats.labelled import read_constraints
+    from ..formats.annotations.labelled import read_constraints
     from ..report.page import write_report
     from . import inputs
     from .test_set import read_test_set
 
+    trust, workers = options.trust(arguments), options.local_workers(arguments)
     parts: dict[str, Any] = {}
     is_comparison = arguments.hyp or arguments.ref or arguments.terms
     if arguments.tgt and (is_comparison or not arguments.glossary):
@@ -60,16 +61,18 @@ def run(arguments: Namespace) -> None:
     if arguments.glossary and (arguments.corpus or arguments.tgt) and not is_comparison:
         from ..checking.audit import check
 
-        corpus, parts["glossary"] = inputs.corpus_and_glossary(arguments)
+        corpus, parts["glossary"] = inputs.corpus_and_glossary(arguments, trust)
         analysers = inputs.analysers(arguments, corpus)
-        parts["findings"] = check(parts["glossary"], corpus.units, analysers)
+        parts["findings"] = check(
+            parts["glossary"], corpus.units, analysers, trust, workers=workers
+        )
     elif arguments.hyp or arguments.ref or arguments.corpus or arguments.src:
         parts["test"] = read_test_set(arguments)
     else:
         if arguments.terms:
             parts["sentences"] = read_constraints(arguments.terms, arguments.encoding)
         if arguments.glossary:
-            parts["glossary"] = inputs.open_glossary(arguments)
+            parts["glossary"] = inputs.open_glossary(arguments, trust=trust)
     if arguments.missing_words:
         parts["missing"] = _read_missing_words(arguments.missing_words)
     if arguments.model:
@@ -84,12 +87,18 @@ def run(arguments: Namespace) -> None:
         parts["resamples"] = arguments.bootstrap
     given = _read_given(arguments)
     write_report(
-        arguments.output, arguments.title, given=given, examples=arguments.examples, **parts
+        arguments.output,
+        arguments.title,
+        given=given,
+        examples=arguments.examples,
+        trust=trust,
+        workers=workers,
+        **parts,
     )
 
 
 def _read_given(arguments: Namespace) -> dict[str, list["Sentence"]]:
-    from ..formats.labelled import read_constraints
+    from ..formats.annotations.labelled import read_constraints
 
     return {name: read_constraints(file, arguments.encoding) for name, file in arguments.given}
 

@@ -70,6 +70,8 @@ def add_test_set(parser: ArgumentParser, required: bool) -> None:
         help="each sentence's terms: jsonl, fairseq or wat",
     )
     options.add_glossary(parser)
+    options.add_coverage(parser)
+    options.add_threads(parser)
     parser.add_argument(
         "--documents",
         type=options.Input,
@@ -95,7 +97,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _terms(arguments: Namespace) -> tuple[Any, list[str]]:
-    from ..formats.labelled import read_labelled
+    from ..formats.annotations.labelled import read_labelled
     from ..scoring.terms import score_terms
 
     counts = score_terms(
@@ -114,7 +116,7 @@ def _terms(arguments: Namespace) -> tuple[Any, list[str]]:
 
 
 def _alignments(arguments: Namespace) -> tuple[Any, list[str]]:
-    from ..formats.pharaoh import read_alignments
+    from ..formats.annotations.pharaoh import read_alignments
     from ..scoring.alignments import score_alignments
 
     result = score_alignments(
@@ -142,7 +144,8 @@ def _translations(arguments: Namespace) -> tuple[Any, list[str]]:
     resamples = arguments.bootstrap
     if resamples is None:
         resamples = RESAMPLES if len(test.systems) > 1 else 0
-    scores = test.score(metrics=arguments.metrics, resamples=resamples)
+    workers = options.local_workers(arguments)
+    scores = test.score(metrics=arguments.metrics, resamples=resamples, workers=workers)
     if not any(scores.values()) and not arguments.metrics:
         raise InputError("there is nothing to score: no reference, and no term in any sentence")
     if arguments.spans:

@@ -4,15 +4,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from ..formats import conll, constraints, jsonl, wat
+from ..formats.annotations import conll, constraints, jsonl, wat
 from ..formats.writing import write_lines
 from ..records import Sentence
 from . import options
-
-if TYPE_CHECKING:
-    from ..trust import Trust
 
 _CONLL_BATCH = 2000  # sentences that are analysed at once
 
@@ -25,34 +21,14 @@ def add_arguments(parser: ArgumentParser, *formats: str) -> None:
     options.add_output(parser)
 
 
-def add_coverage(parser: ArgumentParser) -> None:
-    """The option that says which mined rows are enforced."""
-    parser.add_argument(
-        "--min-coverage",
-        type=options.SHARE,
-        metavar="P",
-        help="enforce a mined term if the corpus translates it so this often; "
-        "0 enforces every entry",
-    )
-
-
 def add_trust(parser: ArgumentParser) -> None:
-    """That option, and the one that says how the constraints are written."""
-    add_coverage(parser)
+    """Which mined rows are enforced, and how the constraints are written."""
+    options.add_coverage(parser)
     parser.add_argument(
         "--plain",
         action="store_true",
         help="write bare terms, with no alternatives or bans, for other decoders",
     )
-
-
-def trust(arguments: Namespace) -> "Trust":
-    """What `--min-coverage` asks for."""
-    from ..trust import Trust
-
-    if arguments.min_coverage == 0:
-        return Trust(coverage=0, confidence=0, frequency=0)
-    return Trust(coverage=arguments.min_coverage or Trust.coverage)
 
 
 def write(arguments: Namespace, sentences: Iterable[Sentence], analysers: dict[str, str]) -> None:

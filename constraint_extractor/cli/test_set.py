@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import InputError
+from ..formats.annotations.labelled import read_constraints
+from ..formats.annotations.outputs import read_translations
 from ..formats.files import read_lines
-from ..formats.labelled import read_constraints
 from ..formats.languages import ASK_FOR_LANGUAGES, DEFAULT_PAIR, SAMPLED, UNNAMED, Wanted
-from ..formats.outputs import read_translations
-from ..formats.parallel import holds_both_sides, read_corpus
+from ..formats.memories.parallel import holds_both_sides, read_corpus
 from ..languages.language import Language
 from ..languages.scripts import OTHER, guess
 from ..records import Sentence
 from ..scoring.translations import TestSet
-from . import inputs
+from . import inputs, options
 
 
 def read_test_set(arguments: Namespace) -> TestSet:
@@ -35,11 +35,14 @@ def read_test_set(arguments: Namespace) -> TestSet:
         sources = [sentence.src or "" for sentence in terms]
     systems = _read_systems(arguments.hyp, wanted, encoding)
 
+    trust = options.trust(arguments)
     glossary, analysers = None, ("", arguments.tgt_analyser or "")
     if arguments.glossary:
         if sources is None:
             raise InputError("--glossary needs the source text; give --src")
-        glossary = inputs.open_glossary(arguments, replace(wanted, sample=tuple(sources[:SAMPLED])))
+        glossary = inputs.open_glossary(
+            arguments, replace(wanted, sample=tuple(sources[:SAMPLED])), trust
+        )
         analysers = inputs.analyser(arguments, "src", glossary.src_lang), analysers[1]
     named = wanted.tgt or (glossary and Wanted.of(None, glossary.tgt_lang).tgt)
     language = named or _guess_language([*references, *systems.values(), []][0])
@@ -50,7 +53,7 @@ def read_test_set(arguments: Namespace) -> TestSet:
         analysers = analysers[0], Language.of(language).tokenized_analyser
     documents = list(read_lines(arguments.documents, encoding)) if arguments.documents else None
     given = systems, references, language, sources, terms, glossary
-    return TestSet(*given, arguments.tokenized, documents, analysers)
+    return TestSet(*given, arguments.tokenized, documents, analysers, trust=trust)
 
 
 def _memory(arguments: Namespace) -> list[str]:
@@ -69,7 +72,8 @@ def _read_systems(
     systems: dict[str, list[str]] = {}
     for number, (name, file) in enumerate(named, 1):
         if holds_both_sides(file):
-            lines = [tgt for _, tgt in read_corpus(file, wanted, encoding).pairs]
+            corpus = read_corpus(file, wanted, encoding, keep_copies=True, keep_machine_output=True)
+            lines = [tgt for _, tgt in corpus.pairs]
         else:
             lines = read_translations(file, encoding)
         systems[f"{name} ({number})" if name in systems else name] = lines

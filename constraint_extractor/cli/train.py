@@ -11,7 +11,7 @@ from . import options
 from .outputs import OutputFolder
 
 if TYPE_CHECKING:
-    from ..formats.parallel import Corpus
+    from ..formats.memories.parallel import Corpus
     from ..records import Glossary
     from ..terms.settings import Settings
 
@@ -58,7 +58,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Train, save, and say what was read, skipped and found."""
-    from ..formats.labelled import read_labelled
+    from ..formats.annotations.labelled import read_labelled
     from ..formats.languages import Wanted
     from ..terms.storage import check_destination
     from ..terms.training import train, train_from_source
@@ -111,7 +111,7 @@ def _check_options(arguments: Namespace) -> None:
 
 def _corpus_and_glossary(arguments: Namespace) -> tuple["Corpus", "Glossary | None"]:
     """A known term needs no translation."""
-    from ..formats.glossary import read_glossary
+    from ..formats.glossaries.reading import read_glossary
     from ..formats.languages import Wanted
     from . import inputs
 
@@ -121,7 +121,13 @@ def _corpus_and_glossary(arguments: Namespace) -> tuple["Corpus", "Glossary | No
         return corpus, None
     languages = replace(Wanted.of(corpus.src_lang, corpus.tgt_lang), sample=corpus.sample)
     encoding = arguments.glossary_encoding or arguments.encoding
-    glossary = read_glossary(arguments.glossary, languages, encoding, keep_untranslated=True)
+    glossary = read_glossary(
+        arguments.glossary,
+        languages,
+        encoding,
+        columns=arguments.glossary_columns,
+        keep_untranslated=True,
+    )
     tgt_lang = corpus.tgt_lang and (glossary.tgt_lang or corpus.tgt_lang)
     return replace(corpus, src_lang=glossary.src_lang, tgt_lang=tgt_lang), glossary
 

@@ -10,16 +10,19 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from ..engines.options import Options, add_model_arguments
-from ..errors import STATUS_INCOMPLETE, InputError
+from ..errors import InputError, mark_incomplete
+from ..formats.registry import JOBS, structured_format
 from . import options
 from .outputs import OutputFolder
 
 if TYPE_CHECKING:
     from ..formats.languages import Wanted
+    from ..markup.segments import Segment
+    from ..translation.results import Translation
     from ..translation.translator import Translator
 
 
@@ -36,19 +39,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_corpus_paths(parser, "translate the source side of these files or folders")
     parser.add_argument(
-        "-o", "--output", type=OutputFolder, metavar="PATH", help="default: standard output"
+        "-o",
+        "--output",
+        type=options.output_of(*(each.name for each in JOBS), base=OutputFolder),
+        metavar="PATH",
+        help="default: standard output",
     )
     options.add_glossary(parser)
+    options.add_coverage(parser)
     options.add_encoding(parser)
     add_model_arguments(parser)
     parser.set_defaults(fairseq_flags=[], tgt=None, corpus_format=None)
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> None:
     """Translate a job's files, or else lines."""
     from ..formats.files import STANDARD_STREAM
-    from ..formats.parallel import holds_both_sides
-    from ..translation.pretranslation import is_job
+    from ..formats.memories.parallel import holds_both_sides
+    from ..translation.job_outputs import is_job
 
     if arguments.src and arguments.corpus:
         raise InputError("give the text as --src or as --corpus, not both")
@@ -58,11 +66,15 @@ def run(arguments: Namespace) -> int:
     if arguments.src and holds_both_sides(arguments.src):
         arguments.src, arguments.corpus = None, [arguments.src]
     if arguments.corpus and is_job(arguments.corpus, arguments.output):
-        return _fill_job(arguments)
-    return _write_lines(arguments)
+        _fill_job(arguments)
+    elif structured_format(arguments.output or ""):
+        cause = "only XLIFF and PO files are written back as such, and these would be plain lines"
+        raise InputError(f"{cause}; give a name such as out.txt", arguments.output)
+    else:
+        _write_lines(arguments)
 
 
-def _write_lines(arguments: Namespace) -> int:
+def _write_lines(arguments: Namespace) -> None:
     from ..formats.files import STANDARD_STREAM, read_lines
     from ..formats.writing import write_bytes
     from ..records import Sentence
@@ -89,25 +101,34 @@ def _write_lines(arguments: Namespace) -> int:
             if not arguments.output:
                 stream.flush()
     remark = progress.close()
+    translator.pipeline.log_usage()
     if tally.incomplete or remark:
         print(f"{tally}{remark}", file=sys.stderr)
-    return STATUS_INCOMPLETE if tally.incomplete else 0
 
 
-def _fill_job(arguments: Namespace) -> int:
+def _fill_job(arguments: Namespace) -> None:
+    from ..translation.job_outputs import check_output
+    from ..translation.lines import BUFFER
     from ..translation.pretranslation import pretranslate
     from ..translation.progress import Progress
 
+    check_output(arguments.corpus, arguments.output, arguments.encoding)  # before the model loads
     translator = _open_model(arguments, is_job=True)
     progress = Progress(unit="segment")
-    translate = partial(translator.translations, progress=progress)
+
+    def translate(segments: list["Segment"]) -> Iterable["Translation"]:
+        progress.total = len(segments)
+        return chain.from_iterable(translator.buffers(segments, BUFFER, progress))
+
     languages = _languages(translator)
     result = pretranslate(
         translate, arguments.corpus, arguments.output, languages, arguments.encoding
     )
     summary = f"{result}{progress.close()}"
+    translator.pipeline.log_usage()
     print(*result.messages, summary, sep="\n", file=sys.stderr)
-    return STATUS_INCOMPLETE if result.messages else 0
+    if result.messages:
+        mark_incomplete()
 
 
 def _open_model(arguments: Namespace, is_job: bool) -> "Translator":
@@ -131,10 +152,10 @@ def _languages_of_files(arguments: Namespace, is_job: bool) -> list[str] | None:
     from . import inputs
 
     if is_job:
-        job = Pretranslation(
-            arguments.corpus, arguments.output, inputs.wanted(arguments), arguments.encoding
-        )
-        languages = job.languages
+        wanted = inputs.wanted(arguments)
+        languages = Pretranslation(
+            arguments.corpus, arguments.output, wanted, arguments.encoding
+        ).languages
     elif arguments.corpus:
         corpus = inputs.open_corpus(arguments)
         languages = corpus.src_lang, corpus.tgt_lang

@@ -19,6 +19,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from .. import __version__
+from ..cache_folders import FOLDER_NAME, OWNER_ONLY, default_folder
 from ..errors import InputError
 from ..formats.arrays import DAMAGE, flatten, restore
 from ..formats.writing import write_bytes
@@ -27,10 +28,8 @@ from ..scratch import locks_in, remove_leftovers, scratch_path
 T = TypeVar("T")
 DEFAULT_GIGABYTES = 10
 _SIZE_VARIABLE = "CONSTRAINT_EXTRACTOR_CACHE_GB"
-_FOLDER_NAME = "constraint-extractor"
 _MARKER = ".constraint-extractor-cache"  # in each folder of entries; no other folder is pruned
 _ENTRY_NAME = re.compile(r"[0-9a-f]{32}\.(?:npz|jsonl)")
-_OWNER_ONLY = 0o700
 
 
 def digest(*parts: object) -> str:
@@ -40,12 +39,6 @@ def digest(*parts: object) -> str:
         data = (part if isinstance(part, str) else repr(part)).encode()
         state.update(len(data).to_bytes(8, "little") + data)
     return state.hexdigest()
-
-
-def default_folder() -> Path:
-    """Where the cache is if no folder is named."""
-    base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("CONSTRAINT_EXTRACTOR_CACHE") or base / _FOLDER_NAME)
 
 
 @dataclass(frozen=True)
@@ -114,9 +107,9 @@ class Cache:
                 np.savez(stream, allow_pickle=False, **arrays)
         return Stored(kind, key, path)
 
-    def journal(self, key: str) -> Path:
+    def journal(self, key: str, kind: str = "journal") -> Path:
         """The file named `key` to which a run adds its results as it goes. It may not exist."""
-        return Path(self.folder or default_folder()).resolve() / "journal" / f"{key}.jsonl"
+        return Path(self.folder or default_folder()).resolve() / kind / f"{key}.jsonl"
 
     def append(self, journal: Path, data: bytes) -> None:
         """Add to a journal."""
@@ -169,9 +162,9 @@ def prune(folder: Path, limit: float) -> None:
 def _hold_until_exit(folder: Path) -> None:
     """Keep a lock in `folder`, whose time tells other runs what to spare; then prune."""
     limit = _size_limit()
-    folder.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
-    if folder.name == _FOLDER_NAME and folder.parent.name == ".cache":
-        folder.chmod(_OWNER_ONLY)  # any other folder may be one that the user shares on purpose
+    folder.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+    if folder.name == FOLDER_NAME and folder.parent.name == ".cache":
+        folder.chmod(OWNER_ONLY)  # any other folder may be one that the user shares on purpose
     stack = ExitStack()
     stack.enter_context(scratch_path(folder))
 
@@ -193,7 +186,7 @@ def _size_limit() -> float:
 
 def _make_entry_folder(folder: Path) -> None:
     if not (folder / _MARKER).exists():
-        folder.parent.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
-        folder.mkdir(_OWNER_ONLY, exist_ok=True)
-        folder.chmod(_OWNER_ONLY)  # it may hold entries of the first release, which were public
+        folder.parent.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+        folder.mkdir(OWNER_ONLY, exist_ok=True)
+        folder.chmod(OWNER_ONLY)  # it may hold entries of the first release, which were public
         (folder / _MARKER).touch(0o600)

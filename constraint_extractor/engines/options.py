@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..search.settings import SearchSettings
 
 _LINES_IN_A_BATCH = 32
+_TOKENS_A_LINE = 64  # on average, at most: a search's memory grows with lines times their length
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Options:
     trust_remote_code: bool = False
     glossary: Sequence[str] = ()
     glossary_encoding: str = "utf-8"
+    glossary_columns: Sequence[str] = ()
+    min_coverage: float | None = None
     source_analyser: str = ""
     constraints: str = "unordered"
     append_only: bool = False
@@ -53,6 +56,8 @@ class Options:
         add_model_arguments(parser)
         parser.add_argument("--glossary", action="append")
         parser.add_argument("--glossary-encoding")
+        parser.add_argument("--glossary-columns", type=lambda text: tuple(text.split(",")))
+        parser.add_argument("--min-coverage", type=float)
         given, others = parser.parse_known_args(list(map(str, flags)))
         return cls.of(given, fairseq_flags=others)
 
@@ -72,6 +77,8 @@ class Options:
         for name in ("buffer_size", "min_len", "max_len_a", "max_len_b", "no_repeat_ngram_size"):
             if (getattr(self, name) or 0) < 0:
                 raise InputError(f"--{name.replace('_', '-')} cannot be negative")
+        if not 0 <= (self.min_coverage or 0) <= 1:
+            raise InputError("--min-coverage must be between 0 and 1")
         if self.constraints == "ordered" and self.glossary:
             raise InputError(
                 "--constraints ordered cannot go with --glossary, "
@@ -94,7 +101,8 @@ class Options:
             max_length_ratio=self.max_len_a or 0.0,
             max_length_margin=margin,
             batch_size=self.batch_size or (None if self.max_tokens else _LINES_IN_A_BATCH),
-            batch_tokens=self.max_tokens,
+            batch_tokens=self.max_tokens
+            or max(self.batch_size or 0, _LINES_IN_A_BATCH) * _TOKENS_A_LINE,
             fast=self.fast,
         )
 
@@ -156,5 +164,10 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"lines (default: {_LINES_IN_A_BATCH})",
     )
-    add("--max-tokens", type=int, metavar="N", help="source tokens in a batch")
+    add(
+        "--max-tokens",
+        type=int,
+        metavar="N",
+        help=f"source tokens in a batch (default: {_TOKENS_A_LINE} times its lines)",
+    )
     add("--buffer-size", type=int, metavar="N", help="lines that are read before any is written")

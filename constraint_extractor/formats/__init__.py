@@ -1,1 +1,1 @@
-"""One module a file format, reading and writing."""
+"""Files: a folder for each job, a module for each format, and `registry.py` to list them."""

@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import webencodings
 
 from ..errors import InputError
+from .documents import refusal_of_binary
 
 File = str | os.PathLike[str]
 STANDARD_STREAM = "-"
@@ -47,6 +48,27 @@ def open_bytes(file: File) -> Iterator[Any]:
             yield f
     except (gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError) as error:
         raise InputError(f"the compressed file is damaged ({error})", file) from None
+
+
+def read_bytes(file: File, limit: int, what: str) -> bytes:
+    """A whole file, unpacked. One that is over the limit for `what` it is, is refused."""
+    check_size(file, limit, what)
+    with open_bytes(file) as stream:
+        data = b"".join(islice(iter(partial(stream.read, _CHUNK), b""), limit // _CHUNK + 1))
+    if len(data) > limit:
+        raise _too_large(file, limit, what)
+    return data
+
+
+def check_size(file: File, limit: int, what: str) -> None:
+    """Refuse at once a file that is over the limit as it lies on the disk."""
+    if os.path.isfile(file) and os.path.getsize(file) > limit:
+        raise _too_large(file, limit, what)
+
+
+def _too_large(file: File, limit: int, what: str) -> InputError:
+    size = f"{limit >> 30} GB" if limit >> 30 else f"{limit >> 20} MB"
+    return InputError(f"{what} may have at most {size}; split it", file)
 
 
 def decode(
@@ -88,7 +110,10 @@ def read_lines(
     """The file's lines. Only LF or CRLF ends one; with `any_end`, so does a lone CR."""
     with open_bytes(file) as stream:
         # read1 does not wait for a full chunk, so a line that is typed is read at once.
-        texts, _ = decode(iter(partial(stream.read1, _CHUNK), b""), encoding, file)
+        start, chunks = peek(iter(partial(stream.read1, _CHUNK), b""), 1)
+        if refusal := refusal_of_binary(file, b"".join(start)):
+            raise InputError(refusal, file)
+        texts, _ = decode(chunks, encoding, file)
         number = 1
         for lines in _split_lines(_with_lf(texts) if any_end else texts, limit):
             if max(map(len, lines)) > limit or "\0" in "".join(lines):

@@ -1,6 +1,6 @@
 """Which two of a file's languages to read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
@@ -18,9 +18,23 @@ _ALSO_WORDS = frozenset(
 )
 _NUMBERING = ("id", "no")
 
+Declared = tuple[str | None, str | None]  # the languages that a file names for its two sides
+
 
 class LanguageError(InputError):
     """A file does not have the languages that are wanted."""
+
+    @classmethod
+    def among(cls, available: Iterable[str], lacking: str = "") -> "LanguageError":
+        """For a file with these languages."""
+        found = ", ".join(dict.fromkeys(available)) or "none"
+        cause = f"its languages are {found}" + (f", not {lacking}" if lacking else "")
+        return cls(f"{cause}; {ASK_FOR_LANGUAGES}")
+
+
+def fits(declared: Declared, languages: Declared) -> bool:
+    """Whether the two pairs agree on each side that both name."""
+    return all(not own or not tag or same(own, tag) for own, tag in zip(declared, languages))
 
 
 @dataclass(frozen=True)
@@ -28,11 +42,13 @@ class Wanted:
     """The languages that the user named, if any.
 
     `sample` holds some lines of their source text, which can show a glossary's direction.
+    `columns` are those of a table's two sides, if they named them.
     """
 
     src: str | None = None
     tgt: str | None = None
     sample: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, src: str | None, tgt: str | None) -> "Wanted":
@@ -72,13 +88,11 @@ class Wanted:
         if len(available) > 2:
             rest = distinct(tag for tag in rest if not best_match(tag, self.named))
         missing = 2 - len(taken)
-        if missing and len(rest) > missing:
-            rest = self._likeliest(rest, source)
+        if self.tgt and source and missing and (own := best_match(source, rest)):
+            rest = [own]
         if None in taken or len(set(taken)) < len(taken) or (missing and len(rest) != missing):
-            found = ", ".join(dict.fromkeys(available)) or "none"
-            lacking = [tag for tag, match in zip(self.named, taken) if match is None]
-            cause = f"its languages are {found}" + (f", not {lacking[0]}" if lacking else "")
-            raise LanguageError(f"{cause}; {ASK_FOR_LANGUAGES}")
+            lacking = (tag for tag, match in zip(self.named, taken) if match is None)
+            raise LanguageError.among(available, next(lacking, ""))
         if missing == 2:
             text = guess(self.sample)  # of these three orders, the last counts most
             rest.sort(key=lambda tag: not ordered and not same(tag, JAPANESE))
@@ -86,11 +100,3 @@ class Wanted:
             rest.sort(key=lambda tag: not fit(tag, text))
         tags = map(short_tag, rest)
         return self.src or next(tags), self.tgt or next(tags)
-
-    def _likeliest(self, rest: list[str], source: str | None) -> list[str]:
-        """Of too many languages, the file's own source, or else Japanese and English."""
-        if self.tgt and source and (own := best_match(source, rest)):
-            return [own]
-        if all(best_match(tag, DEFAULT_PAIR) for tag in self.named):
-            return [tag for tag in rest if best_match(tag, DEFAULT_PAIR)]
-        return rest

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from ..languages.scripts import OTHER, guess
-from .languages import DEFAULT_PAIR, ENGLISH, JAPANESE, UNNAMED, Wanted
+from .languages import DEFAULT_PAIR, ENGLISH, JAPANESE, UNNAMED, Declared, Wanted
 from .tags import best_match, fit, same
-from .units import Declared
 
 Guesses = Sequence[str | None]  # for each side, what `guess` makes of its text
 

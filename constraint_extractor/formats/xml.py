@@ -1,16 +1,16 @@
 """Reading an XML file, within limits and without loading anything from outside."""
 
 import io
-import os
 from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
 
 from ..errors import InputError
-from .files import File, open_bytes, suffix
+from .files import File, check_size, open_bytes, suffix
 
 MAX_BYTES = 4 << 30  # libxml2 itself refuses nesting past 256 and a text past 10 MB
+MAX_GLOSSARY_BYTES = 1 << 30  # a term base is held in memory, and a memory is not
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _ALWAYS_LIMITS_ENTITIES = etree.LIBXML_VERSION >= (2, 11)
@@ -22,29 +22,32 @@ def name(element: Element) -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def records(file: File, roots: tuple[str, ...], *names: str) -> Iterator[Element]:
+def records(
+    file: File, roots: tuple[str, ...], *names: str, limit: int = MAX_BYTES
+) -> Iterator[Element]:
     """The elements with these local names. Each is emptied once the next is asked for."""
-    _check_size(file)
+    check_size(file, limit, "an XML file of this kind")
     with open_bytes(file) as stream:
-        for element in _parse(stream, file, roots, names):
-            yield element
-            element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
+        yield from _emptied(_parse(stream, file, roots, names))
 
 
-def read_document(file: File, root: str) -> tuple[bytes, Element]:
-    """The whole file, and its root."""
-    _check_size(file)
+def records_of(data: bytes, file: File, roots: tuple[str, ...], *names: str) -> Iterator[Element]:
+    """The same for a file that has been read."""
+    return _emptied(_parse(io.BytesIO(data), file, roots, names))
+
+
+def root_name(file: File) -> str:
+    """The local name of the file's root."""
     with open_bytes(file) as stream:
-        data = stream.read()
-    *_, element = _parse(io.BytesIO(data), file, (root,), (root,))
-    return data, element
+        return name(next(_parse(stream, file, (), ("*",))).getroottree().getroot())
 
 
-def _check_size(file: File) -> None:
-    if os.path.isfile(file) and os.path.getsize(file) > MAX_BYTES:
-        raise InputError(f"an XML file may have at most {MAX_BYTES >> 30} GB; split it", file)
+def _emptied(elements: Iterator[Element]) -> Iterator[Element]:
+    for element in elements:
+        yield element
+        element.clear()
+        while element.getprevious() is not None and element.getparent() is not None:
+            del element.getparent()[0]
 
 
 def _parse(

@@ -84,7 +84,7 @@ class InflectingMorphology(Morphology):
     @cached_property
     def table(self) -> Mapping[str, str]:
         """The lemma of each form."""
-        return DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._table_name)
+        return dictionary_of(self._code)
 
     @cached_property
     def _forms_by_lemma(self) -> dict[str, list[str]]:
@@ -269,7 +269,7 @@ class InflectingMorphology(Morphology):
         singular = word[:-1]
         if not word.endswith("s") or singular not in self.table:
             return False
-        return _english_table().get(word.lower()) == singular.lower()
+        return dictionary_of("en").get(word.lower()) == singular.lower()
 
 
 class _Lexicon:
@@ -289,7 +289,7 @@ class _Lexicon:
 
     def is_word(self, word: str) -> bool:
         is_long = len(word) >= _SHORTEST_LOANWORD
-        return bool(self._lemmas(word)) or (is_long and word in _english_table())
+        return bool(self._lemmas(word)) or (is_long and word in dictionary_of("en"))
 
 
 def is_plural_abbreviation(word: str) -> bool:
@@ -297,8 +297,10 @@ def is_plural_abbreviation(word: str) -> bool:
     return len(word) > 2 and word.endswith("s") and word[:-1].isupper()
 
 
-def _english_table() -> Mapping[str, str]:
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary("en")
+def dictionary_of(code: str) -> Mapping[str, str]:
+    """The lemma of each form, in its own case; empty if the language has no table."""
+    name = _TABLE_NAMES.get(code, code)
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(name) if name in SUPPORTED_LANGUAGES else {}
 
 
 def _differs_in_ending(word: str, lemma: str) -> bool:

@@ -24,6 +24,7 @@ class Constrainer:
 
     def __init__(self, glossary: Glossary, trust: Trust | None = None) -> None:
         self._lookup = GlossaryLookup(glossary, trust)
+        self.usage = self._lookup.usage
         self._banned_everywhere = [entry.tgt for entry in self._lookup.banned_everywhere]
         self._language = Language.of(glossary.tgt_lang)
 
@@ -82,3 +83,4 @@ def constrain(
     constrainer = Constrainer(glossary, trust)
     for text in stream_analysed(zip(lines), analysers, workers or Workers(), cache or Cache()):
         yield from constrainer.sentences(text)
+    constrainer.usage.log()

@@ -13,6 +13,7 @@ from ..records import Glossary, Sentence, Term
 from ..workers import Workers
 from .matcher import Matcher
 from .matches import Matches, bounds_of, expand_ranges, longest_first
+from .usage import Usage
 
 # Where a pair repeats in a line, the k-th source is tried with the targets this near to the k-th.
 _NEAR_REPEATS = 8
@@ -39,6 +40,7 @@ class Labeller:
             parts_of_speech=[pos for _, pos in sources],
         )
         self._tgt = Matcher(targets, Language.of(glossary.tgt_lang))
+        self.usage = Usage(len(set(self._src.terms)))
         # Source term `s` has the translations `_translations[_bounds[s]:_bounds[s + 1]]`.
         pair_sources, self._translations = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
         self._bounds = pair_sources.searchsorted(np.arange(len(sources) + 1))
@@ -47,6 +49,7 @@ class Labeller:
         """Each pair of lines with its terms, which are only a sample of those that it has."""
         sources, targets = self._candidates(src, tgt)
         chosen = longest_first((src.lines, sources), (tgt.lines, targets))
+        self.usage.found.update(self._src.terms[k] for k in set(sources.term[chosen].tolist()))
         size = len(src.lines)
         by_line = sources.take(chosen).by_line(size), targets.take(chosen).by_line(size)
         for source, target, in_source, in_target in zip(src.lines, tgt.lines, *by_line):
@@ -117,3 +120,4 @@ def label(
     sides = stream_analysed(pairs, analysers, workers or Workers(), cache or Cache())
     for src, tgt in zip(sides, sides):
         yield from labeller.sentences(src, tgt)
+    labeller.usage.log()

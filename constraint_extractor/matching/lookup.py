@@ -7,11 +7,13 @@ import numpy as np
 
 from ..corpus.analysed import Analysed
 from ..languages.language import Language
+from ..languages.tokens import UNIVERSAL
 from ..records import Entry, Glossary
 from ..trust import Trust
 from .folding import fold_width
 from .matcher import Matcher
 from .matches import Matches
+from .usage import Usage
 from .verbs import are_verbs
 
 
@@ -48,12 +50,15 @@ class GlossaryLookup:
         self._tgt_language = Language.of(glossary.tgt_lang)
         self._required_matcher = _matcher(self.required, language)
         self._banned_matcher = _matcher(self.banned, language)
+        self.usage = Usage(len({term.entries[0].src for term in self.required + self.banned}))
 
     def hits(self, text: Analysed) -> Iterator[tuple[list[Hit], list[Hit]]]:
         """For each line, the terms that have a translation to use, and those with one to avoid."""
-        required = self._without_verbs_for_nouns(text).by_line(len(text.lines))
-        banned = self._banned_matcher.find(text).by_line(len(text.lines))
-        for to_use, to_avoid in zip(required, banned):
+        required, banned = self._without_verbs_for_nouns(text), self._banned_matcher.find(text)
+        for matches, terms in ((required, self.required), (banned, self.banned)):
+            self.usage.found.update(terms[k].entries[0].src for k in set(matches.term.tolist()))
+        size = len(text.lines)
+        for to_use, to_avoid in zip(required.by_line(size), banned.by_line(size)):
             yield (
                 [Hit(start, end, self.required[number]) for start, end, number in to_use],
                 [Hit(start, end, self.banned[number]) for start, end, number in to_avoid],
@@ -69,7 +74,7 @@ class GlossaryLookup:
         morphology = self._tgt_language.morphology
         for row in np.flatnonzero(are_verbs(text, matches, self._language)):
             term = self.required[matches.term[row]]
-            has_class = bool(term.entries[0].pos)
+            has_class = term.entries[0].pos in UNIVERSAL
             is_kept[row] = has_class or any(map(morphology.may_be_verb, term.translations))
         return matches.take(is_kept)
 

@@ -11,6 +11,7 @@ from ..corpus.cache import Cache
 from ..engines.fairseq.attention import attention_maps
 from ..errors import InputError
 from ..formats.files import in_step
+from ..languages.assuming import ASSUMED_ANALYSERS, NAME_ANALYSERS, assuming_japanese_english
 from ..workers import Workers
 from .attention import PICTURE_WORDS, PICTURES, AttentionAnalysis, compare_attention
 from .detection import Candidate, LinkedPair, find_candidates, mark_missing
@@ -32,7 +33,7 @@ class MissingWords:
 
 def missing_words(
     pairs: Iterable[tuple[str, str]],
-    analysers: tuple[str, str] = ("sudachi", "english"),
+    analysers: tuple[str, str] | None = None,
     tgt_lang: str = "en",
     *,
     test: Sequence[tuple[str, str]] = (),
@@ -47,6 +48,8 @@ def missing_words(
     `systems` are translations of the test set. `attention_models` write left to right and right
     to left.
     """
+    if not analysers:
+        pairs, analysers = assuming_japanese_english(pairs, NAME_ANALYSERS), ASSUMED_ANALYSERS
     systems = systems or {}
     if (systems or attention_models) and not test:
         raise InputError(

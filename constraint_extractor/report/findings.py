@@ -7,9 +7,10 @@ from ..checking.audit import check
 from ..checking.findings import Finding
 from ..languages.analysers import default_analyser
 from ..scoring.translations import TestSet
+from ..workers import Workers
 
 
-def findings_of(test: TestSet) -> list[Finding] | None:
+def findings_of(test: TestSet, workers: Workers | None = None) -> list[Finding] | None:
     """Those of each system, under its name; with no system, those of the first reference."""
     translations = test.systems or dict(zip(["reference"], test.references))
     if test.glossary is None or test.sources is None or not translations:
@@ -19,7 +20,9 @@ def findings_of(test: TestSet) -> list[Finding] | None:
     return [
         replace(finding, file=name)
         for name, lines in translations.items()
-        for finding in check(test.glossary, zip(test.sources, lines), (src, tgt))
+        for finding in check(
+            test.glossary, zip(test.sources, lines), (src, tgt), test.trust, workers=workers
+        )
     ]
 
 

@@ -8,9 +8,9 @@ from ..trust import Trust
 _DIGITS = 3
 
 
-def glossary_data(glossary: Glossary, examples: bool) -> list[list[Any]]:
+def glossary_data(glossary: Glossary, examples: bool, trust: Trust) -> list[list[Any]]:
     """Rows of source, target, variants, status, four statistics and, if asked, an example."""
-    by_source = Trust().by_source(glossary.entries)
+    by_source = trust.by_source(glossary.entries)
     enforced = {(src, entry.tgt) for src, entries in by_source.items() for entry in entries}
     rows = []
     for entry in glossary.entries:

@@ -14,6 +14,8 @@ from ..formats.writing import write_lines
 from ..records import Glossary, Sentence
 from ..scoring.bootstrap import RESAMPLES
 from ..scoring.translations import METRICS, TestSet
+from ..trust import Trust
+from ..workers import Workers
 from .findings import findings_data, findings_of
 from .glossary import glossary_data
 from .sentences import labelled_data, sentences_data
@@ -37,6 +39,8 @@ def write_report(
     missing: dict[str, Any] | None = None,
     examples: bool = False,
     resamples: int = RESAMPLES,
+    trust: Trust | None = None,
+    workers: Workers | None = None,
 ) -> None:
     """Write the page. A part with no input is left out.
 
@@ -48,7 +52,7 @@ def write_report(
     if test and test.glossary is None and glossary and test.sources is not None:
         test = replace(test, glossary=glossary)
     if test and findings is None:
-        findings = findings_of(test)
+        findings = findings_of(test, workers)
     if model:
         from ..terms.extraction import mine_glossary
 
@@ -56,11 +60,11 @@ def write_report(
         test = test and _with_terms_of(model, test)
     data = {
         "languages": [glossary and glossary.src_lang, _target_language(test, glossary)],
-        "scores": _scores_data(test, resamples) if test and test.systems else None,
+        "scores": _scores_data(test, resamples, workers) if test and test.systems else None,
         "findings": None if findings is None else findings_data(findings),
         "systems": list(test.systems) if test else [],
         "sentences": sentences_data(test, given or {}) if test else labelled_data(sentences or ()),
-        "glossary": glossary and glossary_data(glossary, examples),
+        "glossary": glossary and glossary_data(glossary, examples, trust or Trust()),
         "history": model and model.history,
         "missing": missing and _missing_data(missing, examples),
     }
@@ -95,9 +99,9 @@ def _with_terms_of(model: "TermModel", test: TestSet) -> TestSet:
     return replace(test, terms=list(extract(model, zip(test.sources, test.references[0]))))
 
 
-def _scores_data(test: TestSet, resamples: int) -> list[dict[str, Any]]:
+def _scores_data(test: TestSet, resamples: int, workers: Workers | None) -> list[dict[str, Any]]:
     """For each metric that any system has: what it is, and each system's score."""
-    by_system = test.score(resamples=resamples).values()
+    by_system = test.score(resamples=resamples, workers=workers).values()
     return [
         {
             "title": metric.title,

@@ -11,8 +11,8 @@ from typing import Any
 
 from ..checking.terms import TermUse, Wording, spellings, wording
 from ..errors import InputError
+from ..formats.annotations.lookup import with_spans
 from ..formats.files import in_step
-from ..formats.lookup import with_spans
 from ..languages.language import Language
 from ..matching.matcher import Rule, holds
 from ..records import Sentence, Span

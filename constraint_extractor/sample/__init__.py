@@ -6,7 +6,7 @@ It shows the chain at work and says nothing about quality on real text.
 import random
 from pathlib import Path
 
-from ..formats.lookup import with_spans
+from ..formats.annotations.lookup import with_spans
 from ..records import Sentence, Term
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from ..formats.annotations.pharaoh import Alignment, Link
 from ..formats.files import in_step
-from ..formats.pharaoh import Alignment, Link
 
 
 def score_alignments(

@@ -1,4 +1,4 @@
-"""BLEU, chrF and TER, with sacrebleu's tokens, formulas and signatures; and RIBES."""
+"""BLEU, chrF and TER, with sacrebleu's counts, formulas and signatures; and RIBES."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -10,12 +10,11 @@ from sacrebleu.metrics import BLEU, CHRF, TER
 
 from ..errors import naming
 from .metric import Metric
-from .ngrams import SharedNgrams, shared_characters, shared_words
 from .ribes import ALPHA, BETA, ribes
 
 
 class _Sacrebleu(Metric):
-    """A metric whose statistics are laid out as sacrebleu's are, so that its formula applies."""
+    """A metric that sacrebleu counts and computes."""
 
     in_parts = True
 
@@ -28,6 +27,10 @@ class _Sacrebleu(Metric):
         metric = self._make()
         metric.num_refs = len(self.test.references)
         return metric
+
+    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
+        """sacrebleu's, for each sentence."""
+        return np.array(self._sacrebleu._extract_corpus_statistics(outputs, self.test.references))
 
     def aggregate(self, sums: np.ndarray) -> float:
         """By sacrebleu's formula."""
@@ -52,19 +55,6 @@ class Bleu(_Sacrebleu):
     def _make(self) -> Any:
         return BLEU(tokenize=self.tokenizer_name, force=True)
 
-    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
-        """The output's length, the nearest reference's, the shared n-grams, and all n-grams."""
-        tokenize = self.tokenizer
-        texts = [
-            [tokenize(line.rstrip()).split() for line in text]
-            for text in (outputs, *self.test.references)
-        ]
-        ngrams = shared_words(texts, self._sacrebleu.max_ngram_order)
-        length = ngrams.totals[0, :, 0]
-        lengths = np.sort(ngrams.totals[1:, :, 0], axis=0)  # of two as near, the shorter counts
-        nearest = lengths[np.abs(lengths - length).argmin(axis=0), np.arange(len(outputs))]
-        return np.column_stack([length, nearest, ngrams.with_any, ngrams.totals[0]])
-
 
 class Chrf(_Sacrebleu):
     """Popović 2015."""
@@ -76,20 +66,6 @@ class Chrf(_Sacrebleu):
     def _make(self) -> Any:
         return CHRF(word_order=self.word_order)
 
-    def statistics(self, outputs: Sequence[str]) -> np.ndarray:
-        """For each order, the output's n-grams, the best reference's, and the shared ones."""
-        chrf, texts = self._sacrebleu, (outputs, *self.test.references)
-        letters = [["".join(line.split()) for line in text] for text in texts]
-        tables = _chrf_columns(shared_characters(letters, chrf.char_order))
-        if self.word_order:
-            words = [list(map(chrf._remove_punctuation, text)) for text in texts]
-            word_tables = _chrf_columns(shared_words(words, self.word_order))
-            tables = np.concatenate([tables, word_tables], axis=2)
-        if len(tables) == 1:
-            return tables[0]
-        best = np.argmax([list(map(self.aggregate, table)) for table in tables], axis=0)
-        return tables[best, np.arange(len(outputs))]
-
 
 class ChrfPlusPlus(Chrf):
     """Popović 2017."""
@@ -97,13 +73,6 @@ class ChrfPlusPlus(Chrf):
     name, title = "chrf++", "chrF++"
     meaning = "chrF, with words and pairs of words counted too."
     word_order = 2
-
-
-def _chrf_columns(ngrams: SharedNgrams) -> np.ndarray:
-    """(references, sentences, 3 × orders). An order that a reference lacks is not counted."""
-    theirs = ngrams.totals[1:]
-    ours = np.where(theirs > 0, ngrams.totals[0], 0)
-    return np.stack([ours, theirs, ngrams.with_each], axis=3).reshape(*theirs.shape[:2], -1)
 
 
 class SacrebleuTer(_Sacrebleu):

@@ -16,6 +16,7 @@ from ..languages.analysers import default_analyser
 from ..languages.language import Language
 from ..matching.constraining import Constrainer
 from ..records import Glossary, Sentence
+from ..trust import Trust
 from ..workers import Workers
 from .bootstrap import interval, p_value, resampled_sums
 from .metric import Metric
@@ -63,6 +64,7 @@ class TestSet:
     documents: Sequence[str] | None = None  # each sentence's
     analysers: tuple[str, str] = ("", "")  # by default, the languages' own
     first_line: int = field(default=1, repr=False)  # for messages about a part of a test set
+    trust: Trust | None = None  # which of the glossary's mined rows count
 
     def __post_init__(self) -> None:
         if not self.language:
@@ -93,7 +95,9 @@ class TestSet:
         """Each sentence's terms, which are `terms` or else the glossary's, and the bans of both."""
         if self.glossary is None or self.sources is None:
             return self.terms
-        looked_up = list(Constrainer(self.glossary).sentences(self.analysed_sources))
+        constrainer = Constrainer(self.glossary, self.trust)
+        looked_up = list(constrainer.sentences(self.analysed_sources))
+        constrainer.usage.log()
         if self.terms is None:
             return looked_up
         return [

@@ -13,8 +13,8 @@ import numpy as np
 from ..corpus.cache import Cache
 from ..corpus.shards import stream_corpus
 from ..corpus.side import Side
+from ..formats.annotations.augmented import BARE_SHARE, SEPARATOR, append_terms
 from ..formats.arrays import unpack_strings
-from ..formats.augmented import BARE_SHARE, SEPARATOR, append_terms
 from ..languages.tokens import FIRST_FUNCTION_CLASS, UNIVERSAL
 from ..matching.folding import fold
 from ..records import Span

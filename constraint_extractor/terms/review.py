@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from ..errors import InputError
 from ..formats.files import File, open_bytes
-from ..formats.glossary import glossary_of, read_listing
+from ..formats.glossaries.reading import glossary_of, read_listing
+from ..formats.glossaries.sheet import Fingerprint
+from ..formats.glossaries.statuses import status_of, with_status
 from ..formats.languages import Wanted
-from ..formats.seal import is_intact
-from ..formats.sheet import Fingerprint
-from ..formats.statuses import status_of, with_status
+from ..formats.seal import is_intact, is_made_from
 from ..records import Annotation, Entry, Glossary
 
 Key = tuple[str, str]
@@ -22,7 +22,8 @@ def with_review(mined: Glossary, reviewed: Glossary) -> Glossary:
     Rows that it lacks are marked as new. Those of its rows that someone wrote or decided on stay,
     at the end, even if they are no longer mined.
     """
-    earlier = [(entry, reviewed.annotation(entry)) for entry in reviewed.entries]
+    earlier = list(reviewed.rows())
+    has_pos = any(entry.pos for entry in reviewed.entries)
     by_text: dict[Key, list[int]] = {}
     by_fingerprint: dict[Key, list[int]] = {}
     for number, (entry, annotation) in enumerate(earlier):
@@ -33,7 +34,7 @@ def with_review(mined: Glossary, reviewed: Glossary) -> Glossary:
     rows: list[_Row] = []
     carried: set[int] = set()
     mined_pairs = {(entry.src, entry.tgt) for entry in mined.entries}
-    for entry in mined.entries:
+    for entry, own_annotation in mined.rows():
         numbers = list(by_fingerprint.get(_key(Fingerprint.of(entry)), []))
         for number in by_text.get(_folded(entry), []):
             pair = _key(reviewed.entries[number])
@@ -41,20 +42,17 @@ def with_review(mined: Glossary, reviewed: Glossary) -> Glossary:
             if pair == _key(entry) or pair not in mined_pairs:
                 numbers.append(number)
         if not numbers:
-            rows.append((entry, mined.annotation(entry)._replace(is_new=True)))
+            rows.append((entry, own_annotation._replace(is_new=True)))
         for number in sorted(set(numbers) - carried):
-            rows.append(_updated(*earlier[number], entry))
+            rows.append(_updated(*earlier[number], entry, has_pos))
         carried.update(numbers)
     for number, (entry, annotation) in enumerate(earlier):
         if number not in carried and _is_work(entry, annotation):
             rows.append((entry, annotation._replace(is_new=False)))
 
-    entries = list(dict.fromkeys(entry for entry, _ in rows))
-    annotations = {(entry.src, entry.tgt): annotation for entry, annotation in reversed(rows)}
     headings = tuple(dict.fromkeys(mined.note_headings + reviewed.note_headings))
-    return Glossary(
-        mined.src_lang, mined.tgt_lang or reviewed.tgt_lang, entries, annotations, headings
-    )
+    tgt_lang = mined.tgt_lang or reviewed.tgt_lang
+    return Glossary.of_rows(mined.src_lang, tgt_lang, dict.fromkeys(rows), headings)
 
 
 def _key(row: Entry | Fingerprint) -> Key:
@@ -81,28 +79,36 @@ def _is_work(entry: Entry, annotation: Annotation) -> bool:
     return is_marked or not _is_mined(entry) or _has_own_variants(entry, annotation)
 
 
-def _updated(old: Entry, annotation: Annotation, new: Entry) -> _Row:
+def _updated(old: Entry, annotation: Annotation, new: Entry, has_pos: bool) -> _Row:
     """A reviewed row, with the new statistics if it still is what was mined."""
     if not _is_mined(old) or not _is_mined(new):
         return old, annotation._replace(is_new=False)
-    entry = with_status(new, status_of(old))._replace(pos=old.pos or new.pos)
+    # A sheet of the first release had neither parts of speech nor fingerprints.
+    pos = old.pos if has_pos or annotation.fingerprint else new.pos
+    entry = with_status(new, status_of(old))._replace(pos=pos)
     if _has_own_variants(old, annotation):
         entry = entry._replace(variants=old.variants)
     return entry, Annotation(annotation.notes, str(Fingerprint.of(new)))
 
 
-def check_replaceable(file: File, glossary: Glossary, is_plain: bool, is_export: bool) -> None:
+def may_hold_work(glossary: Glossary) -> bool:
+    """False for rows that are just as they were mined."""
+    return any(_work(glossary)) or any(entry.pos for entry in glossary.entries)
+
+
+def check_replaceable(file: File, glossary: Glossary, origin: str, is_export: bool) -> None:
     """Refuse to write `glossary` over a file that holds someone's work.
 
-    `is_plain` says that it comes straight from a model, and `is_export` that it is for a tool.
+    `origin` names the sheets that it was made from, and `is_export` says that it is for a tool.
     """
     if not os.path.isfile(file) or not os.path.getsize(file):
         return
     remedy = "name another output, and keep its edits with --reviewed"
     with open_bytes(file) as stream:
-        is_untouched = is_intact(stream.read())
-    if is_untouched and not is_plain and not is_export:
-        return
+        data = stream.read()
+    is_untouched = is_intact(data)
+    if is_untouched and origin and is_made_from(data, origin) and not is_export:
+        return  # all of its work is still in those sheets, or was undone there
     try:
         listing = read_listing(file, Wanted())
     except InputError:
@@ -113,13 +119,21 @@ def check_replaceable(file: File, glossary: Glossary, is_plain: bool, is_export:
     if is_export and listing.is_bare and not has_remarks:
         return  # an earlier export
     loses_work = bool(set(_work(old)) - set(_work(glossary))) or (is_export and any(_work(old)))
-    was_sealed = any(annotation.fingerprint for annotation in old.annotations.values())
-    if loses_work or (was_sealed and not is_untouched):
+    is_from_a_sheet = is_untouched and not is_made_from(data, "")
+    was_sealed = any(annotation.fingerprint for _, annotation in old.rows())
+    is_edited = was_sealed and not is_untouched
+    if loses_work or is_edited or (is_from_a_sheet and _loses_a_pos(old, glossary)):
         raise InputError(f"it has edits, which would be lost; {remedy}", file)
 
 
 def _work(glossary: Glossary) -> Iterator[tuple[object, ...]]:
-    for entry in glossary.entries:
-        annotation = glossary.annotation(entry)
+    for entry, annotation in glossary.rows():
         if _is_work(entry, annotation):
-            yield entry.src, entry.tgt, status_of(entry), annotation.notes
+            yield entry.src, entry.tgt, status_of(entry), entry.variants, annotation.notes
+
+
+def _loses_a_pos(old: Glossary, new: Glossary) -> bool:
+    """Nothing else shows that a reviewer has changed a mined row's part of speech."""
+    kept = {(entry.src, entry.tgt, entry.pos) for entry in new.entries}
+    pairs = set(map(_key, new.entries))
+    return any(_key(e) in pairs and (e.src, e.tgt, e.pos) not in kept for e in old.entries)

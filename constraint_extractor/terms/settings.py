@@ -5,6 +5,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..languages.analysers import default_analyser
+from ..languages.assuming import ASSUMED_SOURCE, ASSUMED_TARGET, Assumed
 
 METHODS = ("joint", "hmm-aligned", "hmm", "supervised")
 ALIGNERS = ("builtin", "giza")
@@ -33,8 +34,8 @@ PAPER = HmmRecipe(
 class Settings:
     """The languages, their analysers and the method. With no `tgt_lang` there is no target."""
 
-    src_lang: str = "ja"
-    tgt_lang: str = "en"
+    src_lang: str = ASSUMED_SOURCE
+    tgt_lang: str = ASSUMED_TARGET
     src_analyser: str = ""  # the language's default if empty
     tgt_analyser: str = ""
     method: str = "joint"
@@ -50,6 +51,11 @@ class Settings:
         """The names of the source's analyser and the target's."""
         src = self.src_analyser or default_analyser(self.src_lang)
         return src, self.tgt_analyser or default_analyser(self.tgt_lang)
+
+    @property
+    def has_default_languages(self) -> bool:
+        """Whether neither the source's language nor its analyser was chosen."""
+        return isinstance(self.src_lang, Assumed) and not self.src_analyser
 
     def resolved(self) -> "Settings":
         """With both analysers named, so that a later default cannot change them."""

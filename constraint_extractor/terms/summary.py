@@ -6,7 +6,7 @@ import numpy as np
 
 from ..corpus.shards import Shard
 from ..formats.arrays import unpack_strings
-from ..formats.parallel import counted
+from ..phrasing import counted
 from .drift import Drift
 from .mining.table import Mined
 from .translated import Screen

@@ -11,8 +11,9 @@ from ..corpus.cache import Cache, digest
 from ..corpus.dictionaries import dictionary_versions
 from ..corpus.shards import Shard, analyse_columns, analyse_corpus
 from ..errors import InputError
-from ..formats.parallel import counted
+from ..languages.assuming import assuming_japanese_english
 from ..languages.language import Language
+from ..phrasing import counted
 from ..records import Glossary, Sentence, Term
 from ..workers import Workers, batches
 from .drift import find_drift
@@ -33,6 +34,7 @@ _GUESSED = 2_000  # sentences of the corpus that the HMMs learn from when there 
 _GUESSED_SHARDS = 100  # at most, that those come from
 _HELD_OUT = 5  # one part in so many of the seed stands in for dev data
 
+_NAME_LANGUAGES = 'as in settings=Settings("en", "de")'
 _log = logging.getLogger(__name__)
 
 History = dict[str, Any]
@@ -54,7 +56,10 @@ def train(
     The terms of a `glossary`, and of `partial` sentences, are a sample of the corpus's terms.
     In any other sentence of `seed` or `dev`, what is not marked is no term.
     """
-    settings = (settings or Settings()).resolved()
+    settings = settings or Settings()
+    if settings.has_default_languages:
+        pairs = assuming_japanese_english(pairs, _NAME_LANGUAGES)
+    settings = settings.resolved()
     workers, cache = workers or Workers(), cache or Cache()
     if settings.aligner == "giza":
         find_giza(giza_folder)
@@ -94,6 +99,8 @@ def train_from_source(
     cache: Cache | None = None,
 ) -> TermModel:
     """Train a term model on text that has no translation: its glossary lists term candidates."""
+    if settings is None or settings.has_default_languages:
+        lines = (line for (line,) in assuming_japanese_english(zip(lines), _NAME_LANGUAGES))
     settings = replace(settings or Settings(), tgt_lang="", tgt_analyser="tokenized").resolved()
     workers, cache = workers or Workers(), cache or Cache()
     examples, _, _ = _examples(seed, None, glossary, settings, cache)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..formats.inline import Piece, plain_text, tagged_text
-from ..formats.jobs import Blank
+from ..formats.memories.inline import Piece, plain_text, tagged_text
+from ..formats.memories.jobs import Blank
 from ..languages.language import Language
 from ..markup.segments import Origin, Segment
 from ..matching.letters import capitalised

@@ -50,7 +50,7 @@ class Journal:
     def recall(self, requests: Sequence[Request]) -> dict[int, Translation]:
         """Those that an earlier run has translated, by their index."""
         if self._file is None:
-            with suppress(OSError, RuntimeError):  # the second if there is no home folder
+            with suppress(OSError):
                 self._file = Cache().journal(digest(self._name, _key(requests[0])))
                 self._known = _read(self._file)
         keys = map(_key, requests) if self._known else ()

@@ -9,9 +9,9 @@ from ..engines.fairseq.folder import fairseq_arguments
 from ..engines.fairseq.launch import PLUGIN, command
 from ..engines.options import Options
 from ..errors import STATUS_INCOMPLETE, InputError
-from ..formats.constraints import format_line
+from ..formats.annotations.constraints import format_line
+from ..formats.annotations.outputs import parse_fairseq
 from ..formats.files import File
-from ..formats.outputs import parse_fairseq
 from ..records import Sentence
 from .progress import Progress
 from .results import Tally

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..formats.inline import Code, Piece, Role, tagged_text, with_codes
+from ..formats.memories.inline import Code, Piece, Role, tagged_text, with_codes
 from ..languages.language import Language
 from ..markup.selectors import selectors_in
 from .splitting import LINE_BREAK, goes_on

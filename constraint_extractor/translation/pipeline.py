@@ -16,6 +16,7 @@ from ..markup.recognising import Kind
 from ..markup.segments import Segment
 from ..matching.constraining import Constrainer
 from ..records import Glossary, Span, Term
+from ..trust import Trust
 from .floating import share_out
 from .messages import Message
 from .requests import AnyLine, Request, with_glossary, with_places, without_banned_spellings
@@ -45,6 +46,7 @@ class Pipeline:
         tgt_lang: str = "",
         glossary: Glossary | None = None,
         analyser: str = "",
+        trust: Trust | None = None,
     ) -> None:
         self.engine, self.settings = engine, settings or PipelineSettings()
         target = Language.of(tgt_lang)
@@ -52,7 +54,7 @@ class Pipeline:
             target = _UNSPACED
         self.languages = Language.of(src_lang), target
         self.sentences = SentenceTranslator(engine, self.settings, self.languages)
-        self._constrainer = Constrainer(glossary) if glossary else None
+        self._constrainer = Constrainer(glossary, trust) if glossary else None
         self._analyser = analyser or (Language.of(glossary.src_lang).analyser if glossary else "")
         self._lock = threading.RLock()
 
@@ -64,9 +66,14 @@ class Pipeline:
             found = iter(self._passages(self.with_terms(variants)))
         return [self._assembled(each, list(islice(found, len(each.variants)))) for each in messages]
 
+    def log_usage(self) -> None:
+        """Say how many of the glossary's terms the lines so far have had."""
+        if self._constrainer:
+            self._constrainer.usage.log()
+
     def with_terms(self, requests: Sequence[Request]) -> list[Request]:
         """With the glossary's terms and bans, and with each term's place in the source."""
-        if self._constrainer:
+        if self._constrainer and requests:
             texts = [request.segment.text.replace("\0", " ") for request in requests]
             with self._lock:
                 spotted = list(self._constrainer.sentences(Analysed.of(self._analyser, texts)))

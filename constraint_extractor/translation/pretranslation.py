@@ -1,31 +1,28 @@
 """Pre-translating a job: the same XLIFF or PO files, with their empty targets filled."""
 
 import os
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..engines.engine import Output
-from ..errors import InputError, naming
-from ..formats.files import File, as_list, suffix
-from ..formats.folders import FORMATS, TEMPLATE, files_in, language_by_path
-from ..formats.jobs import Job
-from ..formats.languages import ASK_FOR_LANGUAGES, Wanted
-from ..formats.parallel import counted
-from ..formats.po import USUAL_SOURCE
-from ..formats.po_job import PoJob
-from ..formats.tags import other_regions, same, short_tag
-from ..formats.units import Declared
+from ..errors import InputError, naming, report_skipped
+from ..formats.files import File, as_list
+from ..formats.languages import ASK_FOR_LANGUAGES, Declared, Wanted, fits
+from ..formats.memories.folders import language_by_path
+from ..formats.memories.jobs import Job
+from ..formats.memories.po import USUAL_SOURCE
+from ..formats.registry import JOBS, format_of
+from ..formats.tags import other_regions, short_tag
 from ..formats.writing import check_not_input, write_bytes, write_folder
-from ..formats.xliff_job import XliffJob
 from ..languages.language import Language
 from ..markup.segments import Origin, Segment
+from ..phrasing import counted
 from .filling import Filling
+from .job_outputs import check_output, is_one_file, output_names, remember_written
 from .results import Outcome, Translation
 
-Translate = Callable[[list[Segment]], Sequence[Translation | str | None]]  # None if it failed
-_JOB_FORMATS = ("xliff", "po")
+Translate = Callable[[list[Segment]], Iterable[Translation | str | None]]  # None if it failed
 _LISTED_FAILURES = 5
 
 
@@ -40,6 +37,7 @@ class Pretranslated:
     messages: list[str] = field(default_factory=list)  # one for each of both kinds
     files: int = 0
     skipped_files: int = 0  # in other languages
+    unreadable_files: int = 0
 
     @property
     def failed(self) -> int:
@@ -51,6 +49,8 @@ class Pretranslated:
         text += f"; left {self.kept:,} as they were"
         if self.skipped_files:
             text += f"; skipped {counted(self.skipped_files, 'file')} in other languages"
+        if self.unreadable_files:
+            text += f"; skipped {counted(self.unreadable_files, 'file')} that cannot be read"
         if self.doubtful:
             text += f"; {len(self.doubtful):,} must be checked: {_listed(self.doubtful)}"
         if self.failures:
@@ -61,22 +61,6 @@ class Pretranslated:
 def _listed(origins: list[Origin]) -> str:
     places = [f"{file} ({unit})" for file, unit, _ in origins[:_LISTED_FAILURES]]
     return ", ".join(places) + (", …" if len(origins) > len(places) else "")
-
-
-def is_job(paths: File | Sequence[File], output: File | None = None) -> bool:
-    """Whether these are XLIFF or PO files, or folders, that are to be written back as such.
-
-    One file is, unless it goes to standard output or to a name such as `out.txt`.
-    """
-    paths = as_list(paths)
-    if not output or not all(os.path.isdir(p) or _format(p) in _JOB_FORMATS for p in paths):
-        return False
-    is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])
-    return not is_one_file or os.path.isdir(output) or _format(output) in _JOB_FORMATS
-
-
-def _format(file: File) -> str | None:
-    return FORMATS.get(suffix(file))
 
 
 class Pretranslation:
@@ -93,20 +77,21 @@ class Pretranslation:
         encoding: str = "utf-8",
     ) -> None:
         paths, self._output = as_list(paths), Path(output)
-        self._is_one_file = len(paths) == 1 and not any(map(os.path.isdir, (paths[0], output)))
-        if self._is_one_file and _format(output) not in (_format(paths[0]), None):
-            raise InputError(f"it must be of the same format as {paths[0]}", output)
-        self._names = _output_names(paths)
+        self._is_one_file = is_one_file(paths, output)
+        self._names = output_names(paths)
         check_not_input(output, self._names)
-        jobs = {file: _open(file, encoding, file not in paths) for file in self._names}
-        self.languages = _languages(jobs, wanted or Wanted())
-        targets = {file: job.languages[0][1] or "" for file, job in jobs.items() if job.languages}
+        check_output(paths, output, encoding)
+        jobs = dict(_opened(list(self._names), paths, encoding))
+        self._unreadable = len(self._names) - len(jobs)
+        pairs = {file: _pairs_of(job, file, file not in paths) for file, job in jobs.items()}
+        self.languages = _languages(pairs, wanted or Wanted())
+        targets = {file: own[0][1] or "" for file, own in pairs.items() if own}
         elsewhere = other_regions(targets, self.languages[1])
         self._jobs = {
-            file: job
-            for file, job in jobs.items()
+            file: jobs[file]
+            for file, own in pairs.items()
             if file not in elsewhere
-            and (not job.languages or any(_fits(p, self.languages) for p in set(job.languages)))
+            if not own or any(fits(pair, self.languages) for pair in own)
         }
         self._check_outputs()
 
@@ -120,7 +105,9 @@ class Pretranslation:
         if self._is_one_file:
             with write_bytes(self._output) as stream:
                 result = self._fill(translate)
-                stream.writelines(job.to_bytes() for job in self._jobs.values())
+                for job in self._jobs.values():
+                    job.write(stream)
+            remember_written(self._output)
             return result
         with write_folder(self._output) as folder:
             self._check_outputs()
@@ -129,30 +116,37 @@ class Pretranslation:
                 path = folder / self._names[file]
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with write_bytes(path) as stream:
-                    stream.write(job.to_bytes())
+                    job.write(stream)
+                remember_written(path)
         return result
 
-    def _fill(self, translate: Translate) -> Pretranslated:
+    def _fillings(self) -> Iterator[Filling]:
+        """The files are read once for what to translate, and again to fill them."""
         source_language = Language.of(self.languages[0])
-        fillings = [
-            Filling(blank, Origin(os.fspath(file), blank.name), source_language)
-            for file, job in self._jobs.items()
-            for blank in job.blanks(self.languages[1])
-            if _fits(blank.languages, self.languages)
-        ]
-        origins: dict[Segment, Origin] = {}  # each different segment, and where it first stands
-        for filling in fillings:
+        for file, job in self._jobs.items():
+            name = os.fspath(file)
+            for blank in job.blanks(self.languages[1]):
+                if fits(blank.languages, self.languages):
+                    yield Filling(blank, Origin(name, blank.name), source_language)
+
+    def _translated(self, translate: Translate) -> dict[Segment, Translation]:
+        """Each different segment. It is asked for with the place where it first stands."""
+        origins: dict[Segment, Origin] = {}
+        for filling in self._fillings():
             for segment in filling.segments:
                 origins.setdefault(segment, filling.origin)
         asked = [replace(segment, origin=origin) for segment, origin in origins.items()]
         answers = map(_as_translation, translate(asked) if asked else [])
-        found = dict(zip(origins, answers, strict=True))
+        return dict(zip(origins, answers, strict=True))
 
-        total = sum(len(job.languages) for job in self._jobs.values())
-        result = Pretranslated(kept=total - len(fillings), files=len(self._jobs))
-        result.skipped_files = len(self._names) - len(self._jobs)
-        for filling in fillings:
+    def _fill(self, translate: Translate) -> Pretranslated:
+        found = self._translated(translate)
+        total = sum(job.languages.total() for job in self._jobs.values())
+        result = Pretranslated(kept=total, files=len(self._jobs), unreadable_files=self._unreadable)
+        result.skipped_files = len(self._names) - len(self._jobs) - self._unreadable
+        for filling in self._fillings():
             written, origin = filling.fill(found, self.languages), filling.origin
+            result.kept -= 1
             if written.outcome is Outcome.FAILED:
                 result.failures.append(origin)
             else:
@@ -165,8 +159,9 @@ class Pretranslation:
 
 
 def _as_translation(answer: Translation | str | None) -> Translation:
+    """Only its best text is kept, since a job may have a million segments."""
     if isinstance(answer, Translation):
-        return answer
+        return replace(answer, outputs=(Output(answer.texts[0]),))
     return Translation([Output(answer)]) if answer else Translation.failed("it was not translated")
 
 
@@ -186,41 +181,33 @@ def pretranslate(
     return Pretranslation(paths, output, wanted, encoding).run(translate)
 
 
-def _output_names(paths: list[File]) -> dict[File, Path]:
-    """Each file's name inside an output folder. A template becomes a catalogue."""
-    names: dict[File, Path] = {}
-    for path in paths:
-        if not os.path.isdir(path):
-            names[path] = Path(Path(path).name)
-            continue
-        prefix = Path(path).resolve().name if len(paths) > 1 else ""
-        for file in files_in(path, _JOB_FORMATS)[0]:
-            names[file] = Path(prefix, file.relative_to(path))
-    names = {f: n.with_suffix(".po") if n.suffix == TEMPLATE else n for f, n in names.items()}
-    for name, count in Counter(names.values()).items():
-        if count > 1:
-            raise InputError(f"{count} files would be written as {name}; give their common folder")
-    return names
+def _opened(files: list[File], named: list[File], encoding: str) -> Iterator[tuple[File, Job]]:
+    """A file that was not `named`, but found in a folder, is skipped if it cannot be read."""
+    skipped = 0
+    for file in files:
+        try:
+            with naming(file):
+                form = format_of(file, JOBS)
+                if form is None:
+                    raise InputError("only XLIFF and PO files can be pre-translated")
+                yield file, form.write(file, encoding)
+        except (InputError, OSError) as error:
+            skipped += 1
+            if file in named or skipped == len(files):
+                raise
+            report_skipped(InputError.of(error, file))
 
 
-def _open(file: File, encoding: str, is_from_folder: bool) -> Job:
-    with naming(file):
-        if _format(file) not in _JOB_FORMATS:
-            raise InputError("only XLIFF and PO files can be pre-translated")
-        if _format(file) == "xliff":
-            return XliffJob(file)
-        return PoJob(file, encoding, language_by_path(file) if is_from_folder else None)
+def _pairs_of(job: Job, file: File, is_from_folder: bool) -> list[Declared]:
+    by_path = language_by_path(file) if is_from_folder else None
+    return [(src, tgt or by_path) for src, tgt in job.languages]
 
 
-def _fits(declared: Declared, languages: Declared) -> bool:
-    return all(not own or not tag or same(own, tag) for own, tag in zip(declared, languages))
-
-
-def _languages(jobs: dict[File, Job], wanted: Wanted) -> tuple[str, str]:
+def _languages(pairs: dict[File, list[Declared]], wanted: Wanted) -> tuple[str, str]:
     """The one pair to translate. A job is never read from its target to its source."""
-    place = next(iter(jobs)) if len(jobs) == 1 else None
-    declared = list(dict.fromkeys(pair for job in jobs.values() for pair in job.languages))
-    fitting = [pair for pair in declared if _fits(pair, (wanted.src, wanted.tgt))]
+    place = next(iter(pairs)) if len(pairs) == 1 else None
+    declared = list(dict.fromkeys(pair for own in pairs.values() for pair in own))
+    fitting = [pair for pair in declared if fits(pair, (wanted.src, wanted.tgt))]
     found = ", ".join(f"{src or '…'} to {tgt or '…'}" for src, tgt in declared)
     if declared and not fitting:
         raise InputError(
@@ -230,6 +217,6 @@ def _languages(jobs: dict[File, Job], wanted: Wanted) -> tuple[str, str]:
     tgt = wanted.tgt or next((short_tag(tag) for _, tag in fitting if tag), None)
     if not tgt:
         raise InputError("the job does not name its target language; give --tgt-lang", place)
-    if not all(_fits(pair, (src, tgt)) for pair in fitting):
+    if not all(fits(pair, (src, tgt)) for pair in fitting):
         raise InputError(f"the job is {found}; {ASK_FOR_LANGUAGES}", place)
     return src, tgt

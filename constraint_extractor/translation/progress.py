@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from ..formats.parallel import counted
+from ..phrasing import counted
 
 Item = TypeVar("Item")
 _FIRST_STEP = 4000  # characters
@@ -37,7 +37,7 @@ class Progress:
     """A bar on a terminal, and a line now and then in a log. `total` is None if it is not known."""
 
     def __init__(self, total: int | None = None, unit: str = "line", is_shown: bool = True) -> None:
-        self._total, self._unit, self._is_shown = total, unit, is_shown
+        self.total, self._unit, self._is_shown = total, unit, is_shown
         self._done = self._begun = self._recalled = 0
         self._started = time.monotonic()
         self._next_line = self._started + _QUIET_SECONDS
@@ -59,7 +59,7 @@ class Progress:
         """So many more are to be translated, of which an earlier run has finished some."""
         self._begun += count
         if is_last:
-            self._total = self._begun
+            self.total = self._begun
         if recalled and self._is_shown and not self._recalled:
             self.say("going on from where an earlier run was stopped")
         self._recalled += recalled
@@ -69,14 +69,14 @@ class Progress:
         """So many more are finished."""
         self._done += count
         if self._bar is not None:
-            self._bar.total = self._total
+            self._bar.total = self.total
             self._bar.update(count)
         elif self._is_shown and count and time.monotonic() > self._next_line:
             self._next_line = time.monotonic() + _LOG_SECONDS
-            if self._total is None:
+            if self.total is None:
                 self.say(f"translating: {counted(self._done, self._unit)} so far")
-            elif self._done < self._total:
-                self.say(f"translating: {self._done:,} of {counted(self._total, self._unit)}")
+            elif self._done < self.total:
+                self.say(f"translating: {self._done:,} of {counted(self.total, self._unit)}")
 
     def say(self, message: str) -> None:
         """Print a line, without breaking the bar."""

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ..checking.terms import Wording, spellings, term_uses, wording
 from ..errors import InputError
-from ..formats.constraints import MAX_BANS, MAX_TERM, MAX_TERMS, parse_line
+from ..formats.annotations.constraints import MAX_BANS, MAX_TERM, MAX_TERMS, parse_line
 from ..formats.files import MAX_LINE
 from ..languages.language import Language
 from ..markup.segments import Segment

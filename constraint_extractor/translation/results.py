@@ -8,7 +8,8 @@ from enum import Enum
 from itertools import count
 
 from ..engines.engine import Output
-from ..formats.parallel import counted
+from ..errors import mark_incomplete
+from ..phrasing import counted
 
 
 class Outcome(Enum):
@@ -100,6 +101,7 @@ class Tally(Counter[Outcome]):
         for number, translation in zip(numbers or count(self.total() + 1), translations):
             self[translation.outcome] += 1
             if translation.outcome is not Outcome.TRANSLATED:
+                mark_incomplete()
                 print(f"line {number}: {translation.problem}", file=sys.stderr)
 
     @property

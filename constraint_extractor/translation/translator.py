@@ -10,10 +10,11 @@ from ..engines.options import Options
 from ..engines.registry import open_model
 from ..engines.searching import SearchingEngine
 from ..errors import InputError
-from ..formats.glossary import read_glossary
+from ..formats.glossaries.reading import read_glossary
 from ..formats.languages import Wanted
 from ..languages.language import Language
 from ..records import Glossary, Sentence, Term
+from ..trust import Trust
 from .journal import Journal, run_name
 from .pipeline import Pipeline
 from .progress import Progress, in_steps
@@ -80,6 +81,7 @@ class Translator:
         journal, progress = Journal(self._name), progress or Progress(is_shown=False)
         while buffer := list(islice(requests, size)):
             found = journal.recall(buffer)
+            self.pipeline.with_terms([buffer[k] for k in found])  # for the count of terms found
             is_last = size is None or len(buffer) < size
             progress.begin(len(buffer), len(found), is_last)
             # Lines of like length go together, so that few batches are half empty.
@@ -116,7 +118,10 @@ def glossary_of(options: Options) -> Glossary | None:
     if not options.glossary:
         return None
     wanted = Wanted.of(options.src_lang, options.tgt_lang)
-    return read_glossary(options.glossary, wanted, options.glossary_encoding)
+    trust, columns = Trust.at_coverage(options.min_coverage), options.glossary_columns
+    return read_glossary(
+        options.glossary, wanted, options.glossary_encoding, trust, columns=columns
+    )
 
 
 def make_pipeline(
@@ -144,4 +149,11 @@ def make_pipeline(
     search = replace(options.settings(), elides=elides, marks_unknown=settings.check)
     languages = options.src_lang, options.tgt_lang
     engine = SearchingEngine(backend, search)
-    return Pipeline(engine, settings, *languages, glossary, options.source_analyser)
+    return Pipeline(
+        engine,
+        settings,
+        *languages,
+        glossary,
+        options.source_analyser,
+        Trust.at_coverage(options.min_coverage),
+    )

@@ -10,8 +10,8 @@ import pytest
 from word_for_word import LEXICON, WORDS, WordForWord, pipeline_of
 
 from constraint_extractor import Sentence, Term
-from constraint_extractor.formats.constraints import format_line, parse_line
-from constraint_extractor.formats.jsonl import format_record, parse_records
+from constraint_extractor.formats.annotations.constraints import format_line, parse_line
+from constraint_extractor.formats.annotations.jsonl import format_record, parse_records
 from constraint_extractor.markup.segments import Segment
 from constraint_extractor.translation.results import Outcome
 

@@ -7,7 +7,8 @@ import pytest
 
 from constraint_extractor import InputError, Wanted, read_corpus
 from constraint_extractor.engines.engine import Output
-from constraint_extractor.translation.pretranslation import is_job, pretranslate
+from constraint_extractor.translation.job_outputs import is_job
+from constraint_extractor.translation.pretranslation import pretranslate
 from constraint_extractor.translation.results import Outcome, Translation
 
 MACHINE = 'state="needs-review-translation" state-qualifier="mt-suggestion"'

@@ -14,6 +14,7 @@ from pathlib import Path
 from ...errors import InputError
 from ...formats.files import File
 from ...formats.writing import contents, write_folder, write_lines
+from ...languages.assuming import ASSUMED_SOURCE, ASSUMED_TARGET, Assumed, assuming_japanese_english
 from ...languages.language import Language
 from ...scratch import scratch_folder
 from .folder import SETTINGS_FILE
@@ -56,8 +57,8 @@ ARCHITECTURES = {
 class Recipe:
     """What can be chosen about a translation model."""
 
-    src_lang: str = "ja"
-    tgt_lang: str = "en"
+    src_lang: str = ASSUMED_SOURCE
+    tgt_lang: str = ASSUMED_TARGET
     architecture: str = "small"
     vocabulary: int = 16_000  # at most; one for both languages. 0: the text is tokenised words
     updates: int | None = None  # by default, as many as the corpus can use
@@ -78,6 +79,8 @@ def train_translation_model(pairs: Iterable[tuple[str, str]], folder: File, reci
         raise InputError("fairseq needs two different language codes")
     if any(flag.partition("=")[0] == "--save-dir" for flag in recipe.fairseq_flags):
         raise InputError("--save-dir cannot be set: the model goes to the output folder")
+    if isinstance(recipe.src_lang, Assumed):
+        pairs = assuming_japanese_english(pairs, 'as in Recipe("en", "de")')
     with write_folder(folder) as path:
         if not all(map(_is_our_log, contents(path))):
             raise InputError("the folder is not empty; name a new one", folder)

@@ -32,7 +32,6 @@ class HuggingFaceBackend(TorchBackend):
     ) -> None:
         self._tokenizer, self._opening, self._chat = tokenizer, list(direction.opening), chat
         self._prompt = direction.prompt
-        self.revision = getattr(config, "_commit_hash", None) or ""
         self._has_encoder = config.is_encoder_decoder
         positions = getattr(config.get_text_config(), "max_position_embeddings", None)
         self._positions = positions or _POSITIONS_IF_UNSTATED

@@ -3,12 +3,13 @@
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
 from transformers import (
     AutoConfig,
     AutoModelForCausalLM,
@@ -29,18 +30,40 @@ _LENGTH_RATIO, _LENGTH_MARGIN = 2.0, 64  # unless --max-len-a or --max-len-b is 
 _PIECES_OF_AN_EMPTY_TOKENISER = 4  # at most, besides special tokens
 
 
+class DamagedError(InputError):
+    """A model's file is missing, or cannot be read."""
+
+
 def open_model(name: str, options: Options) -> tuple[TorchBackend, Options]:
     """The Backend; and the options, with what was left to the model filled in."""
     if options.fairseq_flags:
         flags = " ".join(options.fairseq_flags)
         raise InputError(f"unrecognized arguments for a Hugging Face model: {flags}")
     with naming(name), _quietly():
-        backend, pair, generation = _open(name, options)
+        backend, pair, generation = _open_without_waiting(name, options)
+    backend.revision = os.path.basename(_downloaded(name))
     if options.max_len_a is None and options.max_len_b is None:
         options = replace(options, max_len_a=_LENGTH_RATIO, max_len_b=_LENGTH_MARGIN)
     if options.no_repeat_ngram_size is None:
         options = replace(options, no_repeat_ngram_size=generation.no_repeat_ngram_size)
     return backend, replace(options, src_lang=pair.src_lang, tgt_lang=pair.tgt_lang)
+
+
+def _open_without_waiting(name: str, options: Options) -> tuple[TorchBackend, Direction, Any]:
+    """A model that has been downloaded is opened from its folder, so that no network is needed."""
+    if folder := _downloaded(name):
+        with suppress(DamagedError):  # its download may have been stopped
+            return _open(folder, options)
+    return _open(name, options)
+
+
+def _downloaded(name: str) -> str:
+    """The folder, named for its revision, in which a model of the hub lies; or nothing."""
+    config = None
+    if not os.path.isdir(name):
+        with suppress(ValueError):  # it is no name on the hub
+            config = try_to_load_from_cache(name, "config.json")
+    return os.path.dirname(config) if isinstance(config, str) else ""
 
 
 def _open(name: str, options: Options) -> tuple[TorchBackend, Direction, Any]:
@@ -51,7 +74,9 @@ def _open(name: str, options: Options) -> tuple[TorchBackend, Direction, Any]:
     with _in_one_line("tokeniser"):
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=trust)
     if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + _PIECES_OF_AN_EMPTY_TOKENISER:
-        raise InputError("its tokeniser's files are missing; save the tokeniser in the same folder")
+        raise DamagedError(
+            "its tokeniser's files are missing; save the tokeniser in the same folder"
+        )
     pair = direction(config, _generation_config(name, config), tokenizer, options)
     model = _load_weights(name, config, options)
     size, generation = len(model.get_output_embeddings().weight), model.generation_config
@@ -108,7 +133,7 @@ def _in_one_line(part: str | None) -> Iterator[None]:
             ) from None
         reason = str(error).strip().partition("\n")[0] or type(error).__name__
         if part:
-            raise InputError(f"cannot load its {part}: {reason}") from error
+            raise DamagedError(f"cannot load its {part}: {reason}") from error
         raise InputError(f"no such folder, and the hub did not give it: {reason}") from error
 
 

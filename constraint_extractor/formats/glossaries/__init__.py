@@ -1,0 +1,1 @@
+"""Glossaries and term bases."""

@@ -1,0 +1,1 @@
+"""Memories and jobs: files that hold segments and their translations."""
