@@ -175,6 +175,7 @@ def _describe(
         found.move[k] = OUTSIDE
     found.drops_term[k] = not continues and not completes
     found.unfinished[k] = after.progress > after.met
+    found.surplus[k] = after.surplus - before.surplus
     found.bank[k] = np.ceil(after.progress)
     found.near_ban[k] = after.near_ban
     found.risky[k] = after.near_ban or after.in_character

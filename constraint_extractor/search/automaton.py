@@ -36,6 +36,7 @@ class ConstraintProgress(NamedTuple):
 
     met: int  # required occurrences that are complete
     progress: float  # the same, with those pending, and the written share of the one begun
+    surplus: int  # occurrences that are too many, complete or pending
     longest: int  # bytes of the longest match under way
     needed: int  # tokens that are enough to meet the rest
     near_ban: bool  # a banned phrase is pending
@@ -218,11 +219,12 @@ def assess(
 ) -> ConstraintProgress:
     """Sum up a state."""
     terms = patterns.line_terms[line]
-    met = needed = 0
+    met = needed = surplus = 0
     for term in range(patterns.line_terms[line + 1] - terms):
         count, times = state[HEADER + term], patterns.times[terms + term]
         met += min(count, times)
         needed += max(times - count, 0) * patterns.cost[terms + term]
+        surplus += max(count - patterns.most[terms + term], 0)
 
     base = _match_base(patterns, line)
     pending = longest = saved = 0
@@ -236,6 +238,7 @@ def assess(
         elif is_pending and term != last_pending:
             last_pending = term
             pending += _is_open(patterns, line, state, term)
+            surplus += state[HEADER + term] >= patterns.most[terms + term]
             if term == begun_term:  # a longer spelling of it
                 begun = 0.0
         position = _position(patterns, alphabet, line, state, p)
@@ -253,7 +256,7 @@ def assess(
     if in_character:
         needed += _STRAY_BYTE_COST * state[BYTES_DUE]
     progress = met + pending + begun
-    return ConstraintProgress(met, progress, longest, needed, near_ban, in_character)
+    return ConstraintProgress(met, progress, surplus, longest, needed, near_ban, in_character)
 
 
 @inner_kernel

@@ -16,6 +16,7 @@ class Requirement:
     open_start: bool = False  # letters may come before it, as in a compound
     open_end: bool = False  # letters may follow it: the rest of a compound, or a particle
     ordered: bool = False  # it starts after the end of the term before it
+    spare: int = 0  # how much more often it may occur without a penalty
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ def charge(
     rows = found.rows
     for k in range(first, last):
         move, token = found.move[k], rows.token[k]
+        rows.credit[k] -= weights.surplus_penalty * found.surplus[k]
         if found.drops_term[k]:
             rows.credit[k] -= rows.at_stake[k]
         if found.drops_term[k] or move == OUTSIDE:

@@ -68,6 +68,7 @@ class Candidates(NamedTuple):
     move: np.ndarray
     drops_term: np.ndarray  # it leaves a term that was begun unfinished
     unfinished: np.ndarray  # a term is under way after it
+    surplus: np.ndarray  # the change in the occurrences that are too many
     bank: np.ndarray  # terms begun
     near_ban: np.ndarray  # a banned phrase is pending
     risky: np.ndarray  # it may have no allowed continuation: it is near a ban, or in a character
@@ -97,6 +98,7 @@ def new_candidates(size: int, width: int) -> Candidates:
         np.zeros(size, np.int64),
         np.zeros(size, np.bool_),
         np.zeros(size, np.bool_),
+        np.zeros(size, np.int64),
         np.zeros(size, np.int64),
         np.zeros(size, np.bool_),
         np.zeros(size, np.bool_),

@@ -32,6 +32,7 @@ class Patterns(NamedTuple):
     line_patterns: np.ndarray  # (lines + 1) bounds in the arrays by pattern
 
     times: np.ndarray  # (terms) how often it must occur
+    most: np.ndarray  # (terms) how often it may occur without a penalty
     cost: np.ndarray  # (terms) tokens that are enough to write it once
     ordered: np.ndarray  # (terms) it waits for the term before it
 
@@ -67,6 +68,7 @@ def compile_patterns(batch: Sequence[Constraints], vocabulary: Vocabulary) -> Pa
     for constraints in batch:
         for term in constraints.required:
             columns["times"].append(term.times)
+            columns["most"].append(term.times + term.spare)
             columns["cost"].append(term_cost(term, vocabulary))
             columns["ordered"].append(term.ordered)
         for number, text, flags in _patterns_of(constraints):

@@ -20,6 +20,8 @@ class SearchWeights(NamedTuple):
     repeat_penalty: float = 1.0
     # A token costs this if the draft does not have it, or not as often.
     novelty_penalty: float = 0.4
+    # A hypothesis loses this for writing a term more often than its source and its draft do.
+    surplus_penalty: float = 5.0
     # A hypothesis loses this while it ends in a banned phrase that a longer word may still save.
     near_ban_penalty: float = 4.0
     # A candidate is dropped if it is this far behind the best,

@@ -32,7 +32,7 @@ def constraints_for(
     free = [term for k, term in enumerate(terms) if k not in chained]
     times = Counter(map(wording, free))
     required = [
-        replace(_requirement(repair, term, language, strict), times=times[wording(term)])
+        _requirement(repair, term, times[wording(term)], language, strict)
         for term in {wording(term): term for term in free}.values()
     ]
     required = [_with_shared_words(each, required, language) for each in required]
@@ -41,7 +41,7 @@ def constraints_for(
         written = sum(_count(repair.draft.text, name, language) for name in names)
         required.append(Requirement(names, count + written, open_end=language.has_particles))
     for chain in chains:
-        linked = (_requirement(repair, terms[index], language, strict) for index in chain)
+        linked = (_requirement(repair, terms[index], 1, language, strict) for index in chain)
         required += [replace(each, ordered=k > 0) for k, each in enumerate(linked)]
 
     banned, forms = list(offending), []
@@ -64,21 +64,24 @@ def whole_words(text: str, span: Span, language: Language) -> str:
     return text[start:end]
 
 
-def _requirement(repair: Repair, term: Term, language: Language, strict: bool) -> Requirement:
-    names = spellings(term)
+def _requirement(repair: Repair, term: Term, times: int, language: Language, strict: bool) -> Requirement:
+    names, places = spellings(term), repair.verdict.use.places[wording(term)]
+    in_source = sum(wording(other) == wording(term) for other in repair.line.sentence.terms)
+    spare = max(in_source, len(places)) - times
     if not term.dictionary_form or strict:
-        return Requirement(names, open_end=language.has_particles and not strict)
+        return Requirement(names, times, open_end=language.has_particles and not strict, spare=spare)
     forms = [form for name in names for form in accepted_forms(name, language)]
     forms += [form for each in repair.replacements if each.term == term for form in each.plurals]
-    places = repair.verdict.use.places[wording(term)]
     forms += [whole_words(repair.draft.text, place.span, language) for place in places]
     allowed = allowed_texts(repair.line.sentence, list(dict.fromkeys((*names, *forms))), language)
     compounds = language.has_compounds and min(map(len, names)) >= _SHORTEST_COMPOUND_PART
     return Requirement(
         tuple(allowed),
+        times,
         any_case=True,
         open_start=compounds,
         open_end=compounds or language.has_particles,
+        spare=spare,
     )
 
 
