@@ -21,7 +21,7 @@ class InputError(Exception):
         self.message, self.file, self.line = message, file, line
 
     @classmethod
-    def of(cls, error: "InputError | OSError", file: str | os.PathLike[str] | None) -> "InputError":
+    def of(cls, error: InputError | OSError, file: str | os.PathLike[str] | None) -> InputError:
         """Either kind of error as one of ours, about this file unless it names another."""
         if isinstance(error, InputError):
             return cls(error.message, error.file or file, error.line)

@@ -85,7 +85,7 @@ class Glossary:
         tgt_lang: str,
         rows: Iterable[tuple[Entry, Annotation]],
         note_headings: tuple[str, ...] = (),
-    ) -> "Glossary":
+    ) -> Glossary:
         """The inverse of `rows`."""
         glossary = cls(src_lang, tgt_lang, [], {}, note_headings)
         for entry, annotation in rows:

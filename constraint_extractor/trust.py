@@ -16,7 +16,7 @@ class Trust:
     alternative: float = 0.1  # the coverage that a second translation needs
 
     @classmethod
-    def at_coverage(cls, coverage: float | None) -> "Trust":
+    def at_coverage(cls, coverage: float | None) -> Trust:
         """What `--min-coverage` asks for. At 0 every entry is enforced."""
         if coverage == 0:
             return cls(coverage=0, confidence=0, frequency=0)

@@ -9,13 +9,10 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import TypeVar
 
 from .children import end_with
 from .errors import InputError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Batch = list[tuple[str, ...]]  # rows of parallel lines
 BATCH_LINES = 10_000
 BATCH_CHARACTERS = 4_000_000
@@ -66,7 +63,7 @@ class Workers:
     count: int = field(default_factory=available_cores)
     executor: Executor | None = None
 
-    def map(
+    def map[Item, Result](
         self,
         function: Callable[[Item], Result],
         items: Iterable[Item],
@@ -95,11 +92,11 @@ class Workers:
                 "run again, with fewer --threads"
             ) from None
 
-    def split(self, items: Sequence[Item]) -> list[Sequence[Item]]:
+    def split[Item](self, items: Sequence[Item]) -> list[Sequence[Item]]:
         """One share for each worker, for passes whose result is too large to have per shard."""
         return [items[k :: self.count] for k in range(min(self.count, len(items)))]
 
-    def _results(
+    def _results[Item, Result](
         self,
         function: Callable[[Item], Result],
         items: Iterator[Item],
@@ -156,7 +153,7 @@ def cluster(address: str) -> Iterator[Workers]:
         raise InputError("a cluster needs Dask; run: pip install distributed") from None
     try:
         client = Client(address, timeout=15, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"no Dask scheduler answers at {address}") from None
     with client:
         client.wait_for_workers(1)

@@ -21,7 +21,7 @@ class Cost:
     cpu: float
     memory: float  # of the largest process
 
-    def __add__(self, other: "Cost") -> "Cost":
+    def __add__(self, other: Cost) -> Cost:
         return Cost(self.wall + other.wall, self.cpu + other.cpu, max(self.memory, other.memory))
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, override
 
 from fairseq import utils
 from fairseq.models import FairseqEncoderDecoderModel
-from typing_extensions import override
 
 from constraint_extractor.engines.backend import TorchBackend, check_length
 from constraint_extractor.engines.options import Options

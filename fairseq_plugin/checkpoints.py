@@ -1,10 +1,11 @@
 """Reading a checkpoint as data. None can run code, and a damaged one is refused in one line.
 
-Only torch's `weights_only` reader opens the file. Old checkpoints also hold objects of fairseq and
-OmegaConf, which it would refuse; it is given inert stand-ins under their names.
+torch's `weights_only` reader opens the file, or ours if it has the old format. Checkpoints also
+hold objects of fairseq and OmegaConf; both readers are given inert stand-ins under their names.
 """
 
 import os
+import pickle
 import pickletools
 import re
 import threading
@@ -22,6 +23,8 @@ from omegaconf import OmegaConf
 
 from constraint_extractor.errors import InputError
 
+from .old_checkpoints import read_old_format
+
 State = dict[str, Any]
 
 SAFE_TORCH = "2.6"  # before it, `weights_only` could be got around
@@ -29,9 +32,9 @@ LOADING = threading.RLock()  # fairseq's and torch's loaders keep their state in
 _HARMLESS_PACKAGES = ("fairseq", "omegaconf", "numpy", "typing", "pathlib")
 # OmegaConf records the types of its values.
 _BUILTINS = [
-    f"builtins.{name}" for name in "bool dict float getattr int list object str tuple".split()
+    f"builtins.{name}"
+    for name in "bool dict float getattr int list long object set str tuple unicode".split()
 ]
-_PICKLES_BEFORE_THE_STATE = 3  # in torch's old format: a magic number, a version, the machine
 _KEPT = ("args", "cfg")  # besides the weights
 _BRACKET = re.compile(r"[(\[{\\]")
 _HARMLESS_IN_BRACKETS = re.compile(r"(?:True|False|None|[\d\s\[\](){},.*+-])*|\$\{[\w.]+\}")
@@ -61,12 +64,9 @@ def read_checkpoint(path: str | os.PathLike[str]) -> State:
     """The weights, and the settings as plain values."""
     require_safe_torch()
     with open(path, "rb") as stream, LOADING, _refusing_damage(path):
-        names = _names_in(stream)
-        stand_ins = [(_StandIn, name) for name in names if name.startswith(_HARMLESS_PACKAGES)]
-        stand_ins += [(_StandIn, name) for name in _BUILTINS]
+        zipped = stream.read(2) == b"PK"
         stream.seek(0)
-        with _allowing([*stand_ins, (_as_dict, "collections.defaultdict"), Namespace]):
-            stored = torch.load(stream, map_location="cpu", weights_only=True)
+        stored = _read_zipped(stream) if zipped else read_old_format(stream, _stand_in)
         if not (stored.get("args") or stored.get("cfg")):
             raise ValueError("no settings")
         kept = {key: _plain(stored[key]) for key in _KEPT if key in stored}
@@ -105,7 +105,7 @@ def load_models(
                 built, cfg, _ = checkpoint_utils.load_model_ensemble_and_task(
                     [path], overrides, task
                 )
-            except (InputError, MemoryError):
+            except InputError, MemoryError:
                 raise
             except Exception as error:  # an architecture raises what it likes
                 reason = " ".join(str(error).split())[:200] or type(error).__name__
@@ -139,18 +139,27 @@ def _check_dictionaries(state: State, task: Any, path: str) -> None:
             )
 
 
-def _names_in(stream: IO[bytes]) -> set[str]:
-    """The classes and functions that a checkpoint's pickle names. Nothing is unpickled."""
-    if stream.read(2) == b"PK":
-        with zipfile.ZipFile(stream) as archive:
-            (name,) = (name for name in archive.namelist() if name.endswith("/data.pkl"))
-            operations = pickletools.genops(archive.read(name))
-    else:
-        stream.seek(0)
-        for _ in range(_PICKLES_BEFORE_THE_STATE):
-            list(pickletools.genops(stream))
-        operations = pickletools.genops(stream)
-    return {str(name).replace(" ", ".") for code, name, _ in operations if code.name == "GLOBAL"}
+def _read_zipped(stream: IO[bytes]) -> State:
+    with zipfile.ZipFile(stream) as archive:
+        (member,) = (name for name in archive.namelist() if name.endswith("/data.pkl"))
+        operations = pickletools.genops(archive.read(member))
+    names = {str(name).replace(" ", ".") for code, name, _ in operations if code.name == "GLOBAL"}
+    stand_ins = [(_StandIn, name) for name in names if name.startswith(_HARMLESS_PACKAGES)]
+    stand_ins += [(_StandIn, name) for name in _BUILTINS]
+    stream.seek(0)
+    with _allowing([*stand_ins, (_as_dict, "collections.defaultdict"), Namespace]):
+        return torch.load(stream, map_location="cpu", weights_only=True)
+
+
+def _stand_in(name: str) -> Any:
+    """A new object each time, since Python's unpickler lets a pickle set its attributes."""
+    if name == "argparse.Namespace":
+        return type("Namespace", (Namespace,), {})
+    if name == "collections.defaultdict":
+        return lambda *_: {}
+    if name in _BUILTINS or name.startswith(_HARMLESS_PACKAGES):
+        return type("StandIn", (_StandIn,), {})
+    raise pickle.UnpicklingError(f"GLOBAL {name}")
 
 
 def _as_dict(*_: object) -> dict[Any, Any]:

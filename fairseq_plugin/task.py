@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, Optional
+from typing import Any
 
 from fairseq.data import Dictionary
 from fairseq.data.multilingual.multilingual_utils import get_lang_tok
@@ -38,15 +38,14 @@ def _flag(description: str, default: Any = None) -> Any:
 class PluginFlags(FairseqDataclass):
     """What the plugin adds to a task's flags."""
 
-    # fairseq builds its parser from these annotations, and does not know `str | None`.
-    target_sentencepiece_model: Optional[str] = _flag("the target's model, if it has its own")
-    target_bpe_codes: Optional[str] = _flag("the target's BPE codes, if it has its own")
-    glossary: Optional[str] = _flag("enforce this glossary's terms wherever the source has them")
+    target_sentencepiece_model: str | None = _flag("the target's model, if it has its own")
+    target_bpe_codes: str | None = _flag("the target's BPE codes, if it has its own")
+    glossary: str | None = _flag("enforce this glossary's terms wherever the source has them")
     glossary_encoding: str = _flag("the glossary's text encoding", "utf-8")
-    glossary_columns: Optional[str] = _flag("the glossary's two columns, as SOURCE,TARGET")
-    source_analyser: Optional[str] = _flag("how the source is cut into words for the glossary")
-    terms: Optional[str] = _flag("for fairseq-generate: a file with each sentence's terms")
-    term_separator: Optional[str] = _flag("append the terms to the source after this, such as ‖")
+    glossary_columns: str | None = _flag("the glossary's two columns, as SOURCE,TARGET")
+    source_analyser: str | None = _flag("how the source is cut into words for the glossary")
+    terms: str | None = _flag("for fairseq-generate: a file with each sentence's terms")
+    term_separator: str | None = _flag("append the terms to the source after this, such as ‖")
     append_only: bool = _flag("append the terms but do not enforce them", False)
     fast: bool = _flag("int8 and a narrower search: slightly worse", False)
     no_fast_path: bool = _flag("run a transformer through fairseq's own forward", False)
@@ -56,9 +55,9 @@ class PluginFlags(FairseqDataclass):
 class ConstrainedConfig(PluginFlags, TranslationConfig):
     """The flags of the plain task."""
 
-    post_process: Optional[str] = II("common_eval.post_process")
-    batch_size: Optional[int] = II("dataset.batch_size")
-    max_tokens: Optional[int] = II("dataset.max_tokens")
+    post_process: str | None = II("common_eval.post_process")
+    batch_size: int | None = II("dataset.batch_size")
+    max_tokens: int | None = II("dataset.max_tokens")
 
 
 class Constrained:
@@ -170,7 +169,7 @@ class ConstrainedMultilingualTask(Constrained, TranslationMultiSimpleEpochTask):
         )
 
     @classmethod
-    def setup_task(cls, args: Any, **settings: Any) -> "ConstrainedMultilingualTask":
+    def setup_task(cls, args: Any, **settings: Any) -> ConstrainedMultilingualTask:
         """With the dictionaries, and the tokens that are added to them."""
         try:
             task = super().setup_task(args, **settings)

@@ -12,6 +12,7 @@ import pytest
 
 pytest.importorskip("fairseq")
 
+import numpy as np
 import sentencepiece
 import small_models
 import torch
@@ -286,6 +287,22 @@ def test_a_checkpoint_s_pickle_runs_no_code(folder, monkeypatch, zipped):
     with pytest.raises(InputError, match="model.pt: it would run .*mkdir"):
         Translator(folder)
     assert not (folder / "ran").exists()
+
+
+def test_the_old_format_is_read_as_torch_reads_it(folder):
+    from fairseq_plugin.checkpoints import read_checkpoint
+
+    whole = torch.arange(24.0).view(4, 6)
+    weights = {"whole": whole, "part": whole[1:, 2:].T, "empty": torch.empty(0)}
+    weights |= {str(kind): whole.to(kind) for kind in (torch.half, torch.bfloat16, torch.long)}
+    state = {"args": Namespace(arch="tiny"), "model": weights, "best": np.float64(2.5)}
+    torch.save(state, file := folder / "old.pt", _use_new_zipfile_serialization=False)
+    read = read_checkpoint(file)
+    assert read["args"] == state["args"]
+    torch.testing.assert_close(read["model"], weights, rtol=0, atol=0)
+    file.write_bytes(file.read_bytes()[:-3])
+    with pytest.raises(InputError, match="it is damaged"):
+        read_checkpoint(file)
 
 
 def test_a_checkpoint_s_settings_run_no_code(folder):

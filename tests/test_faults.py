@@ -3,6 +3,7 @@
 import errno
 import itertools
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -189,7 +190,7 @@ def test_a_closed_pipe_ends_quietly(sample, tmp_path):
         [*COMMAND, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
         process.stdout.close()
-        (tally,) = process.stderr.read().splitlines()
+        _reading, tally = process.stderr.read().splitlines()
         assert b"1 row enforced" in tally and process.wait() == 0
 
 
@@ -214,7 +215,7 @@ def test_a_cluster_gives_the_same_model_when_a_worker_is_killed(sample, tmp_path
             calls.append(real(*task))
             if len(calls) == 12:
                 time.sleep(0.05)
-                victim.kill()
+                os.kill(victim.pid, signal.SIGKILL)
             return calls[-1]
 
         monkeypatch.setattr(remote.executor, "submit", submit)

@@ -42,7 +42,9 @@ def test_the_schedule_fits_the_corpus(recipe, tokens, updates, dropout):
 
 def test_a_transformer_trains_on_whole_words(tmp_path):
     pairs = [(f"{a} {b}", f"{b.upper()} {a.upper()}") for a in "abcd" for b in "abcd"] * 40
-    train_translation_model(pairs, tmp_path, Recipe(architecture="tiny", vocabulary=0, updates=100))
+    train_translation_model(
+        pairs, tmp_path, Recipe("en", "de", architecture="tiny", vocabulary=0, updates=100)
+    )
     assert Translator(tmp_path).translate("a c") == "C A"
 
 

@@ -48,7 +48,7 @@ def test_the_tutorial_s_commands(sample, tmp_path):
 @pytest.mark.parametrize("command", [["demo"], ["translate", "."]])
 def test_without_fairseq_the_message_says_how_to_get_it(run, monkeypatch, command):
     monkeypatch.setattr(launch, "find_spec", lambda name: None)
-    assert "conda-forge" in run(*command, fails=True)
+    assert ".[fairseq]" in run(*command, fails=True)
 
 
 def test_help_imports_nothing_heavy():

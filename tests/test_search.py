@@ -24,7 +24,12 @@ STYLES = {
     "byte-level": [" a", " b", "a", "b", "c", " ", b" \xc3", b"\xc3", b"\xa9", b"\xa9a", b"\xa8"],
 }
 EXHAUSTIVE = SearchWeights(
-    spelling_share=1, repeat_penalty=0, novelty_penalty=0, window=np.inf, patience=np.inf
+    spelling_share=1,
+    repeat_penalty=0,
+    novelty_penalty=0,
+    surplus_penalty=0,
+    window=np.inf,
+    patience=np.inf,
 )
 
 

@@ -161,7 +161,7 @@ class _Rows(NamedTuple):
     tgt_linked: np.ndarray  # (target words + 1)
 
     @classmethod
-    def of(cls, words: int, tgt: SideModel, links: WordPairs, kept: WordPairs) -> "_Rows":
+    def of(cls, words: int, tgt: SideModel, links: WordPairs, kept: WordPairs) -> _Rows:
         """Each word's total counts all its `links`; the table holds the `kept` ones."""
         src_linked = np.bincount(links.src, links.counts, words)
         tgt_linked = np.bincount(links.tgt, links.counts, len(tgt.occurrences))

@@ -24,7 +24,7 @@ class Sets(NamedTuple):
     members: np.ndarray  # int32
 
     @classmethod
-    def of_words(cls, ids: np.ndarray, ranges: np.ndarray) -> "Sets":
+    def of_words(cls, ids: np.ndarray, ranges: np.ndarray) -> Sets:
         """The distinct words of each (start, end) range of tokens."""
         bounds = np.zeros(len(ranges) + 1, np.int64)
         members = np.empty(np.sum(ranges[:, 1] - ranges[:, 0]), np.int32)
@@ -33,7 +33,7 @@ class Sets(NamedTuple):
         return cls(bounds, members[: bounds[-1]])
 
     @classmethod
-    def joined(cls, parts: Sequence["Sets"]) -> "Sets":
+    def joined(cls, parts: Sequence[Sets]) -> Sets:
         """All the sets of the parts, in order."""
         sizes = np.concatenate([np.diff(part.bounds) for part in parts])
         return cls(np.r_[0, sizes.cumsum()], np.concatenate([part.members for part in parts]))
@@ -47,7 +47,7 @@ class WordPairs(NamedTuple):
     counts: np.ndarray
 
     @classmethod
-    def joined(cls, parts: Sequence["WordPairs"]) -> "WordPairs":
+    def joined(cls, parts: Sequence[WordPairs]) -> WordPairs:
         """All the pairs of the parts, in order."""
         return cls(*map(np.concatenate, zip(*parts)))
 

@@ -57,7 +57,7 @@ class Trellis(NamedTuple):
     masses: np.ndarray  # of each origin: its forward probability times its normaliser
 
     @classmethod
-    def empty(cls) -> "Trellis":
+    def empty(cls) -> Trellis:
         """Room for any pair."""
         return cls(
             emission=aligned_zeros(MAX_TOKENS, ROW),

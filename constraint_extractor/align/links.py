@@ -26,7 +26,7 @@ class Links:
     @classmethod
     def of(
         cls, src: np.ndarray, tgt: np.ndarray, forward: np.ndarray, backward: np.ndarray
-    ) -> "Links":
+    ) -> Links:
         """From columns in any order."""
         keys = src.astype(np.int64) << 32 | tgt
         order = np.argsort(keys, kind="stable") if np.any(keys[1:] < keys[:-1]) else slice(None)
@@ -35,7 +35,7 @@ class Links:
         return cls(*tokens, *posteriors)
 
     @classmethod
-    def of_directions(cls, forward: list[Link], backward: list[Link]) -> "Links":
+    def of_directions(cls, forward: list[Link], backward: list[Link]) -> Links:
         """From the (source, target) links that each direction is sure of."""
         both = np.array([*forward, *backward], np.int64).reshape(-1, 2)
         keys = both[:, 0] << 32 | both[:, 1]
@@ -51,7 +51,7 @@ class Links:
 
     def select(
         self, src_bounds: np.ndarray, method: str, threshold: float = POSTERIOR_THRESHOLD
-    ) -> "Links":
+    ) -> Links:
         """The links that a method of symmetrisation keeps. `src_bounds` are the source's lines."""
         kept = np.flatnonzero(self._kept(src_bounds, method, threshold))
         return Links(self.src[kept], self.tgt[kept], self.forward[kept], self.backward[kept])

@@ -42,7 +42,7 @@ class SavedAligner:
             np.savez(stream, allow_pickle=False, about=json.dumps(about), **arrays)
 
     @classmethod
-    def load(cls, file: File) -> "SavedAligner":
+    def load(cls, file: File) -> SavedAligner:
         """Open an aligner of this release or of an earlier one."""
         with open(file, "rb") as stream:
             try:
@@ -60,7 +60,7 @@ class SavedAligner:
         return saved
 
     @classmethod
-    def _restore(cls, arrays: dict[str, np.ndarray], file: File) -> "SavedAligner":
+    def _restore(cls, arrays: dict[str, np.ndarray], file: File) -> SavedAligner:
         about = json.loads(str(arrays.pop("about")))
         if about["format"] > FORMAT_VERSION:
             message = "the aligner is of a later release; upgrade constraint-extractor"

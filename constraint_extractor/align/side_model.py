@@ -35,7 +35,7 @@ class SideModel:
     revision: int = 1  # which format 1 does not record
 
     @classmethod
-    def untrained(cls, keys: np.ndarray, counts: np.ndarray) -> "SideModel":
+    def untrained(cls, keys: np.ndarray, counts: np.ndarray) -> SideModel:
         """From the sorted hashes of the corpus's words, and how often each occurs."""
         occurrences = np.append(counts, 0).astype(np.float32)
         unlinked = occurrences * _FIRST_NULL_SHARE

@@ -25,7 +25,7 @@ class PairTable:
     counts: np.ndarray  # (slots) expected number of links
 
     @classmethod
-    def of(cls, words: int, src: np.ndarray, tgt: np.ndarray, counts: np.ndarray) -> "PairTable":
+    def of(cls, words: int, src: np.ndarray, tgt: np.ndarray, counts: np.ndarray) -> PairTable:
         """The rows of so many source `words`, from distinct pairs that are sorted by source."""
         bounds = np.searchsorted(src, np.arange(words + 1, dtype=src.dtype))
         tgt, counts = tgt.astype(np.int32, copy=False), counts.astype(np.float32, copy=False)
@@ -38,7 +38,7 @@ class PairTable:
             room *= 2
 
     @classmethod
-    def joined(cls, tables: Sequence["PairTable"]) -> "PairTable":
+    def joined(cls, tables: Sequence[PairTable]) -> PairTable:
         """The rows of the tables, one after another."""
         if len(tables) == 1:
             return tables[0]

@@ -47,7 +47,7 @@ class Words:
     labels: np.ndarray | None
 
     @classmethod
-    def of(cls, side: Side, labels: np.ndarray | None = None) -> "Words":
+    def of(cls, side: Side, labels: np.ndarray | None = None) -> Words:
         """The side's words, with a term label for each token if those are to count."""
         return cls(side, labels)
 

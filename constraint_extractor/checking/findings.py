@@ -29,7 +29,7 @@ class Finding:
     times: int = 1  # of a missing term that the translation has too seldom, how often it is needed
 
     @classmethod
-    def of(cls, kind: str, unit: Unit, term: str, expected: str, found: str = "") -> "Finding":
+    def of(cls, kind: str, unit: Unit, term: str, expected: str, found: str = "") -> Finding:
         """A finding in the file of the unit's translation."""
         file, name, _ = unit.tgt.origin or unit.src.origin or Origin()
         return cls(kind, file, name, unit.src.text, unit.tgt.text, term, expected, found)

@@ -21,6 +21,7 @@ from ..languages.numerals import (
     reads_number_words,
     value_of,
 )
+from ..languages.spelt_numbers import spells
 from ..languages.units import CURRENCY_SIGNS, DURATIONS, units_of
 from ..markup.non_words import SIGN, at_usual_width
 from ..markup.segments import Segment
@@ -45,6 +46,7 @@ class NumberFault(NamedTuple):
     expected: str  # as the source has it
     found: str
     spellings: tuple[str, ...] = ()  # how the translation could write it
+    quantity: Quantity | None = None  # the source's, or the one that is added; None for a sign
 
     @property
     def message(self) -> str:
@@ -107,7 +109,8 @@ class _Comparison:
     def __init__(
         self, src: str, tgt: str, wanted: list[Quantity], languages: tuple[Language, Language]
     ) -> None:
-        self._src, self._tgt, self._language = src, tgt, languages[1]
+        self._src, self._tgt = src, tgt
+        self._src_language, self._language = languages
         self._wanted, self._written = wanted, _read(tgt, languages[1])
         self._lost, self._spare = list(wanted), list(self._written)
         self._pairs: list[tuple[Quantity, Quantity]] = []
@@ -131,7 +134,7 @@ class _Comparison:
                     [e for e in group if e is not rival] for group in (added, strange)
                 )
         for written in added:
-            yield NumberFault(None, written.span, "", self._tgt[slice(*written.span)])
+            yield NumberFault(None, written.span, "", self._tgt[slice(*written.span)], (), written)
 
     def _pair_up(self) -> None:
         """Numbers with the same unit choose first, and those that are required before others."""
@@ -144,6 +147,8 @@ class _Comparison:
         self._match(optional, _may_be_same_year)
         _remove_split_numbers(self._lost, self._spare)
         _remove_split_numbers(self._spare, self._lost)
+        _remove_spelt_numbers(self._lost, self._tgt, self._language)
+        _remove_spelt_numbers(self._spare, self._src, self._src_language)
 
     def _match(self, group: list[Quantity], agree: Callable[[Quantity, Quantity], bool]) -> None:
         for wanted in list(group):
@@ -188,7 +193,9 @@ class _Comparison:
             src_span, spellings = name, (self._src[slice(*name)],)
             tgt_span = tgt_span and _with_name(self._tgt, tgt_span)
         found = self._tgt[slice(*tgt_span)] if tgt_span else ""
-        return NumberFault(src_span, tgt_span, self._src[slice(*src_span)], found, spellings)
+        return NumberFault(
+            src_span, tgt_span, self._src[slice(*src_span)], found, spellings, wanted
+        )
 
     def _spellings(self, wanted: Quantity) -> tuple[str, ...]:
         value, language = wanted.values[0], self._language
@@ -260,6 +267,16 @@ def _remove_split_numbers(wholes: list[Quantity], others: list[Quantity]) -> Non
         else:
             wholes.remove(whole)
             others[:] = rest
+
+
+def _remove_spelt_numbers(quantities: list[Quantity], text: str, language: Language) -> None:
+    """Remove each that the other side has in words, if we cannot read all of its words."""
+    if not reads_number_words(language):
+        quantities[:] = [
+            each
+            for each in quantities
+            if each.values[0] % 1 or not spells(text, int(each.values[0]), language)
+        ]
 
 
 def _likeness(wanted: Quantity, written: Quantity) -> tuple[bool, float]:

@@ -36,7 +36,7 @@ def add_sampling(parser: ArgumentParser) -> None:
     options.add_machine(parser)
 
 
-def augmented(arguments: Namespace) -> "Corpus":
+def augmented(arguments: Namespace) -> Corpus:
     """The corpus with phrases of each target appended to its source."""
     from dataclasses import replace
     from itertools import tee

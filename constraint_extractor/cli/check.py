@@ -60,7 +60,7 @@ def run(arguments: Namespace) -> None:
     print(f"{corpus.tally}; {_summary(findings)}", file=sys.stderr)
 
 
-def _write(findings: list["Finding"], file: str | None, kind: str) -> None:
+def _write(findings: list[Finding], file: str | None, kind: str) -> None:
     from ..formats.writing import write_bytes, write_lines
 
     if kind == ".xlsx":
@@ -76,7 +76,7 @@ def _write(findings: list["Finding"], file: str | None, kind: str) -> None:
         write_lines(file, map(_escaped, _compiler_lines(findings)))
 
 
-def _compiler_lines(findings: list["Finding"]) -> Iterator[str]:
+def _compiler_lines(findings: list[Finding]) -> Iterator[str]:
     """One line a finding, so that editors and `grep` can follow them."""
     for each in findings:
         texts = " → ".join(map(_shortened, (each.src, each.tgt)))
@@ -91,7 +91,7 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
 
 
-def _summary(findings: list["Finding"]) -> str:
+def _summary(findings: list[Finding]) -> str:
     counts = Counter(finding.kind for finding in findings)
     listed = ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
     return f"findings: {listed}" if findings else "no findings"

@@ -109,7 +109,7 @@ def _own_text(arguments: Namespace) -> _Text:
 
 
 def _demonstrate(
-    text: _Text, folder: Path, arguments: Namespace, workers: "Workers", cache: "Cache"
+    text: _Text, folder: Path, arguments: Namespace, workers: Workers, cache: Cache
 ) -> None:
     from ..engines.fairseq.training import Recipe, language_codes, train_translation_model
     from ..formats.glossaries.writing import write_glossary

@@ -125,7 +125,7 @@ def _origin(arguments: Namespace, is_model: bool) -> str:
     return "\n".join(os.path.relpath(sheet, folder) for sheet in sheets if arguments.output)
 
 
-def _described(glossary: "Glossary") -> str:
+def _described(glossary: Glossary) -> str:
     from ..formats.glossaries.reading import summary
 
     rows = len(glossary.entries)
@@ -137,8 +137,8 @@ def _described(glossary: "Glossary") -> str:
 
 
 def _read(
-    arguments: Namespace, files: str | list[str], languages: "Wanted", as_typed: bool = False
-) -> "Glossary":
+    arguments: Namespace, files: str | list[str], languages: Wanted, as_typed: bool = False
+) -> Glossary:
     from ..formats.glossaries.reading import read_glossary
 
     encoding = arguments.glossary_encoding or arguments.encoding
@@ -148,7 +148,7 @@ def _read(
     )
 
 
-def _convert(arguments: Namespace) -> "Glossary":
+def _convert(arguments: Namespace) -> Glossary:
     from ..formats.languages import Wanted
 
     for name in (*_FILTERS, "stop_terms", "known_terms"):
@@ -159,7 +159,7 @@ def _convert(arguments: Namespace) -> "Glossary":
     return _read(arguments, arguments.source, languages, as_typed=not arguments.tool)
 
 
-def _with_target_language(glossary: "Glossary", arguments: Namespace) -> "Glossary":
+def _with_target_language(glossary: Glossary, arguments: Namespace) -> Glossary:
     """Candidates need none. TBX and UTX must name the languages of whatever terms they hold."""
     from ..formats.files import suffix
     from ..formats.languages import ASK_FOR_LANGUAGES, UNNAMED
@@ -172,7 +172,7 @@ def _with_target_language(glossary: "Glossary", arguments: Namespace) -> "Glossa
     return glossary
 
 
-def _mine(arguments: Namespace) -> "Glossary":
+def _mine(arguments: Namespace) -> Glossary:
     from ..formats.files import read_lines, suffix
     from ..formats.languages import Wanted
     from ..formats.tags import same

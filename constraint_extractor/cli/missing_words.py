@@ -88,7 +88,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _corpus_and_test_set(
-    arguments: Namespace, corpus: "Corpus"
+    arguments: Namespace, corpus: Corpus
 ) -> tuple[Iterable[tuple[str, str]], list[tuple[str, str]]]:
     """If systems come with no test set, the whole corpus is that."""
     from ..formats.languages import Wanted
@@ -105,12 +105,12 @@ def _corpus_and_test_set(
     return corpus.pairs, []
 
 
-def _as_json(pair: "LinkedPair") -> str:
+def _as_json(pair: LinkedPair) -> str:
     words = [pair.tgt[position] for position in pair.missing]
     return json.dumps({**vars(pair), "words": words}, ensure_ascii=False)
 
 
-def describe(found: "MissingWords") -> Iterator[str]:
+def describe(found: MissingWords) -> Iterator[str]:
     """The findings as tables for a terminal."""
     words = ([each.word, f"{each.score:.5f}", each.unlinked] for each in found.candidates)
     yield from table(["word", "score", "unlinked"], words)

@@ -147,7 +147,7 @@ def add_coverage(parser: ArgumentParser) -> None:
     )
 
 
-def trust(arguments: Namespace) -> "Trust":
+def trust(arguments: Namespace) -> Trust:
     """What `--min-coverage` asks for."""
     from ..trust import Trust
 
@@ -191,7 +191,7 @@ def add_aligner(parser: ArgumentParser) -> None:
     )
 
 
-def local_workers(arguments: Namespace) -> "Workers":
+def local_workers(arguments: Namespace) -> Workers:
     """As many as `--threads` asks for."""
     from ..workers import Workers, available_cores
 
@@ -199,7 +199,7 @@ def local_workers(arguments: Namespace) -> "Workers":
 
 
 @contextmanager
-def machine(arguments: Namespace) -> Iterator[tuple["Workers", "Cache"]]:
+def machine(arguments: Namespace) -> Iterator[tuple[Workers, Cache]]:
     """The workers and the cache that `add_machine`'s options ask for."""
     from ..corpus.cache import Cache
     from ..workers import cluster

@@ -97,7 +97,7 @@ def run(arguments: Namespace) -> None:
     )
 
 
-def _read_given(arguments: Namespace) -> dict[str, list["Sentence"]]:
+def _read_given(arguments: Namespace) -> dict[str, list[Sentence]]:
     from ..formats.annotations.labelled import read_constraints
 
     return {name: read_constraints(file, arguments.encoding) for name, file in arguments.given}
@@ -110,5 +110,5 @@ def _read_missing_words(file: str) -> dict[str, Any]:
         with open_bytes(file) as stream:
             found = json.load(stream)
         return {key: found[key] for key in ("candidates", "systems", "alignments", "attention")}
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise InputError("not the output of `missing-words --json`", file) from None

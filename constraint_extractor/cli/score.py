@@ -160,7 +160,7 @@ def _translations(arguments: Namespace) -> tuple[Any, list[str]]:
     return result, describe_scores(scores)
 
 
-def _span_records(test: "TestSet") -> Iterator[str]:
+def _span_records(test: TestSet) -> Iterator[str]:
     """A JSON line for each system and sentence."""
     for system, outputs in test.systems.items():
         rows = zip(test.constraints or (), outputs, test.term_uses(outputs))
@@ -175,11 +175,11 @@ def _span_records(test: "TestSet") -> Iterator[str]:
             yield json.dumps(record | places, ensure_ascii=False)
 
 
-def describe_scores(scores: "Scores") -> list[str]:
+def describe_scores(scores: Scores) -> list[str]:
     """A table with a column for each system, and then the signatures."""
     from ..scoring.translations import METRICS
 
-    def cell(name: str, score: "Score | None") -> str:
+    def cell(name: str, score: Score | None) -> str:
         if score is None:
             return "-"
         parts = [f"{score.score:.0f}" if METRICS[name].is_count else f"{score.score:.2f}"]

@@ -109,7 +109,7 @@ def _check_options(arguments: Namespace) -> None:
         raise InputError("--method, --aligner and --dev-data need translations; give --tgt too")
 
 
-def _corpus_and_glossary(arguments: Namespace) -> tuple["Corpus", "Glossary | None"]:
+def _corpus_and_glossary(arguments: Namespace) -> tuple[Corpus, Glossary | None]:
     """A known term needs no translation."""
     from ..formats.glossaries.reading import read_glossary
     from ..formats.languages import Wanted
@@ -132,7 +132,7 @@ def _corpus_and_glossary(arguments: Namespace) -> tuple["Corpus", "Glossary | No
     return replace(corpus, src_lang=glossary.src_lang, tgt_lang=tgt_lang), glossary
 
 
-def _settings(arguments: Namespace, corpus: "Corpus") -> "Settings":
+def _settings(arguments: Namespace, corpus: Corpus) -> Settings:
     from ..terms.settings import PAPER, HmmRecipe, Settings
     from . import inputs
 

@@ -116,7 +116,7 @@ def _fill_job(arguments: Namespace) -> None:
     translator = _open_model(arguments, is_job=True)
     progress = Progress(unit="segment")
 
-    def translate(segments: list["Segment"]) -> Iterable["Translation"]:
+    def translate(segments: list[Segment]) -> Iterable[Translation]:
         progress.total = len(segments)
         return chain.from_iterable(translator.buffers(segments, BUFFER, progress))
 
@@ -131,7 +131,7 @@ def _fill_job(arguments: Namespace) -> None:
         mark_incomplete()
 
 
-def _open_model(arguments: Namespace, is_job: bool) -> "Translator":
+def _open_model(arguments: Namespace, is_job: bool) -> Translator:
     """In the languages of the flags, or the model's own, or else those that the files name."""
     from ..engines.language_codes import LanguagesNeededError
     from ..translation.translator import Translator
@@ -165,7 +165,7 @@ def _languages_of_files(arguments: Namespace, is_job: bool) -> list[str] | None:
     return named if len(named) == len(languages) else None
 
 
-def _languages(translator: "Translator") -> "Wanted":
+def _languages(translator: Translator) -> Wanted:
     """As a file would name them: `ja` for a model's `ja_XX`."""
     from ..formats.languages import Wanted, short_tag
 

@@ -33,7 +33,7 @@ class Analysed(NamedTuple):
     lemmas: list[str]
 
     @classmethod
-    def of(cls, analyser: str, lines: list[str]) -> "Analysed":
+    def of(cls, analyser: str, lines: list[str]) -> Analysed:
         """The lines as the named analyser cuts them."""
         marked_up = _marked_up(lines)
         keeps_tokens = is_tokenized(analyser)

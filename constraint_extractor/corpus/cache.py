@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +25,6 @@ from ..formats.arrays import DAMAGE, flatten, restore
 from ..formats.writing import write_bytes
 from ..scratch import locks_in, remove_leftovers, scratch_path
 
-T = TypeVar("T")
 DEFAULT_GIGABYTES = 10
 _SIZE_VARIABLE = "CONSTRAINT_EXTRACTOR_CACHE_GB"
 _MARKER = ".constraint-extractor-cache"  # in each folder of entries; no other folder is pruned
@@ -42,7 +41,7 @@ def digest(*parts: object) -> str:
 
 
 @dataclass(frozen=True)
-class Stored(Generic[T]):
+class Stored[T]:
     """A dataclass of arrays, on disk or, if small, in hand. Cheap to send to a worker."""
 
     kind: type[T]
@@ -76,12 +75,12 @@ class Cache:
         path = self._path(kind, key)
         return path is not None and path.is_file()
 
-    def find(self, kind: type[T], key: str) -> Stored[T] | None:
+    def find[T](self, kind: type[T], key: str) -> Stored[T] | None:
         """The result named `key`, if it is there and whole."""
         path = self._path(kind, key)
         return Stored(kind, key, path) if path and self.recall(kind, key) is not None else None
 
-    def recall(self, kind: type[T], key: str) -> T | None:
+    def recall[T](self, kind: type[T], key: str) -> T | None:
         """The same, loaded."""
         path = self._path(kind, key)
         if path is None or not path.is_file():
@@ -94,7 +93,7 @@ class Cache:
         except InputError:
             return None
 
-    def get(self, kind: type[T], key: str, make: Callable[[], T]) -> Stored[T]:
+    def get[T](self, kind: type[T], key: str, make: Callable[[], T]) -> Stored[T]:
         """The result named `key`, made now if it is absent or damaged."""
         path = self._path(kind, key)
         if path is None:

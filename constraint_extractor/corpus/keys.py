@@ -20,7 +20,7 @@ class KeySet:
     starts: np.ndarray
 
     @classmethod
-    def of(cls, keys: np.ndarray) -> "KeySet":
+    def of(cls, keys: np.ndarray) -> KeySet:
         """`keys` must be sorted and distinct."""
         buckets = len(keys) // 2 + 1
         starts = np.zeros(buckets + 1, np.uint32)

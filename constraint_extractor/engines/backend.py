@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from typing import override
 
 import numpy as np
 import torch
-from typing_extensions import override
 
 from ..errors import InputError
 from ..records import Sentence
-from ..search.backend import Backend, Job, Result, Scorer, Tokens
+from ..search.backend import Backend, Scorer, Tokens
 from ..search.vocabulary import Vocabulary
 from ..workers import available_cores
 from .network import Network
@@ -77,7 +77,7 @@ class TorchBackend(Backend):
         return found
 
     @override
-    def run(
+    def run[Job, Result](
         self, work: Callable[[Sequence[Job]], list[Result]], batches: Sequence[Sequence[Job]]
     ) -> list[list[Result]]:
         """On the fast path two batches go side by side, on half of the threads each.

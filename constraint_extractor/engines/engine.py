@@ -28,7 +28,7 @@ class Source:
     tokens: tuple[int, ...] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Output:
     """A translation. An engine that does not score gives only the text."""
 

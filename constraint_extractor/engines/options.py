@@ -50,7 +50,7 @@ class Options:
     fairseq_flags: Sequence[str] = ()  # all others
 
     @classmethod
-    def parse(cls, flags: Iterable[object]) -> "Options":
+    def parse(cls, flags: Iterable[object]) -> Options:
         """From the words of a command line."""
         parser = FlagParser()
         add_model_arguments(parser)
@@ -62,7 +62,7 @@ class Options:
         return cls.of(given, fairseq_flags=others)
 
     @classmethod
-    def of(cls, *sources: Any, **values: Any) -> "Options":
+    def of(cls, *sources: Any, **values: Any) -> Options:
         """From `values`, and from the attributes of `sources` that have our names and are set."""
         for source in sources:
             for field in fields(cls):
@@ -85,7 +85,7 @@ class Options:
                 "whose terms come in the source's order"
             )
 
-    def settings(self) -> "SearchSettings":
+    def settings(self) -> SearchSettings:
         """What the search is told."""
         from ..search.settings import SearchSettings
 

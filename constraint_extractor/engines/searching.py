@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
 from itertools import chain
-from typing import TypeVar
+from typing import override
 
 import numpy as np
-from typing_extensions import override
 
 from ..errors import InputError
 from ..search.backend import Backend, Tokens
@@ -19,8 +18,6 @@ from ..search.guide import NONE, Guide
 from ..search.settings import SearchSettings
 from .engine import Output, ScoringEngine, Source
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 _SPARE_TOKENS = 4  # beyond what `length_factor` gives, which is too little for a short line
 
 
@@ -203,7 +200,7 @@ class SearchingEngine(ScoringEngine):
             batches[-1].append(k)
         return batches
 
-    def _map(
+    def _map[Job, Result](
         self,
         work: Callable[[Sequence[Job]], list[Result]],
         jobs: Sequence[Job],

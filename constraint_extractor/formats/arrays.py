@@ -7,11 +7,10 @@ import zlib
 from collections.abc import Mapping
 from functools import cache
 from tokenize import TokenError
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-T = TypeVar("T")
 # What reading a damaged .npy, .npz or JSON file, or restoring a record from it, can raise.
 DAMAGE = (
     *(ValueError, KeyError, TypeError, EOFError, SyntaxError, TokenError),
@@ -32,7 +31,7 @@ def flatten(record: Any, prefix: str = "") -> dict[str, np.ndarray]:
     return arrays
 
 
-def restore(kind: type[T], arrays: Mapping[str, np.ndarray], prefix: str = "") -> T:
+def restore[T](kind: type[T], arrays: Mapping[str, np.ndarray], prefix: str = "") -> T:
     """The inverse of `flatten`. A field that has a default may be absent, as in an older file."""
     values: dict[str, Any] = {}
     for field in dataclasses.fields(typing.cast(Any, kind)):

@@ -12,7 +12,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import webencodings
 
@@ -26,7 +26,6 @@ MAX_LINE = 100_000  # characters
 COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 _ENCODING_REMEDY = "name its encoding with --encoding, such as cp932 or utf-16-le"
 _CHUNK = 1 << 16  # bytes
-T = TypeVar("T")
 
 
 class EncodingError(InputError):
@@ -77,7 +76,7 @@ def decode(
     """The bytes as text, and the codec: that of their byte-order mark, or else `encoding`."""
     try:
         "".encode(encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise EncodingError(f"{encoding} is not a known encoding") from None
     assumed = webencodings.Encoding(encoding, codecs.lookup(encoding))
 
@@ -161,7 +160,7 @@ def _check_line(line: str, limit: int, file: File, number: int) -> None:
         raise InputError(f"over {limit:,} characters long; split it into sentences", file, number)
 
 
-def peek(items: Iterable[T], count: int = 200) -> tuple[list[T], Iterator[T]]:
+def peek[T](items: Iterable[T], count: int = 200) -> tuple[list[T], Iterator[T]]:
     """The first items, and all of them."""
     iterator = iter(items)
     head = list(islice(iterator, count))

@@ -25,7 +25,7 @@ class LanguageError(InputError):
     """A file does not have the languages that are wanted."""
 
     @classmethod
-    def among(cls, available: Iterable[str], lacking: str = "") -> "LanguageError":
+    def among(cls, available: Iterable[str], lacking: str = "") -> LanguageError:
         """For a file with these languages."""
         found = ", ".join(dict.fromkeys(available)) or "none"
         cause = f"its languages are {found}" + (f", not {lacking}" if lacking else "")
@@ -51,7 +51,7 @@ class Wanted:
     columns: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, src: str | None, tgt: str | None) -> "Wanted":
+    def of(cls, src: str | None, tgt: str | None) -> Wanted:
         """The languages of a corpus, a glossary or a model, as far as they have names."""
         src, tgt = (tag if tag and tag not in UNNAMED else None for tag in (src, tgt))
         return cls(src, tgt)

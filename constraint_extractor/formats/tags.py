@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import TypeVar
 
 import langcodes
 
@@ -13,7 +12,6 @@ from ..languages.scripts import OTHER
 _RECOGNISED_SCRIPTS = ("Jpan", "Hans", "Hant", "Kore", "Thai")  # `guess` never calls them OTHER
 _NO_USUAL_REGION = {"pt"}  # Brazil's to Unicode, and Portugal's to gettext
 _REGION_IN_WORDS = re.compile(r"([A-Z][a-z]{3,})_([A-Z][A-Za-z_]{2,})")  # memoQ's Chinese_Taiwan
-T = TypeVar("T")
 
 
 def same(first: str, second: str) -> bool:
@@ -41,7 +39,7 @@ def best_match(tag: str, available: Iterable[str]) -> str | None:
     return min((other for other in available if same(tag, other)), key=distance, default=None)
 
 
-def other_regions(tags: dict[T, str], wanted: str) -> set[T]:
+def other_regions[T](tags: dict[T, str], wanted: str) -> set[T]:
     """Those for another region than `wanted`'s, such as `pt_PT` for `pt-BR`, if any is for it."""
     alike = {key for key, tag in tags.items() if same(tag, wanted)}
     own = {key for key in alike if short_tag(tags[key]) == short_tag(wanted)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TypeVar
 
 from ..errors import InputError
 from .scripts import guess
@@ -10,7 +9,6 @@ from .scripts import guess
 ASSUMED_ANALYSERS = ("sudachi", "english")
 NAME_ANALYSERS = 'by their analysers, such as Language.of("de").analyser'
 _SAMPLED = 200  # lines
-Row = TypeVar("Row", bound=Sequence[str])
 
 
 class Assumed(str):
@@ -20,7 +18,9 @@ class Assumed(str):
 ASSUMED_SOURCE, ASSUMED_TARGET = Assumed("ja"), Assumed("en")
 
 
-def assuming_japanese_english(rows: Iterable[Row], remedy: str) -> Iterator[Row]:
+def assuming_japanese_english[Row: Sequence[str]](
+    rows: Iterable[Row], remedy: str
+) -> Iterator[Row]:
     """The rows of a source and perhaps a target, once their first ones are seen to be that."""
     rest = iter(rows)
     head = list(islice(rest, _SAMPLED))

@@ -64,7 +64,7 @@ class Language:
 
     @staticmethod
     @cache
-    def of(tag: str) -> "Language":
+    def of(tag: str) -> Language:
         """A tag that is not understood gives a language with spaces and no dictionary."""
         parsed = _parse(tag)
         if parsed is None or not parsed.language:
@@ -75,7 +75,7 @@ class Language:
         return Language(tag, code, parsed.maximize().script or "", names_script)
 
     @staticmethod
-    def named(text: str) -> "Language | None":
+    def named(text: str) -> Language | None:
         """The language that a heading such as `ja`, `en_US` or `German` names, if it names one."""
         name, _ = _name_and_remark(text)
         if name not in TAGS_BY_NAME and not _TAG.fullmatch(name):
@@ -85,7 +85,7 @@ class Language:
         is_language = language.script and (is_common or language.names_script)
         return language if is_language else None
 
-    def same_as(self, other: "Language") -> bool:
+    def same_as(self, other: Language) -> bool:
         """`en` is the same as `en-GB`, and `zh` as `zh-TW`; but `zh-CN` is not `zh-TW`."""
         scripts_differ = self.names_script and other.names_script and self.script != other.script
         return self.code == other.code and not scripts_differ

@@ -27,7 +27,7 @@ def locale_of(language: Language) -> Locale | None:
     for tag in (language.tag.replace("-", "_"), language.code) if language.is_named else ():
         try:
             return Locale.parse(tag)
-        except (UnknownLocaleError, ValueError):
+        except UnknownLocaleError, ValueError:
             continue
     return None
 

@@ -24,16 +24,18 @@ _DIGITS = (
     r"|\d{1,30}(?:[.,]\d{1,30}){0,30}"
 )
 _NUMERAL = re.compile(
-    rf"(?:(?:{_DIGITS}) ?[{_POWERS}]+){{1,5}}(?:\d[\d,]{{0,30}})?|{_DIGITS}"
+    rf"(?:(?:{_DIGITS}) ?多?[{_POWERS}]+){{1,5}}(?:\d[\d,]{{0,30}})?|{_DIGITS}"
     rf"|[{''.join(_KANJI_DIGITS)}十百千][{''.join(_KANJI_DIGITS)}{_POWERS}]{{0,30}}"
 )
 _NUMERAL_PART = re.compile(r"\d[\d.,]*|\S")
 _CONVENTIONS = (Separators(",", "."), Separators(".", ","))
-_MINUS = re.compile(r"(?:^|(?<!\d)[^\d\s] | [(\[]|^[(\[]|[=:は])[-−]$")
+_MINUS = re.compile(r"(?:^|(?<!\d)[^\d\s] | [(\[]|^[(\[]|[=:ぁ-ん、])[-−]$")
 _CONTEXT = 12  # characters before a number in which its sign, currency or era stands
 _CURRENCY_BEFORE = re.compile(rf"([{CURRENCY_SIGNS}]) ?$")
-_BEFORE_A_UNIT = re.compile(rf"[{_SPACES}-]?(?:de |d['’]|US[- ]?)?")
+_BEFORE_A_UNIT = re.compile(rf"[{_SPACES}-]?(?:de |d['’]|US[- ]?|[A-Z]{{1,2}}(?=\$)|多)?")
 _NEXT_WORD = re.compile(r"[ -]?([A-Za-zÀ-я]+|[^\W\d][^\W\d]?)")
+_END_OF_A_RANGE = re.compile(r" ?(?:[-–]|[^\W\d]{1,3}) ?\$?\d[\d.,]* ([^\W\d]+)")
+_PER_CENT_BEFORE = "百分之"
 _PER = re.compile(" ?/ ?")
 _ABBREVIATED_POWERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "bn": 10**9, "B": 10**9}
 
@@ -55,7 +57,9 @@ _SECOND_DATE = re.compile(
 _RATE = re.compile(r"1[一-鿿]{1,2}(?:あたり|当た?り|につき|の?平均)")  # 1日あたり is `per day`
 _ROMAN = re.compile(r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?:e|er|ème)?\b")
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
+_WITH_HAN_NUMERALS = ("Jpan", "Hans", "Hant", "Hani")  # scripts
 _WITH_NUMBER_WORDS = frozenset("de en es fr it nl pt".split())  # the languages of text2num
+_HALF_BEFORE = re.compile(r"(?i)(?:half an?|demi|halben?|medio|mezzo|meio)[ -]$")
 _WORD = re.compile(r"[^\W\d_]+|\S")
 # Words for small numbers that text2num does not read.
 _OTHER_NUMBER_WORDS = {
@@ -108,6 +112,8 @@ def number_words(text: str, language: Language) -> list[Quantity]:
         for number in text_to_num.find_numbers(words, language.code, threshold=0):
             span = words[number.start].span[0], words[number.end - 1].span[1]
             quantity = Quantity(span, text[span[0] : span[1]], (Decimal(f"{number.value:.15g}"),))
+            if _HALF_BEFORE.search(text, max(span[0] - _CONTEXT, 0), span[0]):
+                quantity = replace(quantity, values=(quantity.values[0] / 2, *quantity.values))
             found.append(_with_unit(quantity, text, language))
             spelt.update(words[number.start : number.end])
     for word in words:
@@ -126,7 +132,7 @@ def has_number_words(text: str, language: Language) -> bool:
 
 def reads_number_words(language: Language) -> bool:
     """Whether a number is found even if it is not in digits."""
-    return language.code in _WITH_NUMBER_WORDS or not language.has_spaces
+    return language.code in _WITH_NUMBER_WORDS or language.script in _WITH_HAN_NUMERALS
 
 
 def value_of(digits: str, convention: Separators) -> Decimal | None:
@@ -170,7 +176,7 @@ class _Token:
     def text(self) -> str:
         return self._text
 
-    def nt_separated(self, previous: "_Token") -> bool:
+    def nt_separated(self, previous: _Token) -> bool:
         return False
 
     def not_a_number_part(self) -> bool:
@@ -236,7 +242,7 @@ def _value_with_kanji(numeral: str) -> Decimal:
             else:  # 万亿
                 total *= _LARGE_POWERS[part]
             section = digits = Decimal(0)
-        else:
+        elif part != "多":  # 20多万 is `over 200,000`
             digits = value_of(part, _CONVENTIONS[0]) or Decimal(0)
     value = total + section + digits
     return value.quantize(1) if value == value.to_integral() and value < 10**20 else value
@@ -251,6 +257,8 @@ def _in_context(quantity: Quantity, text: str, language: Language) -> Quantity:
         values, end = [(each * power).normalize() for each in values], word.end()
     elif word and word[1] in _ABBREVIATED_POWERS:
         values.append(value * _ABBREVIATED_POWERS[word[1]])
+    elif (last := _END_OF_A_RANGE.match(text, end)) and last[1].lower() in _powers(language):
+        values.append(value * _powers(language)[last[1].lower()])  # `14 to 22 million`
     if _MINUS.search(before) and not re.search(r"\d.{0,3}$", before):
         values, start = [-each for each in values], start - 1
 
@@ -283,6 +291,8 @@ def _with_unit(quantity: Quantity, text: str, language: Language) -> Quantity:
     if currency := _CURRENCY_BEFORE.search(text, max(start - _CONTEXT, 0), start):
         units = (frozenset(currency[1]),)
         return replace(quantity, span=(currency.start(), end), units=units, unit_text=currency[1])
+    if text.endswith(_PER_CENT_BEFORE, 0, start):
+        return replace(quantity, units=(frozenset(["concentr-percent"]),), unit_text="%")
     gap = _BEFORE_A_UNIT.match(text, end)
     unit_start = gap.end() if gap else end
     unit, unit_end = units_of(language).at(text, unit_start)

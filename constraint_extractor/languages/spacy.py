@@ -21,7 +21,7 @@ def _load(name: str) -> Any:
         raise InputError("this analyser needs spaCy; run: pip install spacy sacremoses") from None
     try:
         return spacy.load(name, exclude=["parser", "ner", "lemmatizer", "senter"])
-    except (OSError, ImportError):
+    except OSError, ImportError:
         remedy = f"run: python -m spacy download {name}"
         raise InputError(f"spaCy cannot load the pipeline {name}; {remedy}") from None
 

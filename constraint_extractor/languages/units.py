@@ -36,7 +36,10 @@ _MORE_SYMBOLS = {
     "volume-milliliter": "ml",
     "volume-liter": "l",
     "mass-pound": "lbs",
-    "mass-tonne": "ton tons",
+    "mass-tonne": "ton tons 吨 噸",
+    "concentr-percent": "per_cent pour_cent por_ciento por_cento per_cento 厘",
+    "digital-bit": "bits",
+    "digital-byte": "bytes",
     "digital-kilobyte": "KB",
     "length-kilometer": "キロ",
     "mass-kilogram": "キロ",
@@ -55,6 +58,7 @@ _CURRENCIES = {
     "₹": "rupee roupie rupie rupia рупи ルピー 卢比 INR",
 }
 CURRENCY_SIGNS = "".join(_CURRENCIES)
+_POSSIBLE_UNIT = re.compile(rf"(?<![A-Za-zÀ-я])\S|[{CURRENCY_SIGNS}]")  # as in `US$`
 _SAMPLES = (1, 2, 5)  # between them, they show a name's plural forms
 _SHORTEST_NAME = 4  # letters; a shorter spelling is a symbol, which has one case and no endings
 
@@ -86,7 +90,7 @@ class Units:
 
     def anywhere(self, text: str) -> set[str]:
         """All the units that the text may name."""
-        starts = (match.start() for match in re.finditer(r"(?<![A-Za-zÀ-я])\S", text))
+        starts = (match.start() for match in _POSSIBLE_UNIT.finditer(text))
         return {unit for start in starts for unit in self.at(text, start)[0]}
 
     def names(self, unit: str) -> list[str]:
@@ -114,7 +118,8 @@ def _spellings(language: Language, names: dict[str, list[str]]) -> Iterator[tupl
             spellings += _written(unit, "long", Locale("en", "GB"))
         yield from ((unit, spelling) for spelling in spellings)
     for table in (_MORE_SYMBOLS, _CURRENCIES):
-        yield from ((unit, word) for unit, words in table.items() for word in words.split())
+        for unit, words in table.items():
+            yield from ((unit, word.replace("_", " ")) for word in words.split())
     yield from zip(CURRENCY_SIGNS, CURRENCY_SIGNS)
 
 

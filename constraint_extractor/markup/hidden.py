@@ -18,7 +18,7 @@ class Element:
     start: int
     end: int
     closing: str | None = None
-    children: list["Element"] = field(default_factory=list)
+    children: list[Element] = field(default_factory=list)
     space_before: bool = False  # of a single mark, in the source
     space_after: bool = False
     shown: str = ""  # the character that the model sees for an entity

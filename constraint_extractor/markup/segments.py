@@ -34,7 +34,7 @@ class Prose(NamedTuple):
         return bisect_left(self.offsets, raw_offset)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Segment:
     """Text with its protected parts, which are in order and do not overlap."""
 
@@ -46,7 +46,7 @@ class Segment:
     max_length: int | None = None  # of its translation, in visible characters
 
     @classmethod
-    def of(cls, text: str, origin: Origin | None = None) -> "Segment":
+    def of(cls, text: str, origin: Origin | None = None) -> Segment:
         """The text with the protected parts that can be recognised in it."""
         return cls(text, protected_parts(text), origin)
 
@@ -59,7 +59,7 @@ class Segment:
         first, last = (bisect_left(self.protected, at, key=lambda part: part.start) for at in span)
         return range(first, last)
 
-    def slice(self, span: Span) -> "Segment":
+    def slice(self, span: Span) -> Segment:
         """A span that cuts no protected part. A tag whose partner is outside it has none."""
         start, end = span
         inside = self.indices_in(span)
@@ -71,7 +71,7 @@ class Segment:
             parts.append(Protected(part.start - start, part.end - start, part.kind, partner))
         return Segment(self.text[start:end], tuple(parts), examples=self.examples)
 
-    def with_parts(self, new: Iterable[Protected]) -> "Segment":
+    def with_parts(self, new: Iterable[Protected]) -> Segment:
         """The segment with more protected parts, in place of those that start inside them.
 
         A new part's `partner` is an index among the new ones.

@@ -21,16 +21,16 @@ class Matches(NamedTuple):
     distance: np.ndarray  # AS_WRITTEN, INFLECTED or VARIANT
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[int]]) -> "Matches":
+    def of(cls, rows: Sequence[Sequence[int]]) -> Matches:
         """From (line, start, end, term, distance) rows."""
         return cls(*np.array(rows, np.int64).reshape(-1, len(cls._fields)).T)
 
     @classmethod
-    def joined(cls, parts: Sequence["Matches"]) -> "Matches":
+    def joined(cls, parts: Sequence[Matches]) -> Matches:
         """The rows of all the parts."""
         return cls(*map(np.concatenate, zip(*parts)))
 
-    def take(self, rows: np.ndarray) -> "Matches":
+    def take(self, rows: np.ndarray) -> Matches:
         """These rows alone."""
         return Matches(*(column[rows] for column in self))
 

@@ -50,7 +50,7 @@ class _Paths(NamedTuple):
     shift: np.ndarray
     as_written: np.ndarray
 
-    def take(self, rows: np.ndarray) -> "_Paths":
+    def take(self, rows: np.ndarray) -> _Paths:
         return _Paths(*(column[rows] for column in self))
 
 

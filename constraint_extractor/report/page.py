@@ -30,7 +30,7 @@ def write_report(
     file: File | None,
     title: str = "Terminology report",
     *,
-    model: "TermModel | None" = None,
+    model: TermModel | None = None,
     glossary: Glossary | None = None,
     test: TestSet | None = None,
     sentences: Sequence[Sentence] | None = None,
@@ -90,7 +90,7 @@ def _target_language(test: TestSet | None, glossary: Glossary | None) -> str | N
     return glossary.tgt_lang if glossary else None
 
 
-def _with_terms_of(model: "TermModel", test: TestSet) -> TestSet:
+def _with_terms_of(model: TermModel, test: TestSet) -> TestSet:
     """A test set that has no terms gets those that the model finds in its first reference."""
     from ..terms.extraction import extract
 

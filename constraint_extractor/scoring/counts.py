@@ -13,11 +13,11 @@ class Counts:
     true: int = 0
 
     @classmethod
-    def of(cls, found: Set[object], true: Set[object]) -> "Counts":
+    def of(cls, found: Set[object], true: Set[object]) -> Counts:
         """The counts for an exact match of two sets."""
         return cls(len(found & true), len(found), len(true))
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(self.right + other.right, self.found + other.found, self.true + other.true)
 
     @property

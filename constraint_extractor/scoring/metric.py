@@ -27,12 +27,12 @@ class Metric(ABC):
     is_default: ClassVar[bool] = True
     in_parts: ClassVar[bool] = False  # it needs only texts, so workers may share the sentences
 
-    def __init__(self, test: "TestSet") -> None:
+    def __init__(self, test: TestSet) -> None:
         self.test = test
         self.language = Language.of(test.language)
 
     @classmethod
-    def lacks(cls, test: "TestSet") -> str:
+    def lacks(cls, test: TestSet) -> str:
         """The input that the metric needs and the test set does not have, if any."""
         return "" if test.references else "--ref"
 

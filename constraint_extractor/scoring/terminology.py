@@ -32,7 +32,7 @@ class TermAccuracy(Metric):
     )
 
     @classmethod
-    def lacks(cls, test: "TestSet") -> str:
+    def lacks(cls, test: TestSet) -> str:
         """It needs terms, and no reference."""
         return "--terms, or --glossary and --src" if test.constraints is None else ""
 
@@ -84,7 +84,7 @@ class OverusedTerms(TermAccuracy):
         return f"{super().signature}|against:{'reference' if self.test.references else 'source'}"
 
 
-def allowed_counts(test: "TestSet") -> list[Counter[Wording]]:
+def allowed_counts(test: TestSet) -> list[Counter[Wording]]:
     """For each sentence, how often each term may be written before it is overused."""
     sentences = test.constraints or [Sentence(None, None)] * len(test)
     references = [test.term_uses(lines) for lines in test.references]
@@ -109,7 +109,7 @@ class GlossaryConsistency(Metric):
     )
 
     @classmethod
-    def lacks(cls, test: "TestSet") -> str:
+    def lacks(cls, test: TestSet) -> str:
         """It needs a glossary, and no reference."""
         return "" if test.glossary and test.sources is not None else "--glossary and --src"
 

@@ -162,7 +162,7 @@ class TestSet:
         tables = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
         return tables | _tables(self, [metric for metric in metrics if not metric.in_parts])
 
-    def _parts(self) -> Iterator["TestSet"]:
+    def _parts(self) -> Iterator[TestSet]:
         for start in range(0, len(self), _PART):
             part = slice(start, start + _PART)
             systems = {name: lines[part] for name, lines in self.systems.items()}

@@ -25,7 +25,7 @@ class TermRecall(Metric):
     meaning = "The share of the given terms that the output holds as typed, even inside a word."
 
     @classmethod
-    def lacks(cls, test: "TestSet") -> str:
+    def lacks(cls, test: TestSet) -> str:
         """It needs each sentence's terms, and no reference."""
         return "--terms" if test.terms is None else ""
 
@@ -54,7 +54,7 @@ class FinalScore(Bleu):
     in_parts = False
 
     @classmethod
-    def lacks(cls, test: "TestSet") -> str:
+    def lacks(cls, test: TestSet) -> str:
         """It needs terms and a reference."""
         return TermRecall.lacks(test) or Bleu.lacks(test)
 
@@ -65,7 +65,7 @@ class FinalScore(Bleu):
         return super().statistics(kept)
 
 
-def _recalled(test: "TestSet", outputs: Sequence[str]) -> np.ndarray:
+def _recalled(test: TestSet, outputs: Sequence[str]) -> np.ndarray:
     """(sentences, 2): how many of its target terms an output holds, and how many there are."""
     language, rows = Language.of(test.language), []
     for sentence, output in zip(test.terms or (), outputs):

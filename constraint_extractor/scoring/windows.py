@@ -37,7 +37,7 @@ class WindowOverlap(Metric):
     )
 
     @classmethod
-    def lacks(cls, test: "TestSet") -> str:
+    def lacks(cls, test: TestSet) -> str:
         """It needs terms and a reference."""
         return TermRecall.lacks(test) or super().lacks(test)
 

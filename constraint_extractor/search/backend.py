@@ -7,7 +7,7 @@ next token. Everything else, from glossaries to markup, is done once for all of 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from .vocabulary import Vocabulary
 
 Tokens = list[int]
 _UNASSIGNED = "\U000e0fff"  # a character that no model knows
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -116,7 +114,7 @@ class Backend(ABC):
         """The output for a hypothesis, which ends with a stop token and may hold literals."""
         return self.vocabulary.text_of(tokens)
 
-    def run(
+    def run[Job, Result](
         self, work: Callable[[Sequence[Job]], list[Result]], batches: Sequence[Sequence[Job]]
     ) -> list[list[Result]]:
         """The results of each batch. Every use of the model is inside `work`.

@@ -27,7 +27,7 @@ class Constraints:
     banned: tuple[str, ...] = ()
     banned_in_any_case: tuple[str, ...] = ()
 
-    def respelled(self, change: Callable[[str], str]) -> "Constraints":
+    def respelled(self, change: Callable[[str], str]) -> Constraints:
         """The same with every phrase changed."""
         required = (
             replace(term, spellings=tuple(map(change, term.spellings))) for term in self.required

@@ -73,7 +73,7 @@ def _priorities(rules: Rules, weights: SearchWeights, found: Candidates, size: i
     priorities = np.full(size, -np.inf)
     better = np.zeros(banks, np.int64)  # hypotheses so far in each bank
     texts = set()
-    for k in np.argsort(-scores, kind="mergesort"):
+    for k in np.argsort(-scores, kind="mergesort"):  # type: ignore[assignment]
         bank, state, ends = found.bank[k], rows.state[k], rows.token[k] == rules.eos
         text = state[TEXT_HASH], state[LAST], state[PARTIAL_CODE], state[BYTES_DUE], ends
         if better[bank] < rules.beam and text not in texts:

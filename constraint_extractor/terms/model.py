@@ -47,7 +47,7 @@ class TermModel:
         save_folder(folder, index, arrays)
 
     @classmethod
-    def load(cls, folder: File) -> "TermModel":
+    def load(cls, folder: File) -> TermModel:
         """Open a model of this release or of any earlier one."""
         index, arrays = open_folder(folder, FORMAT_VERSION)
         with refusing_damage(folder):

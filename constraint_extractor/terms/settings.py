@@ -57,11 +57,11 @@ class Settings:
         """Whether neither the source's language nor its analyser was chosen."""
         return isinstance(self.src_lang, Assumed) and not self.src_analyser
 
-    def resolved(self) -> "Settings":
+    def resolved(self) -> Settings:
         """With both analysers named, so that a later default cannot change them."""
         return replace(self, src_analyser=self.analysers[0], tgt_analyser=self.analysers[1])
 
     @classmethod
-    def from_json(cls, values: dict[str, Any]) -> "Settings":
+    def from_json(cls, values: dict[str, Any]) -> Settings:
         """The inverse of `dataclasses.asdict`."""
         return replace(cls(**values), hmm=HmmRecipe(**values["hmm"]))

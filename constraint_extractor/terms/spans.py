@@ -29,14 +29,14 @@ class TermSpans:
     confidence: np.ndarray
 
     @classmethod
-    def of(cls, rows: np.ndarray, confidence: np.ndarray | None = None) -> "TermSpans":
+    def of(cls, rows: np.ndarray, confidence: np.ndarray | None = None) -> TermSpans:
         """The inverse of `rows`. Without a `confidence`, the terms are certain."""
         rows = rows.astype(np.int64).reshape(-1, 4)
         return cls(
             rows[:, :2], rows[:, 2:], np.ones(len(rows)) if confidence is None else confidence
         )
 
-    def __getitem__(self, rows: np.ndarray) -> "TermSpans":
+    def __getitem__(self, rows: np.ndarray) -> TermSpans:
         return TermSpans(self.src[rows], self.tgt[rows], self.confidence[rows])
 
     @property
@@ -45,11 +45,11 @@ class TermSpans:
         return np.hstack([self.src, self.tgt])
 
     @property
-    def pairs(self) -> "TermSpans":
+    def pairs(self) -> TermSpans:
         """The terms with both sides known."""
         return self[(self.src[:, 1] > 0) & (self.tgt[:, 1] > 0)]
 
-    def among(self, others: "TermSpans") -> np.ndarray:
+    def among(self, others: TermSpans) -> np.ndarray:
         """A mask of the terms that `others` has too."""
         known = set(map(tuple, others.rows.tolist()))
         return np.array([tuple(row) in known for row in self.rows.tolist()], bool)
@@ -94,7 +94,7 @@ class Labelled:
     @classmethod
     def of(
         cls, sentences: Sequence[Sentence], analysers: tuple[str, str], cache: Cache
-    ) -> "Labelled":
+    ) -> Labelled:
         """A span that ends inside a token grows to hold the token."""
         shard = analyse_whole([(s.src or "", s.tgt or "") for s in sentences], analysers, cache)
         src, tgt = shard.load()

@@ -44,7 +44,7 @@ class _Choice:
 
     selector: Selector
     branches: dict[str, _Branch]
-    outcomes: dict[str, "_Choice | int"]  # an integer is the index of a variant
+    outcomes: dict[str, _Choice | int]  # an integer is the index of a variant
     has_text_before: bool
     has_text_after: bool
 
@@ -80,7 +80,7 @@ class Message:
         with_apostrophes = (each for each in kept if "'" in each)
         return changed_outside(text, with_apostrophes, partial(_RISKY_APOSTROPHE.sub, "’"))
 
-    def _expand(self, text: str, examples: tuple[tuple[str, int], ...]) -> "_Choice | int":
+    def _expand(self, text: str, examples: tuple[tuple[str, int], ...]) -> _Choice | int:
         selector = next(selectors_in(text), None)
         if selector is None:
             return self._add_variant(text, examples)
@@ -140,7 +140,7 @@ class Message:
             branches[key] = _Branch(text, number, is_one_number)
         return branches
 
-    def _assemble(self, node: "_Choice | int", translations: Sequence[str]) -> str:
+    def _assemble(self, node: _Choice | int, translations: Sequence[str]) -> str:
         if isinstance(node, int):
             return translations[node]
         selector, marker = node.selector, _marker(node.selector)

@@ -1,15 +1,14 @@
 """Taking a long job in steps, and showing how far it has come."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 from tqdm import tqdm
 
 from ..phrasing import counted
 
-Item = TypeVar("Item")
 _FIRST_STEP = 4000  # characters
 _STEP_SECONDS = 8.0  # about the most work that an interruption loses
 _MOST_GROWTH = 8  # of a step, beside the one before
@@ -17,7 +16,15 @@ _QUIET_SECONDS = 3.0  # a run that ends sooner shows nothing
 _LOG_SECONDS = 30.0  # between two lines of a log
 
 
-def in_steps(items: Sequence[Item], size_of: Callable[[Item], int]) -> Iterator[Sequence[Item]]:
+class _Bar(tqdm):
+    """tqdm's own lock is for processes. It would start one, which complains if we are killed."""
+
+    _lock = threading.RLock()
+
+
+def in_steps[Item](
+    items: Sequence[Item], size_of: Callable[[Item], int]
+) -> Iterator[Sequence[Item]]:
     """The items in runs that each take some seconds, judging by how long the last one took."""
     start, allowed = 0, float(_FIRST_STEP)
     while start < len(items):
@@ -43,7 +50,7 @@ class Progress:
         self._next_line = self._started + _QUIET_SECONDS
         self._bar = None
         if is_shown and sys.stderr.isatty():
-            self._bar = tqdm(None, "translating", total, False, unit=unit, delay=_QUIET_SECONDS)
+            self._bar = _Bar(None, "translating", total, False, unit=unit, delay=_QUIET_SECONDS)
 
     @property
     def is_long(self) -> bool:
@@ -80,7 +87,7 @@ class Progress:
 
     def say(self, message: str) -> None:
         """Print a line, without breaking the bar."""
-        tqdm.write(message, sys.stderr)
+        _Bar.write(message, sys.stderr)
 
     def clear(self) -> None:
         """Take the bar off the screen, until it next advances."""

@@ -30,7 +30,7 @@ class Request:
     problem: str = ""  # why it cannot be translated
 
     @classmethod
-    def of(cls, line: "AnyLine") -> "Request":
+    def of(cls, line: AnyLine) -> Request:
         """A string is a line of the `fairseq` format. A mistake in it becomes the `problem`."""
         if isinstance(line, Request):
             return line
@@ -63,7 +63,7 @@ class Request:
         """As the judge of terms takes it."""
         return Sentence(self.segment.text, None, self.terms, self.banned, self.banned_forms)
 
-    def parts(self, spans: Sequence[Span]) -> tuple[list["Request"], list[Term]]:
+    def parts(self, spans: Sequence[Span]) -> tuple[list[Request], list[Term]]:
         """Some spans of the text, each with the bans and its own terms; and the other terms.
 
         An only part has all the terms, and as much of the `max_length` as the rest leaves it.

@@ -64,12 +64,16 @@ def whole_words(text: str, span: Span, language: Language) -> str:
     return text[start:end]
 
 
-def _requirement(repair: Repair, term: Term, times: int, language: Language, strict: bool) -> Requirement:
+def _requirement(
+    repair: Repair, term: Term, times: int, language: Language, strict: bool
+) -> Requirement:
     names, places = spellings(term), repair.verdict.use.places[wording(term)]
     in_source = sum(wording(other) == wording(term) for other in repair.line.sentence.terms)
     spare = max(in_source, len(places)) - times
     if not term.dictionary_form or strict:
-        return Requirement(names, times, open_end=language.has_particles and not strict, spare=spare)
+        return Requirement(
+            names, times, open_end=language.has_particles and not strict, spare=spare
+        )
     forms = [form for name in names for form in accepted_forms(name, language)]
     forms += [form for each in repair.replacements if each.term == term for form in each.plurals]
     forms += [whole_words(repair.draft.text, place.span, language) for place in places]

@@ -26,7 +26,7 @@ class Outcome(Enum):
         return list(Outcome).index(self)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Translation:
     """A line's translations, best first: at least one, and no two with the same text."""
 
@@ -35,11 +35,11 @@ class Translation:
     cause: str = ""  # of any other outcome
 
     @classmethod
-    def failed(cls, cause: object) -> "Translation":
+    def failed(cls, cause: object) -> Translation:
         """No text."""
         return cls([Output("")], Outcome.FAILED, str(cause))
 
-    def too_long(self, length: int, limit: int) -> "Translation":
+    def too_long(self, length: int, limit: int) -> Translation:
         """The same, to be checked because of its length."""
         cause = f"it has {length} characters, and may have {limit}"
         return Translation(self.outputs, Outcome.DOUBTFUL, cause)

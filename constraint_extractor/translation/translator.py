@@ -98,7 +98,7 @@ class Translator:
         journal.finish()
 
 
-def request_of(backend: "TorchBackend", line: AnyLine, tokens: list[int] | None = None) -> Request:
+def request_of(backend: TorchBackend, line: AnyLine, tokens: list[int] | None = None) -> Request:
     """A line for this model. `tokens` are for callers that have cut the source already."""
     request = Request.of(line)
     if not isinstance(line, str | Sentence) or request.problem:
@@ -125,7 +125,7 @@ def glossary_of(options: Options) -> Glossary | None:
 
 
 def make_pipeline(
-    backend: "TorchBackend",
+    backend: TorchBackend,
     options: Options,
     glossary: Glossary | None,
     takes_sentences: bool = False,

@@ -10,10 +10,8 @@ from ...errors import InputError
 
 PLUGIN = Path(__file__).resolve().parents[3] / "fairseq_plugin"
 _GET_FAIRSEQ = (
-    "this needs fairseq, which is not installed. Either run it from a checkout as "
-    "`scripts/run constraint-extractor ...`, or install this package into an environment made by "
-    "`conda create -n mt -c conda-forge python=3.10 fairseq=0.12.3 pytorch-cpu sentencepiece`, or "
-    "on Python 3.12 run `pip install fairseq-fixed==0.12.3.1 sentencepiece`"
+    'this needs fairseq, which is not installed. In a checkout, run `pip install ".[fairseq]"`, '
+    "or run the command as `scripts/run constraint-extractor ...`"
 )
 
 

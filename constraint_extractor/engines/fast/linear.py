@@ -6,11 +6,11 @@ The calls are torch's private ones. Each is tried once, and a slower way is take
 import logging
 import math
 from functools import cache
+from typing import override
 
 import numpy as np
 import torch
 from torch import Tensor
-from typing_extensions import override
 
 from ...simd import inner_kernel
 

@@ -9,11 +9,11 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import override
 
 import numpy as np
 import torch
 from torch import Tensor
-from typing_extensions import override
 
 from ...search.backend import Tokens
 from ..network import Network, Step
@@ -54,7 +54,7 @@ class FastTransformer(Network):
         hidden = self._read(contexts).extend(tokens, counts)
         return torch.from_numpy(self._output(hidden)[: len(tokens)])
 
-    def _read(self, contexts: Sequence[Tokens]) -> "_DecoderState":
+    def _read(self, contexts: Sequence[Tokens]) -> _DecoderState:
         """A decoder with a row for each context. Those that are the same are read once."""
         numbers: dict[tuple[int, ...], int] = {}
         rows = [numbers.setdefault(tuple(context), len(numbers)) for context in contexts]

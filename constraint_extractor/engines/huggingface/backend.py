@@ -1,9 +1,7 @@
 """The Backend for Hugging Face models, encoder-decoder and decoder-only."""
 
 from collections.abc import Sequence
-from typing import Any
-
-from typing_extensions import override
+from typing import Any, override
 
 from ...errors import InputError
 from ...records import Term

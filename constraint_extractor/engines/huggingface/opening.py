@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 import transformers
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import constants, try_to_load_from_cache
 from transformers import (
     AutoConfig,
     AutoModelForCausalLM,
@@ -28,6 +28,7 @@ from .tokens import Tokenizer
 
 _LENGTH_RATIO, _LENGTH_MARGIN = 2.0, 64  # unless --max-len-a or --max-len-b is given
 _PIECES_OF_AN_EMPTY_TOKENISER = 4  # at most, besides special tokens
+_LONGEST_WAIT = 24 * 60 * 60  # seconds
 
 
 class DamagedError(InputError):
@@ -54,6 +55,8 @@ def _open_without_waiting(name: str, options: Options) -> tuple[TorchBackend, Di
     if folder := _downloaded(name):
         with suppress(DamagedError):  # its download may have been stopped
             return _open(folder, options)
+    # A huge timeout, set to mean none, overflows in the hub's HTTP client.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     return _open(name, options)
 
 

@@ -98,7 +98,7 @@ def _parse_object(field: str) -> tuple[str, list[str], dict[str, Any]]:
         valid = isinstance(phrases, list) and all(
             isinstance(value, _OPTIONS[kind].get(name, ())) for name, value in options.items()
         )
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         valid = False
     if not valid:
         raise InputError(

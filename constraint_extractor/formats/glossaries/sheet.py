@@ -43,14 +43,14 @@ class Fingerprint(NamedTuple):
     coverage: str
 
     @classmethod
-    def of(cls, entry: Entry) -> "Fingerprint":
+    def of(cls, entry: Entry) -> Fingerprint:
         """That of an entry as it is now."""
         texts = (entry.src, entry.tgt, VARIANT_SEPARATOR.join(entry.variants))
         numbers = (getattr(entry, name) for name in STATISTICS)
         return cls(*map(checksum, texts), *("" if n is None else str(n) for n in numbers))
 
     @classmethod
-    def parse(cls, cell: str) -> "Fingerprint | None":
+    def parse(cls, cell: str) -> Fingerprint | None:
         """None unless the cell holds one."""
         fields = cell.removeprefix("m").split("_")
         return cls(*fields) if len(fields) == len(cls._fields) else None
@@ -125,7 +125,7 @@ def _parse_numbers(cells: Mapping[str, str | None], line: int) -> Iterator[float
         try:
             number = float(digits[:-1]) / 100 if digits.endswith("%") else float(digits)
             int(number)  # neither infinite nor NaN
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise InputError(f"its {name} '{cell[:20]}' is not a number", line=line) from None
         yield number
 

@@ -49,9 +49,9 @@ class Code:
     role: Role
     label: str  # the same in source and target
     element: Element = None
-    closer: "Code | None" = None  # of one that opens a pair
+    closer: Code | None = None  # of one that opens a pair
     separates: bool = False  # the words on its two sides
-    content: "list[Piece] | None" = None  # of one that stands for a stretch of the source
+    content: list[Piece] | None = None  # of one that stands for a stretch of the source
 
     @property
     def tag(self) -> str:

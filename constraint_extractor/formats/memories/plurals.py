@@ -51,6 +51,6 @@ def usual_plural_forms(tag: str, file: File) -> str:
 
     try:
         return get_plural(Language.of(tag).code).plural_forms
-    except (UnknownLocaleError, ValueError):
+    except UnknownLocaleError, ValueError:
         message = f"the plural forms of '{tag}' are not known; add Plural-Forms to its header"
         raise InputError(message, file) from None

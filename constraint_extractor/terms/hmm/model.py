@@ -31,7 +31,7 @@ class Inventory:
     shapes: np.ndarray  # (entries)
 
     @classmethod
-    def of(cls, forms: Sequence[np.ndarray]) -> "Inventory":
+    def of(cls, forms: Sequence[np.ndarray]) -> Inventory:
         """From the `describe` arrays of all sides."""
         words, tag_hashes, shapes = np.concatenate(forms, axis=1)
         tag_keys, tags = np.unique(tag_hashes, return_inverse=True)

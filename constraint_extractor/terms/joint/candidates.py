@@ -66,7 +66,7 @@ class _Pairs(NamedTuple):
     consistency: np.ndarray
 
     @classmethod
-    def empty(cls, room: int) -> "_Pairs":
+    def empty(cls, room: int) -> _Pairs:
         return cls(*np.empty((2, room), np.int64), *np.empty((2, room), np.float32))
 
 

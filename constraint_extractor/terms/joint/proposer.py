@@ -62,7 +62,7 @@ class Proposer:
     least_logit: float = -np.inf  # of a span that is proposed; format 1 has no such bound
 
     @classmethod
-    def train(cls, tokens: Tokens, terms: np.ndarray) -> tuple["Proposer", Spans]:
+    def train(cls, tokens: Tokens, terms: np.ndarray) -> tuple[Proposer, Spans]:
         """From the true spans (n, 2). Also returns the spans of these same lines.
 
         Each is scored without its fold's labels: trees would trust flattered scores too far.
@@ -93,7 +93,7 @@ class Proposer:
 
     def _likeliest(self, tokens: Tokens, spans: Spans, logits: np.ndarray) -> Spans:
         quotas = (np.diff(tokens.bounds) * _KEPT_PER_TOKEN + _KEPT_PER_LINE).astype(np.int64)
-        kept = _room_for_spans(tokens, MOST_TIMES_QUOTA * quotas.sum())
+        kept = _room_for_spans(tokens, MOST_TIMES_QUOTA * int(quotas.sum()))
         most = np.diff(spans.bounds).max(initial=0)
         scratch = np.empty(most), np.empty(most), np.empty(most, np.int64)
         _keep_best(
@@ -116,7 +116,7 @@ class _Allowed(NamedTuple):
     is_edge: np.ndarray  # (tokens, 2) whether a span may start, or end, there
 
     @classmethod
-    def of(cls, tokens: Tokens, edges: np.ndarray) -> "_Allowed":
+    def of(cls, tokens: Tokens, edges: np.ndarray) -> _Allowed:
         size = len(tokens.pos)
         is_edge = np.ascontiguousarray(edges.T).take(tokens.pos, axis=0)
         edge_rows = np.empty((size, 2, _PER_EDGE + 1), np.uint32)

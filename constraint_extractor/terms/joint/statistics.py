@@ -31,7 +31,7 @@ class Table:
     sums: np.ndarray  # (keys + 1, columns); the last row, for an absent key, is zero
 
     @classmethod
-    def of(cls, keys: np.ndarray, sums: np.ndarray) -> "Table":
+    def of(cls, keys: np.ndarray, sums: np.ndarray) -> Table:
         """From sorted distinct keys, and a row of sums for each."""
         return cls(KeySet.of(keys), np.vstack([sums, np.zeros((1, sums.shape[1]), sums.dtype)]))
 

@@ -59,7 +59,7 @@ class Trees:
     leaves: np.ndarray  # (trees, 2 ** DEPTH)
 
     @classmethod
-    def of(cls, dumped: list[dict[str, Any]]) -> "Trees":
+    def of(cls, dumped: list[dict[str, Any]]) -> Trees:
         """From the `tree_info` of LightGBM's `dump_model`."""
         shape = (len(dumped), _FIRST_LEAF)
         features, leaves = np.zeros(shape, np.uint32), np.zeros(shape, np.float32)
@@ -75,7 +75,7 @@ class Trees:
             pending.append((tree, 2 * number + 1, node["right_child"]))
         return cls(features, thresholds, leaves)
 
-    def head(self, count: int) -> "Trees":
+    def head(self, count: int) -> Trees:
         """The first so many trees."""
         return Trees(self.features[:count], self.thresholds[:count], self.leaves[:count])
 

@@ -23,7 +23,7 @@ class Pieces:
     unshift: np.ndarray  # the inverse of that
 
     @classmethod
-    def of(cls, joined: str) -> "Pieces":
+    def of(cls, joined: str) -> Pieces:
         """From strings that each end with a NUL."""
         characters, starts, ends = character_runs(joined)
         lengths = ends - starts
@@ -31,12 +31,12 @@ class Pieces:
         return cls(value, characters.shift[lengths], characters.unshift[lengths])
 
     @classmethod
-    def uniform(cls, values: np.ndarray) -> "Pieces":
+    def uniform(cls, values: np.ndarray) -> Pieces:
         """Numbers, each of which counts as one character."""
         shift = np.full(len(values), _BASE, np.uint64)
         return cls(values.astype(np.uint64), shift, np.full(len(values), _INVERSE, np.uint64))
 
-    def __getitem__(self, rows: np.ndarray) -> "Pieces":
+    def __getitem__(self, rows: np.ndarray) -> Pieces:
         return Pieces(self.value[rows], self.shift[rows], self.unshift[rows])
 
 

@@ -62,7 +62,7 @@ class _Judged:
         features: np.ndarray,
         examples: Examples,
         language: Language,
-    ) -> "_Judged":
+    ) -> _Judged:
         lesson = examples.teach(features, candidates, language)
         termhood = sigmoid(Termhood.default(features).logits(features))
         is_wanted = ~_is_fragment(source) & _is_worth_a_row(source, np.nan_to_num(termhood))

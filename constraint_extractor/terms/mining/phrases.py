@@ -33,7 +33,7 @@ class Phrases:
     def __len__(self) -> int:
         return len(self.key)
 
-    def __getitem__(self, rows: np.ndarray) -> "Phrases":
+    def __getitem__(self, rows: np.ndarray) -> Phrases:
         return Phrases(self.text, self.start[rows], self.end[rows], self.key[rows])
 
     def total(self, values: np.ndarray) -> np.ndarray:

@@ -40,7 +40,7 @@ class Shortlist:
     targets: np.ndarray  # (pairs) the key of the translation
 
     @classmethod
-    def of(cls, keys: np.ndarray) -> "Shortlist":
+    def of(cls, keys: np.ndarray) -> Shortlist:
         """From `pair_keys`, in the order of their terms."""
         numbers, targets = split_pair_keys(keys)
         terms, firsts = np.unique(numbers, return_index=True)
@@ -66,7 +66,7 @@ class Spellings:
         is_inside = ~phrases.text.opens_sentence[phrases.start]
         return tally(keys, np.stack([np.ones(len(keys), np.int64), is_inside, is_plain], axis=1))
 
-    def add(self, other: "Spellings") -> None:
+    def add(self, other: Spellings) -> None:
         """Take in what another worker saw."""
         self.words.update(other.words)
         self.genders.update(other.genders)
@@ -82,7 +82,7 @@ class Recount:
     # the counts of the two sides' spellings.
     tallies: list[Tally]
 
-    def add(self, other: "Recount") -> "Recount":
+    def add(self, other: Recount) -> Recount:
         """Take in another share."""
         for own, theirs in zip(self.spellings, other.spellings):
             own.add(theirs)

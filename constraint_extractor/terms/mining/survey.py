@@ -55,7 +55,7 @@ class Votes:
     columns: Columns
 
     @classmethod
-    def of(cls, keys: np.ndarray, columns: Columns) -> "Votes":
+    def of(cls, keys: np.ndarray, columns: Columns) -> Votes:
         """From the means."""
         term = split_pair_keys(keys)[0]
         weight = columns[USES] * columns["vote"]

@@ -33,7 +33,7 @@ class Mined:
     @classmethod
     def of(
         cls, entries: Sequence[Entry], example: np.ndarray, texts: Sequence[np.ndarray]
-    ) -> "Mined":
+    ) -> Mined:
         """`example` gives each entry's row in the two columns of packed `texts`."""
         return cls(
             src=pack_strings([entry.src for entry in entries]),

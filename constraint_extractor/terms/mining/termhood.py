@@ -93,7 +93,7 @@ class Termhood:
     weights: np.ndarray
 
     @classmethod
-    def default(cls, features: np.ndarray) -> "Termhood":
+    def default(cls, features: np.ndarray) -> Termhood:
         """The weights for a table that `describe` gave."""
         is_alone = len(features) == len(WEIGHTS_ALONE)
         weights = WEIGHTS_ALONE if is_alone else WEIGHTS_WITH_TRANSLATIONS
@@ -103,13 +103,13 @@ class Termhood:
         """For each term of such a table."""
         return (self.weights.astype(np.float32) @ features).astype(np.float32)
 
-    def fitted(self, features: np.ndarray, is_term: np.ndarray) -> "Termhood":
+    def fitted(self, features: np.ndarray, is_term: np.ndarray) -> Termhood:
         """Moved towards examples, each of which is or is not a term."""
         pulls = np.full(len(features), _PULL)
         pulls[_BIAS] = _NO_PULL
         return Termhood(fit_logistic(features, is_term, self.weights, pulls))
 
-    def fitted_to_sample(self, features: np.ndarray, is_known: np.ndarray) -> "Termhood":
+    def fitted_to_sample(self, features: np.ndarray, is_known: np.ndarray) -> Termhood:
         """Moved towards what sets known terms apart from other candidates that are as frequent.
 
         People know the frequent terms first, so that teaches nothing. Nor does the size of the
