@@ -14,6 +14,7 @@ from .data import SHARED, WORK, show
 from .timing import COMMAND, timed
 
 GERMAN = Language.of("de")
+_NO_LINKS = ("omission", "misaligned")
 SEGMENTS, TERMS = 100_000, 10_000
 
 
@@ -74,7 +75,9 @@ def matching(lines: list[Line]) -> list[list[str]]:
 
 
 def is_reported(line: Line, term: tuple[str, str], translation: str) -> bool:
-    findings = check(Glossary("en", "de", [Entry(*term)]), [(line.src, translation)])
+    findings = check(
+        Glossary("en", "de", [Entry(*term)]), [(line.src, translation)], skip=_NO_LINKS
+    )
     return any(finding.kind == "missing" for finding in findings)
 
 

@@ -23,7 +23,6 @@ from constraint_extractor import (
 )
 from constraint_extractor.corpus.side import analyse
 from constraint_extractor.languages.language import Language
-from constraint_extractor.terms.drift import find_drift
 from constraint_extractor.terms.mining.keys import Pieces, RunKeys
 from constraint_extractor.terms.mining.phrases import LONGEST_TRANSLATION
 from constraint_extractor.terms.mining.projection import _best_spans
@@ -202,14 +201,13 @@ def test_a_corpus_that_is_off_by_one_from_half_way(memory, caplog):
     assert 495 <= int(place.split()[0]) <= 515 and "to the end" in place
 
 
-def test_drift_is_found_only_where_it_lasts():
-    words = np.full(1000, 10.0)
-    linked = np.random.default_rng(0).uniform(6, 10, 1000)
-    linked[::20] = 0
-    assert find_drift(linked, words) is None
-    linked[301:450] = 2
-    assert find_drift(linked, words)[:2] == (300, 450)
-    assert find_drift(np.full(1000, 2.0), words).usual is None
+def test_a_run_that_is_out_of_step_does_not_count_against_a_term(memory):
+    english, japanese = map(list, zip(*memory))
+    japanese[200:600] = japanese[201:601]
+    model = train(zip(english, japanese), settings=Settings("en", "ja"), cache=Cache(None))
+    left_out = int(model.history["summary"][0].partition("left out ")[2].split()[0])
+    best = mine_glossary(model).entries[0]
+    assert 380 <= left_out <= 420 and best.coverage > 0.9
 
 
 @pytest.mark.parametrize(

@@ -59,13 +59,13 @@ def test_a_large_glossary_on_a_telephone(tmp_path):
     glossary = Glossary("ja", "en", entries)
     write_report(tmp_path / "r.html", "<b>", glossary=glossary, examples=True)
     script = """const seen = {headings: all("h1, h2"), first: all("td")[1], lang: one("td").lang};
-        const button = document.querySelectorAll("th button")[2];
-        button.focus(); button.click();
-        seen.sorted = [all("td")[0], document.activeElement === button];
         search("glossary", "WORD 499"); seen.count = all(".count");
         search("glossary", " 山　"); seen.exact = all("td:first-child").slice(0, 4);
         search("glossary", "mountain"); seen.whole = all("td:nth-child(2), td.status");
         seen.fits = one("tbody tr").offsetHeight < 100 && one("html").scrollWidth <= innerWidth;
+        const button = document.querySelectorAll("th button")[2];
+        search("glossary", ""); button.focus(); button.click();
+        seen.sorted = [all("td")[0], document.activeElement === button];
         return seen;"""
     assert evaluate(tmp_path / "r.html", script, width=390) == {
         "headings": ["<b>", "Glossary"],
@@ -73,7 +73,7 @@ def test_a_large_glossary_on_a_telephone(tmp_path):
         "lang": "ja",
         "sorted": ["山9999", True],
         "count": ["1–11 of 11"],
-        "exact": ["山", "山", "山", "山9999"],
+        "exact": ["山", "山", "山", "山0"],
         "whole": ["mountain", "enforced", "Mt.", "suggested", "hill", "forbidden"],
         "fits": True,
     }
@@ -156,6 +156,45 @@ def test_the_findings_of_a_folder(run, write, tmp_path):
     *seen, place = evaluate(tmp_path / "r.html", script)
     assert seen == [["Findings", "Glossary"], ["forbidden", "markup"], ["<b>Pumpe</b> stoppen"]]
     assert "b.po:" in place
+
+
+def test_the_sort_outlasts_a_search_and_back(write, tmp_path):
+    example = {"example_src": "https://example.org/" + "a" * 400, "example_tgt": "x"}
+    entries = [Entry(src, "x", False, count, **example) for src, count in (("a", 1), ("ab", 5))]
+    write_report(tmp_path / "r.html", glossary=Glossary("en", "de", entries), examples=True)
+    write("away.html", "<script>onload = () => setTimeout(() => history.back(), 10)</script>")
+    script = """if (!window.name) {
+          window.name = "has left"; document.querySelectorAll("th button")[2].click();
+          search("glossary", "a"); setTimeout(() => location = "away.html", 10); return;
+        }
+        return [all("td:first-child"), one("html").scrollWidth <= innerWidth];"""
+    assert evaluate(tmp_path / "r.html", script) == [["ab", "a"], True]
+
+
+def test_findings_are_counted_as_the_scores_count_and_lead_to_their_sentence(run, write, tmp_path):
+    source = write("en", "Wait.\n" * 30 + "A valve and a valve.\nTake 2 pumps.\n")
+    output = write("de", "Warte.\n" * 30 + "Ein Hahn und ein Hahn.\nNimm 3 Geräte.\n")
+    flags = ["--glossary", write("g.tsv", GLOSSARY), "--src", source, "--hyp", f"mt={output}"]
+    run("report", *flags, "-o", tmp_path / "r.html")
+    script = """const menus = document.querySelectorAll("#findings select");
+        const options = menu => [...menu.options].map(option => option.text);
+        const seen = {kinds: options(menus[0]), sentences: options(one("#sentences select")).slice(2)};
+        menus[1].selectedIndex = 2; menus[1].onchange();
+        seen.forPump = [menus[1].selectedOptions[0].text, ...options(menus[0])];
+        one(".finding a").click();
+        seen.chosen = one(".chosen small").textContent;
+        one("#sentences .below button").click();
+        return {...seen, page: all("#sentences .count")};"""
+    assert evaluate(tmp_path / "r.html", script) == {
+        "kinds": ["All kinds (6)", "missing (3)", "forbidden (2)", "number (1)"],
+        "sentences": [
+            "Terms missed by mt (3 in 2 sentences)",
+            "Forbidden terms used by mt (2 in 1 sentence)",
+        ],
+        "forPump": ["pump (1)", "All kinds (1)", "missing (1)", "forbidden (0)", "number (0)"],
+        "chosen": "32. source",
+        "page": ["21–30 of 32"],
+    }
 
 
 def test_training_sentences_are_there_only_if_asked_for(run, sample, model, tmp_path):

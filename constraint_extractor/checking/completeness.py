@@ -6,6 +6,8 @@ from collections import Counter
 import regex
 
 from ..languages.language import Language
+from .negation import lost_negation
+from .untranslated import copied_part
 
 _LEAST_RATIO, _MOST_RATIO = 0.5, 2.5  # of a translation's length to the usual one
 _SMOOTHING = 12  # letters that are added to both lengths, since short texts vary more
@@ -21,9 +23,6 @@ _MAY_INTRODUCE = re.compile(r"[:：,;、，](?:\W{0,3}|\s*[A-Z0-9]{1,3})$")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+")
 _LOOP_WORDS, _LOOP_TIMES = 3, 4  # a model that writes so many words so often has lost its way
 _ENDING_WORDS = 3  # by so many the end of a draft is known in its repair
-# Of so many words in a row, all but one must be the source's for them to count as untranslated,
-_COPIED_WORDS = 7
-_IN_LOWER_CASE = 5  # and so many of them in lower case, with a function word among them.
 
 
 def length_ratio(src: str, tgt: str, languages: tuple[Language, Language]) -> float:
@@ -49,8 +48,10 @@ def doubt_about(src: str, tgt: str, languages: tuple[Language, Language]) -> str
         return "it is much longer than its source"
     if _most_repeats(tgt_words) >= _LOOP_TIMES + _most_repeats(src_words) - 1:
         return "it repeats itself"
-    if _is_partly_copied(src_words, tgt_words, languages):
+    if copied_part(src, tgt, languages):
         return "some of it is not translated"
+    if lost_negation(src, tgt, languages):
+        return "it has lost a negation"
     return ""
 
 
@@ -74,21 +75,3 @@ def _phrases(words: list[str], size: int) -> list[tuple[str, ...]]:
 
 def _most_repeats(words: list[str]) -> int:
     return max(Counter(_phrases(words, _LOOP_WORDS)).values(), default=1)
-
-
-def _is_partly_copied(
-    src_words: list[str], tgt_words: list[str], languages: tuple[Language, Language]
-) -> bool:
-    """Names and titles are rightly copied, so only words in lower case count."""
-    if not all(language.is_named for language in languages):
-        return False
-    foreign = languages[0].function_words - languages[1].function_words
-    known = set(src_words)
-    if foreign.isdisjoint(tgt_words):
-        return False
-    for phrase in _phrases(tgt_words, _COPIED_WORDS):
-        copied = [word for word in phrase if word in known]
-        is_copy = sum(map(str.islower, copied)) >= _IN_LOWER_CASE
-        if is_copy and len(copied) >= _COPIED_WORDS - 1 and foreign.intersection(copied):
-            return True
-    return False

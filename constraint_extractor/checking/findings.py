@@ -1,17 +1,25 @@
 """What a check reports."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..formats.memories.parallel import Unit
 from ..markup.segments import Origin
-from .markup import MarkupFault
+from .kinds import ERROR, WARNING
 
-MISSING, FORBIDDEN, INCONSISTENT, MARKUP = KINDS = (
-    "missing",
-    "forbidden",
-    "inconsistent",
-    "markup",
-)
+BETWEEN_ALTERNATIVES = " | "
+
+
+class Fault(NamedTuple):
+    """What one rule says of one unit. The fields are those of `Finding`."""
+
+    kind: str
+    message: str
+    term: str = ""
+    expected: str = ""
+    found: str = ""
+    is_certain: bool = True
+    times: int = 1
 
 
 @dataclass(frozen=True)
@@ -23,27 +31,27 @@ class Finding:
     unit: str  # its id, or its line number
     src: str
     tgt: str
-    term: str  # the glossary's source term; for markup, the source's part
+    term: str  # the glossary's source term, or the part of the source that it is about
     expected: str  # what the translation should have; alternatives stand between " | "
     found: str = ""  # what it has instead, where that is known
     times: int = 1  # of a missing term that the translation has too seldom, how often it is needed
+    severity: str = ERROR
+    message: str = ""  # the fault in a few words
 
     @classmethod
-    def of(cls, kind: str, unit: Unit, term: str, expected: str, found: str = "") -> Finding:
+    def of(cls, fault: Fault, unit: Unit) -> Finding:
         """A finding in the file of the unit's translation."""
         file, name, _ = unit.tgt.origin or unit.src.origin or Origin()
-        return cls(kind, file, name, unit.src.text, unit.tgt.text, term, expected, found)
-
-    @property
-    def message(self) -> str:
-        """The fault in a few words."""
-        if self.kind == MISSING:
-            each_time = f" each of the {self.times} times" if self.times > 1 else ""
-            return f"'{self.term}' should be '{self.expected}'{each_time}"
-        if self.kind == FORBIDDEN:
-            for_term = f" for '{self.term}'" if self.term else ""
-            remedy = f"; use '{self.expected}'" if self.expected else ""
-            return f"'{self.found}' must not be used{for_term}{remedy}"
-        if self.kind == INCONSISTENT:
-            return f"'{self.term}' is '{self.found}' here, and '{self.expected}' elsewhere"
-        return MarkupFault(self.expected, self.found).message
+        return cls(
+            kind=fault.kind,
+            file=file,
+            unit=name,
+            src=unit.src.text,
+            tgt=unit.tgt.text,
+            term=fault.term,
+            expected=fault.expected,
+            found=fault.found,
+            times=fault.times,
+            severity=ERROR if fault.is_certain else WARNING,
+            message=fault.message,
+        )

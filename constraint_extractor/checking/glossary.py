@@ -1,5 +1,6 @@
 """What the judge of terms says about pairs of lines, in the words of a glossary's rows."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,95 +12,97 @@ from ..matching.lookup import GlossaryLookup, Hit, SourceTerm
 from ..matching.matcher import holds
 from ..records import Entry, Glossary, Sentence, Term
 from ..trust import Trust
-from .findings import FORBIDDEN, MISSING
+from .findings import BETWEEN_ALTERNATIVES, Fault
+from .kinds import FORBIDDEN, MISSING
 from .terms import Place, TermUse, is_other_spelling, term_uses
-
-USED = "used"  # an approved translation is there
-BETWEEN_ALTERNATIVES = " | "
 
 
 class Use(NamedTuple):
-    """What became of one source term in one line."""
+    """A source term whose translation a line has."""
 
     line: int
-    verdict: str  # USED, MISSING or FORBIDDEN
     term: str
-    expected: str
-    found: str
-    times: int = 1  # see `Finding`
+    listed: str  # the translation, as the glossary has it
+    written: str  # the same, or another spelling of it
 
 
 class GlossaryChecker:
-    """A glossary, ready to be held against pairs of lines."""
+    """A glossary, ready to be held against pairs of lines.
 
-    def __init__(self, glossary: Glossary, trust: Trust | None, analysers: tuple[str, str]) -> None:
-        self._analysers, self._language = analysers, Language.of(glossary.tgt_lang)
-        self._lookup = GlossaryLookup(glossary, trust)
+    A line gets one fault for a term, or with `each_occurrence` one for each time that it is wrong.
+    """
+
+    def __init__(
+        self, glossary: Glossary, trust: Trust | None, analyser: str, each_occurrence: bool = False
+    ) -> None:
+        self._analyser, self._language = analyser, Language.of(glossary.tgt_lang)
+        self._lookup, self._each_occurrence = GlossaryLookup(glossary, trust), each_occurrence
         self.usage = self._lookup.usage
+        # A translator may turn a noun into a verb, so a word's other parts of speech count too.
+        self._translations: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        for term in self._lookup.required:
+            self._translations[term.entries[0].src] |= dict.fromkeys(term.translations)
         self._banned_everywhere = {entry.tgt: entry for entry in self._lookup.banned_everywhere}
 
-    def uses(self, pairs: Sequence[tuple[str, ...]]) -> list[Use]:
-        """A use for each different source term of each line, and for each forbidden phrase."""
-        sources, targets = ([pair[k] for pair in pairs] for k in (0, 1))
-        hits = list(self._lookup.hits(Analysed.of(self._analysers[0], sources)))
+    def judge(
+        self, sources: Analysed, targets: Sequence[str]
+    ) -> tuple[list[tuple[int, Fault]], list[Use]]:
+        """The faults with their lines, and the terms that are translated rightly."""
+        hits = list(self._lookup.hits(sources))
         lines = [n for n, each in enumerate(hits) if any(each) or self._banned_everywhere]
         judged = term_uses(
-            [_sentence(*hits[line]) for line in lines],
+            [self._sentence(*hits[line]) for line in lines],
             [targets[line] for line in lines],
             self._language,
-            self._analysers[1],
+            self._analyser,
             self._banned_everywhere,
         )
-        uses: list[Use] = []
+        faults, uses = [], []
         for line, use in zip(lines, judged):
             to_use, to_avoid = hits[line]
-            forbidden = list(self._forbidden(line, targets[line], to_use, to_avoid, use))
-            uses += self._required(line, targets[line], to_use, use, forbidden)
-            uses += forbidden
-        return uses
+            forbidden = list(self._forbidden(targets[line], to_use, to_avoid, use))
+            for term, needed, places in _by_term(to_use, use):
+                if len(places) == needed:
+                    spellings = self._translation_used(term, targets[line], places)
+                    uses.append(Use(line, term.entries[0].src, *spellings))
+                elif self._each_occurrence:
+                    faults += [(line, _missing(term, needed, places))] * (needed - len(places))
+                elif not self._is_in_forbidden_word(term, forbidden):
+                    faults.append((line, _missing(term, needed, places)))
+            faults += [(line, fault) for fault in forbidden]
+        return faults, uses
 
-    def _required(
-        self, line: int, target: str, hits: list[Hit], use: TermUse, forbidden: list[Use]
-    ) -> Iterator[Use]:
-        by_term: dict[int, list[int]] = {}
-        for k, hit in enumerate(hits):
-            by_term.setdefault(id(hit.term), []).append(k)
-        places = {place.span: place for own in use.places.values() for place in own}
-        for occurrences in by_term.values():
-            term = hits[occurrences[0]].term
-            source = term.entries[0].src
-            found = [places[span] for k in occurrences if (span := use.spans[k])]
-            if len(found) == len(occurrences):
-                yield Use(line, USED, source, "", self._translation_used(term, target, found))
-            elif not self._is_in_forbidden_word(term, forbidden):
-                times = len(occurrences) if found else 1
-                yield Use(line, MISSING, source, _alternatives(term), "", times)
+    def _sentence(self, to_use: list[Hit], to_avoid: list[Hit]) -> Sentence:
+        terms = (
+            Term(None, best, alternatives=tuple(others), dictionary_form=True)
+            for best, *others in (self._translations[hit.term.entries[0].src] for hit in to_use)
+        )
+        banned = tuple(text for hit in to_avoid for text in hit.term.translations)
+        return Sentence(None, None, tuple(terms), banned, banned)
 
-    def _is_in_forbidden_word(self, term: SourceTerm, forbidden: list[Use]) -> bool:
+    def _is_in_forbidden_word(self, term: SourceTerm, forbidden: list[Fault]) -> bool:
         """`Ablassventil` for `Ventil` is one fault, and not two."""
         return any(
-            len(use.found) > len(text) and holds(use.found, text, self._language)
-            for use in forbidden
+            len(fault.found) > len(text) and holds(fault.found, text, self._language)
+            for fault in forbidden
             for text in term.translations
         )
 
-    def _translation_used(self, term: SourceTerm, target: str, places: list[Place]) -> str:
-        """The longest of the term's translations that the target has, as the glossary spells it.
-
-        In a language without spaces, another spelling of it counts as a translation of its own.
-        """
+    def _translation_used(
+        self, term: SourceTerm, target: str, places: list[Place]
+    ) -> tuple[str, str]:
+        """The longest of the term's translations that the target has; and its spelling there."""
         place = max(places, key=lambda place: place.span[1] - place.span[0])
         distances = {phrase.text: distance for phrase, distance in place.distances.items()}
-        text = min((text for text in term.translations if text in distances), key=distances.get)  # type: ignore[arg-type]
+        listed = self._translations[term.entries[0].src]
+        text = min(filter(distances.__contains__, listed), key=distances.__getitem__)
         found = target[place.span[0] : place.span[1]]
-        if not self._language.has_spaces and is_other_spelling(found, text):
-            return found
-        return next(entry.tgt for entry in term.entries if text in (entry.tgt, *entry.variants))
+        is_respelt = not self._language.has_spaces and is_other_spelling(found, text)
+        return text, found if is_respelt else text
 
     def _forbidden(
-        self, line: int, target: str, to_use: list[Hit], to_avoid: list[Hit], use: TermUse
-    ) -> Iterator[Use]:
-        """The first place of each forbidden phrase."""
+        self, target: str, to_use: list[Hit], to_avoid: list[Hit], use: TermUse
+    ) -> Iterator[Fault]:
         bans = {
             text: entry
             for hit in to_avoid
@@ -110,19 +113,35 @@ class GlossaryChecker:
         for place in use.banned:
             text = place.nearest[0].text
             ban = self._banned_everywhere.get(text) or bans[text]
-            if text not in seen:
+            if text not in seen or self._each_occurrence:
                 found = Segment.of(target[place.span[0] : place.span[1]]).visible
-                yield Use(line, FORBIDDEN, ban.src, _remedy(ban, to_use), found)
+                remedy = _remedy(ban, to_use)
+                for_term = f" for '{ban.src}'" if ban.src else ""
+                advice = f"; use '{remedy}'" if remedy else ""
+                message = f"'{found}' must not be used{for_term}{advice}"
+                yield Fault(FORBIDDEN, message, ban.src, remedy, found)
             seen.add(text)
 
 
-def _sentence(to_use: list[Hit], to_avoid: list[Hit]) -> Sentence:
-    terms = (
-        Term(None, best, alternatives=tuple(others), dictionary_form=True)
-        for best, *others in (hit.term.translations for hit in to_use)
-    )
-    banned = tuple(text for hit in to_avoid for text in hit.term.translations)
-    return Sentence(None, None, tuple(terms), banned, banned)
+def _by_term(hits: list[Hit], use: TermUse) -> Iterator[tuple[SourceTerm, int, list[Place]]]:
+    """Each different source term, how often it occurs, and the places that meet it."""
+    by_term: dict[int, list[int]] = {}
+    for k, hit in enumerate(hits):
+        by_term.setdefault(id(hit.term), []).append(k)
+    places = {place.span: place for own in use.places.values() for place in own}
+    for occurrences in by_term.values():
+        found = [places[span] for k in occurrences if (span := use.spans[k])]
+        yield hits[occurrences[0]].term, len(occurrences), found
+
+
+def _missing(term: SourceTerm, needed: int, places: list[Place]) -> Fault:
+    """A term that is there, but too seldom, may rightly have become a pronoun."""
+    source, expected = term.entries[0].src, _alternatives(term)
+    message = f"'{source}' should be '{expected}'"
+    if not places:
+        return Fault(MISSING, message, source, expected)
+    message += f" each of the {needed} times"
+    return Fault(MISSING, message, source, expected, is_certain=False, times=needed)
 
 
 def _alternatives(term: SourceTerm) -> str:

@@ -11,11 +11,13 @@ from ..markup.segments import Segment
 
 _TRANSLATED_ATTRIBUTE = re.compile(r"""\b(alt|title|placeholder|aria-label)=("[^"]*"|'[^']*')""")
 # What a translator may rightly change: an entity, a `<Name>` to be filled in, a bare identifier.
-_TRANSLATABLE = re.compile(r"&.*;|&&|%%|<[^<>]*>|[\w\\]+")
+# XLIFF knows an inline code by its id. Its other attributes may be on one side only.
+_INLINE_CODE = re.compile(r"""<(?:x|bx|ex|br|g|ph)\b[^<>]*?\sid=("[^"]*"|'[^']*')""")
+_TRANSLATABLE = re.compile(r"&.*;|&&|%%|\{\.+\}|<[^<>]*>|[\w\\]+")
 
 
 class MarkupFault(NamedTuple):
-    """A part that is lost, one that is added, or with both fields a tag in the wrong place."""
+    """A part that is lost, one that is added, or with both fields a part in the wrong place."""
 
     expected: str
     found: str
@@ -23,6 +25,8 @@ class MarkupFault(NamedTuple):
     @property
     def message(self) -> str:
         """The fault in a few words."""
+        if self.expected and self.found.startswith("%"):
+            return f"'{self.found}' takes the argument of '{self.expected}'"
         if self.expected and self.found:
             return f"'{self.found}' is out of order, or crosses another pair of tags"
         if self.expected:
@@ -34,7 +38,10 @@ def markup_faults(src: Segment, tgt: Segment) -> Iterator[MarkupFault]:
     """A fault for each different part that the two do not have equally often."""
     if not src.protected and not tgt.protected:
         return
-    wanted, present = Counter(_fixed_parts(src)), Counter(_fixed_parts(tgt))
+    src_parts, tgt_parts = _fixed_parts(src), _fixed_parts(tgt)
+    if printf.is_date_format(src.text):
+        src_parts, tgt_parts = ([p for p in each if p[0] != "%"] for each in (src_parts, tgt_parts))
+    wanted, present = Counter(src_parts), Counter(tgt_parts)
     wanted_counts, present_counts = (
         Counter(map(_identity, each.elements())) for each in (wanted, present)
     )
@@ -52,7 +59,7 @@ def markup_faults(src: Segment, tgt: Segment) -> Iterator[MarkupFault]:
         and src.text.count(text) < present[text]
         and _must_not_be_added(text, src)
     ]
-    yield from faults
+    yield from faults or _mistaken_arguments(src_parts, tgt_parts)
     if not faults and _crossing_tag(src) is None:
         tag = _crossing_tag(tgt) or _unpaired_tag(tgt, src)
         if tag:
@@ -60,6 +67,19 @@ def markup_faults(src: Segment, tgt: Segment) -> Iterator[MarkupFault]:
     keys = [part for part in src.protected if part.kind is Kind.ACCESS_KEY]
     if len(keys) == 1 and not KEY_MARK.search(tgt.text):
         yield MarkupFault(src.text[keys[0].start : max(keys[0].end, keys[0].start + 2)], "")
+
+
+def _mistaken_arguments(src_parts: list[str], tgt_parts: list[str]) -> list[MarkupFault]:
+    """The first directive that would be given an argument of another kind than it takes."""
+    wanted, written = (
+        printf.by_argument(list(filter(printf.is_directive, parts)))
+        for parts in (src_parts, tgt_parts)
+    )
+    return [
+        MarkupFault(wanted[argument], directive)
+        for argument, directive in written.items()
+        if printf.conversion(directive) != printf.conversion(wanted.get(argument, directive))
+    ][:1]
 
 
 def _fixed_parts(segment: Segment) -> list[str]:
@@ -77,6 +97,10 @@ def _fixed_parts(segment: Segment) -> list[str]:
 
 def _identity(text: str) -> str:
     """The same for `%s` and `%2$s`, for `<br/>` and `<br />`, and whatever an `alt` says."""
+    if printf.is_directive(text):
+        return printf.identity(text)
+    if code := _INLINE_CODE.match(text):
+        return f"<x id={code[1][1:-1]}>"
     text = _TRANSLATED_ATTRIBUTE.sub(r"\1", printf.without_positions(text))
     return "".join(text.split()).replace("/>", ">")
 

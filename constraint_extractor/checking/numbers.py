@@ -87,12 +87,43 @@ def localised(
     return text
 
 
+def swapped_number(src: str, tgt: str, languages: tuple[Language, Language]) -> NumberFault | None:
+    """One numeral that the translation lacks, if it has just one that the source lacks.
+
+    By itself neither may be a fault, as the `1` of `subsection (1)` is not.
+    """
+    src, tgt = _folded(src), _folded(tgt)
+    lost, spare = list(_read(src, languages[0])), list(_read(tgt, languages[1]))
+    for in_words in (0, 1):  # numerals meet each other first
+        for wanted in list(lost):
+            partners = (
+                each
+                for each in spare
+                if (not wanted.in_digits) + (not each.in_digits) == in_words
+                if not (_may_be_no_number(wanted) or _may_be_no_number(each))
+                if _have_same_value(wanted, each) or _may_be_same_year(wanted, each)
+            )
+            if written := next(partners, None):
+                lost.remove(wanted)
+                spare.remove(written)
+    lost, spare = ([each for each in side if each.in_digits] for side in (lost, spare))
+    if len(lost) != 1 or len(spare) != 1:
+        return None
+    spans = _with_name(src, lost[0].span), _with_name(tgt, spare[0].span)
+    return NumberFault(*spans, src[slice(*spans[0])], tgt[slice(*spans[1])], (), lost[0])
+
+
+def _may_be_no_number(quantity: Quantity) -> bool:
+    is_word = not quantity.in_digits and not quantity.is_month
+    return is_word and quantity.values[0] < _LEAST_CHECKED_WORD
+
+
 def _folded(text: str) -> str:
     """With ordinary digits and signs, where that leaves each character in its place."""
     if text.isascii():
         return text
     usual = {ord(c): narrow for c in set(text) if len(narrow := at_usual_width(c)) == 1}
-    return text.translate(usual)
+    return text.translate(usual).replace("\N{RATIO}", ":")
 
 
 @lru_cache(1 << 10)  # a source is read again for each candidate

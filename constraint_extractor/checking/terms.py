@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 from ..languages.language import Language
 from ..markup.segments import Segment
+from ..matching.coordination import coordinated
 from ..matching.folding import fold, spelling_key
 from ..matching.letters import capitalised
 from ..matching.matcher import Matcher, Rule, occurrences
-from ..matching.matches import AS_WRITTEN
+from ..matching.matches import AS_WRITTEN, INFLECTED
 from ..records import Sentence, Span, Term
 
 _BEFORE_A_SENTENCE = re.compile(r"(?:[.!?…]\S*\s|[\n\t|>{]|^\W*\w?\W)\W*$")
@@ -100,7 +101,13 @@ def term_uses(
     wanted = [own.union(*terms) for own, terms in zip(bans, wordings)]
     common = frozenset(Phrase(text, dictionary_form=True) for text in banned_everywhere)
     matches = _all_places(wanted, common, lines, language, analyser)
-    return list(map(_judge, wordings, bans, [common] * len(lines), lines, matches))
+    uses = []
+    for terms, banned, line, places in zip(wordings, bans, lines, matches):
+        use = _judge(terms, banned, common, line, places)
+        if not all(use.spans) and (more := _coordinated_places(terms, use, line, language)):
+            use = _judge(terms, banned, common, line, places + more)
+        uses.append(use)
+    return uses
 
 
 def find_places(
@@ -146,6 +153,19 @@ def _all_places(
                 for span in _as_typed(text, phrase, language, places):
                     places[span][phrase] = AS_WRITTEN
     return [[Place(span, places[span]) for span in sorted(places)] for places in found]
+
+
+def _coordinated_places(
+    terms: list[Wording], use: TermUse, line: str, language: Language
+) -> list[Place]:
+    """Where the missing terms share their words with a neighbour."""
+    missing = dict.fromkeys(p for term, span in zip(terms, use.spans) if not span for p in term)
+    return [
+        Place(span, {phrase: INFLECTED})
+        for phrase in missing
+        if phrase.dictionary_form
+        for span in coordinated(line, phrase.text, language)
+    ]
 
 
 @lru_cache(16)

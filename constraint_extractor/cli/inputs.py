@@ -1,7 +1,7 @@
 """Opening what the shared options name."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..errors import InputError
@@ -16,7 +16,7 @@ from ..formats.memories.parallel import (
     read_source_text,
     read_two_files,
 )
-from ..languages.analysers import default_analyser
+from ..languages.analysers import checking_analyser, default_analyser
 from ..records import Glossary
 from ..trust import Trust
 
@@ -100,19 +100,34 @@ def corpus_and_glossary(
     return replace(corpus, src_lang=glossary.src_lang, tgt_lang=glossary.tgt_lang), glossary
 
 
-def analyser(arguments: Namespace, side: str, language: str) -> str:
+def analyser(
+    arguments: Namespace, side: str, language: str, default: Callable[..., str] = default_analyser
+) -> str:
     """The name of the analyser for "src" or "tgt". A language that nothing names is asked for."""
     if named := getattr(arguments, f"{side}_analyser"):
         return named
     if language in UNNAMED and not arguments.tokenized:
         cause = "the text is not Japanese and English, and no file names its languages"
         raise InputError(f"{cause}; {ASK_FOR_LANGUAGES}")
-    return default_analyser(language, arguments.tokenized)
+    return default(language, arguments.tokenized)
 
 
 def analysers(arguments: Namespace, corpus: Corpus | Glossary) -> tuple[str, str]:
     """The names of the source's analyser and the target's."""
     return analyser(arguments, "src", corpus.src_lang), analyser(arguments, "tgt", corpus.tgt_lang)
+
+
+def text_to_check(
+    arguments: Namespace, trust: Trust
+) -> tuple[Corpus, Glossary | None, tuple[str, str]]:
+    """The parallel text, the glossary if one is given, and the analysers."""
+    glossary = None
+    if arguments.glossary:
+        corpus, glossary = corpus_and_glossary(arguments, trust)
+    else:
+        corpus = open_corpus(arguments)
+    src = analyser(arguments, "src", corpus.src_lang, checking_analyser)
+    return corpus, glossary, (src, analyser(arguments, "tgt", corpus.tgt_lang, checking_analyser))
 
 
 def read_systems(named: list[tuple[str, str]], encoding: str) -> dict[str, list[str]]:

@@ -85,7 +85,7 @@ def _flattened(values: Iterable[object]) -> Iterator[object]:
 
 def _everything_read(inputs: list[Input], arguments: Namespace) -> Iterator[File | int]:
     yield _STANDARD_INPUT
-    corpora = list(_flattened([getattr(arguments, "corpus", None)]))
+    corpora = list(_flattened(getattr(arguments, name, None) for name in ("corpus", "memory")))
     for path in (*inputs, *_paths_in_flags(getattr(arguments, "fairseq_flags", ()))):
         yield path
         if not os.path.isdir(path):

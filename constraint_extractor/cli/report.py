@@ -54,18 +54,16 @@ def run(arguments: Namespace) -> None:
     trust, workers = options.trust(arguments), options.local_workers(arguments)
     parts: dict[str, Any] = {}
     is_comparison = arguments.hyp or arguments.ref or arguments.terms
-    if arguments.tgt and (is_comparison or not arguments.glossary):
-        raise InputError(
-            "--tgt is for checking against --glossary alone; give it as --hyp or --ref"
-        )
-    if arguments.glossary and (arguments.corpus or arguments.tgt) and not is_comparison:
+    if arguments.tgt and is_comparison:
+        raise InputError("--tgt is for checking alone; give it as --hyp or --ref")
+    is_for_model = arguments.model and not (arguments.glossary or arguments.tgt)
+    if (arguments.corpus or arguments.tgt) and not is_comparison and not is_for_model:
         from ..checking.audit import check
 
-        corpus, parts["glossary"] = inputs.corpus_and_glossary(arguments, trust)
-        analysers = inputs.analysers(arguments, corpus)
-        parts["findings"] = check(
-            parts["glossary"], corpus.units, analysers, trust, workers=workers
-        )
+        corpus, glossary, analysers = inputs.text_to_check(arguments, trust)
+        tags = corpus.src_lang, corpus.tgt_lang
+        findings = check(glossary, corpus.units, analysers, trust, languages=tags, workers=workers)
+        parts |= {"glossary": glossary, "findings": findings, "languages": tags}
     elif arguments.hyp or arguments.ref or arguments.corpus or arguments.src:
         parts["test"] = read_test_set(arguments)
     else:

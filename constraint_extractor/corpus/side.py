@@ -71,6 +71,10 @@ def analyse(analyser: str, lines: list[str]) -> Side:
     """The lines as the named analyser cuts them, with all that models know of each token."""
     if any("\0" in line for line in lines):
         raise InputError("the text holds a NUL character")
-    text = Analysed.of(analyser, lines)
+    return side_of(Analysed.of(analyser, lines))
+
+
+def side_of(text: Analysed) -> Side:
+    """The same for lines that have been cut."""
     forms = describe(text.surfaces, text.tags, text.readings, text.lemmas)
-    return Side(pack_strings(lines), text.bounds, text.tokens, text.starts, text.ends, forms)
+    return Side(pack_strings(text.lines), text.bounds, text.tokens, text.starts, text.ends, forms)

@@ -59,43 +59,49 @@ def xlsx_bytes(
     title: str,
     choices: Mapping[str, Sequence[str]] | None = None,
     comment: str = "",
+    more_sheets: Mapping[str, Iterable[Sequence[Any]]] | None = None,
 ) -> bytes:
-    """A workbook of one sheet, whose first row is a frozen header with filters.
+    """A workbook. The first row of each sheet is a frozen header with filters.
 
     Under a heading in `choices`, each cell offers that list. `comment` goes on the archive, from
     which any program that saves the workbook again drops it.
     """
     import xlsxwriter
 
-    header, *body = rows
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
-        sheet = book.add_worksheet(title)
-        if len(body) >= sheet.xls_rowmax:
-            raise InputError("too many rows for a worksheet; write TSV instead")
-        as_text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(body), len(header) - 1)
-        for column, heading in enumerate(header):
-            cells = [row[column] for row in body[:_MEASURED_ROWS]]
-            is_text = not any(isinstance(cell, int | float) for cell in cells)
-            sheet.set_column(
-                column, column, _width([heading, *cells]), as_text if is_text else None
-            )
-            sheet.write_string(0, column, heading, bold)
-            if choices and heading in choices:
-                offer = {"validate": "list", "source": list(choices[heading])}
-                sheet.data_validation(1, column, sheet.xls_rowmax - 1, column, offer)
-        for number, row in enumerate(body, 1):
-            for column, value in enumerate(row):
-                if isinstance(value, int | float):
-                    sheet.write_number(number, column, value)
-                elif value:
-                    text = guard(value) if value.startswith("'") else value
-                    sheet.write_string(number, column, text[:_MAX_CELL], as_text)
+        for name, own_rows in {title: rows, **(more_sheets or {})}.items():
+            _add_sheet(book, name, own_rows, choices or {})
     with zipfile.ZipFile(stream, "a") as archive:
         archive.comment = comment.encode()
     return stream.getvalue()
+
+
+def _add_sheet(
+    book: Any, title: str, rows: Iterable[Sequence[Any]], choices: Mapping[str, Sequence[str]]
+) -> None:
+    header, *body = rows
+    sheet = book.add_worksheet(title)
+    if len(body) >= sheet.xls_rowmax:
+        raise InputError("too many rows for a worksheet; write TSV instead")
+    as_text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(body), len(header) - 1)
+    for column, heading in enumerate(header):
+        cells = [row[column] for row in body[:_MEASURED_ROWS]]
+        is_text = not any(isinstance(cell, int | float) for cell in cells)
+        sheet.set_column(column, column, _width([heading, *cells]), as_text if is_text else None)
+        sheet.write_string(0, column, heading, bold)
+        if heading in choices:
+            offer = {"validate": "list", "source": list(choices[heading])}
+            sheet.data_validation(1, column, sheet.xls_rowmax - 1, column, offer)
+    for number, row in enumerate(body, 1):
+        for column, value in enumerate(row):
+            if isinstance(value, int | float):
+                sheet.write_number(number, column, value)
+            elif value:
+                text = guard(value) if value.startswith("'") else value
+                sheet.write_string(number, column, text[:_MAX_CELL], as_text)
 
 
 def _width(cells: list[Any]) -> int:

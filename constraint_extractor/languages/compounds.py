@@ -158,6 +158,8 @@ class Compounds:
 
     def _is_suffix(self, rest: str) -> bool:
         """Whether it only derives a word, as in `Speicherung`, or in `Speicherungsort`."""
+        if rest not in self._suffixes and rest in self._lexicon.lemmas(rest):
+            return False  # the `Ende` of `Blockende`
         for suffix in self._suffixes:
             if rest.startswith(suffix):
                 is_short = len(rest) <= len(suffix) + _LONGEST_INFLECTION

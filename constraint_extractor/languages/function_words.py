@@ -149,6 +149,13 @@ def conjunctions(code: str) -> frozenset[str]:
 
 
 @cache
+def coordinators(code: str) -> frozenset[str]:
+    """The listed words for "and" and "or", and their like."""
+    tags = {"and": "CCONJ", "or": "CCONJ"} if code == "en" else function_word_tags(code)
+    return frozenset(word for word, tag in tags.items() if tag == "CCONJ")
+
+
+@cache
 def listed_function_words(code: str) -> frozenset[str]:
     """All the listed words of a language, in lower case."""
     others = _OTHER_FUNCTION_WORDS.get(code, "").split()

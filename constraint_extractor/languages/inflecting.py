@@ -61,10 +61,9 @@ _BEFORE_A_LINKING_S = ("ung", "heit", "keit", "schaft", "ion", "tät", "ing")
 _SHORTEST_STEM, _SHORTEST_LOANWORD, _LONGEST_FIRST_PART = 3, 4, 40  # letters
 
 
-def morphology_for(code: str) -> Morphology:
-    """The morphology of a language that has no module of its own."""
-    has_table = _TABLE_NAMES.get(code, code) in SUPPORTED_LANGUAGES
-    return InflectingMorphology(code) if has_table else Morphology()
+def has_table(code: str) -> bool:
+    """Whether the language's lemmas are listed."""
+    return _TABLE_NAMES.get(code, code) in SUPPORTED_LANGUAGES
 
 
 class InflectingMorphology(Morphology):

@@ -230,7 +230,7 @@ def _parse(tag: str) -> langcodes.Language | None:
 @cache
 def _morphology(code: str) -> Morphology:
     if code not in _TOOLS:
-        from .inflecting import morphology_for
+        from .affixes import morphology_for
 
         return morphology_for(code)
     module, _, name = _TOOLS[code].morphology.partition(".")

@@ -104,6 +104,7 @@ def number_words(text: str, language: Language) -> list[Quantity]:
     found = [
         Quantity(match.span(), match[0], (Decimal(10 * len(tens) + _ROMAN_UNITS.index(units)),))
         for match in _ROMAN.finditer(text)
+        if match[0]
         for tens, units in [match.groups()]
     ]
     words, listed = list(map(_Token, _WORD.finditer(text))), _listed_words(language)

@@ -22,6 +22,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_LETTER_OR_FOREIGN_WORD = regex.compile(r"[\p{Latin}\d]+|(?![\s\x00-\x1f\u200b])\X")
 _FAR_COMMONER = 0.5  # on the Zipf scale
 _BEFORE_A_SENTENCE = frozenset(".!?:")
 
@@ -37,6 +38,14 @@ def tag_by_shape(word: str) -> str:
     if any(map(str.isalpha, word)):
         return "X"
     return "NUM" if word[0].isdigit() else "PUNCT"
+
+
+def by_letters(lines: list[str]) -> Iterator[Analysis]:
+    """The analyser that takes each letter, with its marks, for a token."""
+    for line in lines:
+        tokens = list(_LETTER_OR_FOREIGN_WORD.finditer(line))
+        forms = [(token[0], tag_by_shape(token[0]), "", token[0]) for token in tokens]
+        yield [token.start() for token in tokens], forms
 
 
 class Words:

@@ -44,6 +44,8 @@ class Segment:
     # Numbers that its placeholders stand for, as ("%d", 1) does in the singular of a message.
     examples: tuple[tuple[str, int], ...] = ()
     max_length: int | None = None  # of its translation, in visible characters
+    context: str = ""  # what tells it from another with its text: a `msgctxt`, or a plural form
+    is_printf: bool | None = None  # whether it is a format string, if its file says
 
     @classmethod
     def of(cls, text: str, origin: Origin | None = None) -> Segment:

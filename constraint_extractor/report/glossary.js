@@ -12,6 +12,7 @@ const STATISTICS = [
   { key: "share", title: "Share", short: "share", digits: 2, meaning: "Of the finds of the source term, the part with this translation." },
   { key: "coverage", title: "Coverage", short: "cover.", digits: 2, meaning: "Of all uses of the source term, the part found with this translation." },
 ];
+const NARROW = matchMedia("(max-width: 700px)"); // as in the style sheet, where examples fold away
 const [EXACT, PREFIX, INSIDE, NO_MATCH] = [0, 1, 2, 3];
 
 function closeness(texts, query) {
@@ -40,7 +41,7 @@ function glossaryRow(entry, statistics, hasExamples) {
   const example = entry.example.length > 0 && el("details", { open: "" },
     el("summary", {}, "Example"),
     entry.example.map((text, side) => el("small", written(side, text), text)));
-  if (example && matchMedia("(max-width: 700px)").matches) example.open = false;
+  if (example) example.open = !NARROW.matches;
   return el("tr", {},
     el("td", written(SOURCE, entry.src), entry.src || el("small", {}, "any sentence")),
     el("td", written(TARGET, translations), translations),
@@ -63,30 +64,38 @@ function showGlossary(rows) {
 
   // The header is never drawn again, so that the keyboard's focus stays on its button.
   const headings = columns.map((column, index) => el("th", {}, el("button", { onclick: () => sort(index) }, column.title)));
+  let order = history.state?.order ?? null; // the column that is sorted by, and its direction
   function sort(index) {
-    const { key, compare, largestFirst } = columns[index];
-    const before = headings[index].getAttribute("aria-sort");
-    const descending = before ? before === "ascending" : largestFirst;
-    for (const heading of headings) heading.removeAttribute("aria-sort");
-    headings[index].setAttribute("aria-sort", descending ? "descending" : "ascending");
-    entries.sort((a, b) => descending ? compare(b[key], a[key]) : compare(a[key], b[key]));
+    order = { index, descending: order?.index === index ? !order.descending : Boolean(columns[index].largestFirst) };
+    keepInHistory("order", order);
     list.refresh();
   }
 
+  function inOrder(found) {
+    if (!order) return found;
+    const { key, compare } = columns[order.index];
+    for (const heading of headings) heading.removeAttribute("aria-sort");
+    headings[order.index].setAttribute("aria-sort", order.descending ? "descending" : "ascending");
+    return found.toSorted((a, b) => order.descending ? compare(b[key], a[key]) : compare(a[key], b[key]));
+  }
+
   const body = el("tbody");
-  const choices = statuses.map(status => [`Only ${status}`, entry => entry.status === status]);
+  const only = status => `Only ${status}`;
   const list = pagedList({
     name: "glossary",
     size: 20,
-    filters: [counted(entries, [["All rows", () => true], ...choices])],
-    select: (query, passes) => searchGlossary(entries, query).filter(passes),
+    filters: [{ all: "All rows", choices: statuses.map(only), choicesOf: entry => [only(entry.status)] }],
+    select: query => inOrder(searchGlossary(entries, query)),
     draw: shown => body.replaceChildren(...shown.map(entry => glossaryRow(entry, statistics, hasExamples))),
   });
+  addEventListener("hashchange", () => keepInHistory("order", order));
+  NARROW.onchange = () => body.querySelectorAll("details").forEach(example => example.open = !NARROW.matches);
   const plain = ["Status", ...(hasExamples ? ["Example"] : [])].map(title => el("th", { class: "plain" }, title));
   section("glossary", "Glossary",
     legend(
       ...statistics.map(({ title, meaning }) => [title, meaning]),
       ...statuses.map(status => [badge(status, status), STATUSES[status]])),
     list.controls,
-    el("table", {}, el("thead", {}, el("tr", {}, headings, plain)), body));
+    el("table", {}, el("thead", {}, el("tr", {}, headings, plain)), body),
+    list.below);
 }

@@ -2,27 +2,38 @@ const MOST_PRINTED = 300;
 
 // A long list that is searched, filtered and drawn one page at a time.
 //
-// `name` tells the lists apart, `select(query, passes)` gives the items to show, and `draw(items)`
-// shows a page of them. A filter is a list of [label, test of an item] pairs.
+// `name` tells the lists apart, `select(query)` gives the items that a search finds, and
+// `draw(items)` shows a page of them. A filter has the label `all`, its `choices`, and
+// `choicesOf(item)`, which names those that keep an item: once for each time that it counts.
 function pagedList({ name, size, filters, select, draw }) {
   let items = [];
   let page = 0;
   // The browser must not fill in the controls by itself after Back: the list would not follow.
   const control = label => ({ "aria-label": `${label} the ${name}`, autocomplete: "off" });
   const search = el("input", { type: "search", placeholder: "Search", oninput: refresh, ...control("Search") });
-  const menus = filters.map(choices => {
-    const options = choices.map(([label], index) => el("option", { value: index }, label));
+  const menus = filters.map(({ all, choices }) => {
+    const options = [all, ...choices].map((label, index) => el("option", { value: index }, label));
     return el("select", { onchange: refresh, ...control("Filter") }, options);
   });
-  const count = el("span", { class: "count", role: "status" });
-  const buttons = [["Previous", -1], ["Next", 1]].map(
-    ([label, step]) => el("button", { onclick: () => turn(page + step) }, label));
+  const controls = el("div", { class: "controls" });
+  const pagers = [pager(() => {}), pager(() => controls.scrollIntoView())];
+  fill(pagers[0].count, { class: "count", role: "status" }, []);
+
+  function pager(afterwards) {
+    const count = el("span");
+    const buttons = [["Previous", -1], ["Next", 1]].map(
+      ([label, step]) => el("button", { onclick: () => { turn(page + step); afterwards(); } }, label));
+    return { count, buttons, node: el("span", { class: "pages" }, buttons, count) };
+  }
 
   function turn(to) {
     const last = Math.max(0, Math.ceil(items.length / size) - 1);
     page = Math.max(0, Math.min(to, last));
-    buttons[0].setAttribute("aria-disabled", page === 0); // a disabled button would drop the focus
-    buttons[1].setAttribute("aria-disabled", page === last);
+    for (const { buttons } of pagers) {
+      buttons[0].setAttribute("aria-disabled", page === 0); // a disabled button would drop the focus
+      buttons[1].setAttribute("aria-disabled", page === last);
+    }
+    pagers[1].node.hidden = last === 0;
     show(page * size, size);
     keep();
   }
@@ -33,14 +44,32 @@ function pagedList({ name, size, filters, select, draw }) {
 
   function show(first, most) {
     const shown = items.slice(first, first + most);
-    count.textContent = shown.length ? `${first + 1}–${first + shown.length} of ${items.length}` : "none";
+    const text = shown.length ? `${first + 1}–${first + shown.length} of ${items.length}` : "none";
+    for (const { count } of pagers) count.textContent = text;
     draw(shown);
   }
 
+  function passes(item, index) {
+    const { choices, choicesOf } = filters[index];
+    const chosen = Number(menus[index].value);
+    return chosen === 0 || choicesOf(item).includes(choices[chosen - 1]);
+  }
+
+  // Each menu counts what the search and the other menus leave.
   function refresh() {
-    const tests = filters.map((choices, index) => choices[menus[index].value][1]);
-    items = select(fold(search.value), item => tests.every(test => test(item)));
+    const found = select(fold(search.value));
+    const left = but => found.filter(item => filters.every((_, index) => index === but || passes(item, index)));
+    filters.forEach((filter, index) => showCounts(menus[index], filter, left(index), name));
+    items = left();
     turn(0);
+  }
+
+  // Clears the search and the filters, and turns to the page of an item.
+  function reveal(item) {
+    search.value = "";
+    for (const menu of menus) menu.value = 0;
+    refresh();
+    turn(Math.floor(items.indexOf(item) / size));
   }
 
   const fields = [search, ...menus];
@@ -55,7 +84,24 @@ function pagedList({ name, size, filters, select, draw }) {
   addEventListener("beforeprint", () => items.length <= MOST_PRINTED && show(0, items.length));
   addEventListener("afterprint", () => turn(page));
   if (saved) turn(saved.page);
-  return { refresh, controls: el("div", { class: "controls" }, fields, el("span", { class: "pages" }, buttons, count)) };
+  fill(controls, {}, [fields, pagers[0].node]);
+  return { refresh, reveal, controls, below: el("div", { class: "controls below" }, pagers[1].node) };
+}
+
+// Writes beside each choice of a menu how many of the items it keeps.
+function showCounts(menu, { all, choices, choicesOf }, items, name) {
+  const counts = new Map(choices.map(choice => [choice, { times: 0, items: 0 }]));
+  for (const item of items) {
+    const own = choicesOf(item).filter(choice => counts.has(choice));
+    for (const choice of own) counts.get(choice).times++;
+    for (const choice of new Set(own)) counts.get(choice).items++;
+  }
+  menu.options[0].text = `${all} (${items.length})`;
+  choices.forEach((choice, index) => {
+    const { times, items } = counts.get(choice);
+    const noun = items === 1 ? name.replace(/s$/, "") : name;
+    menu.options[index + 1].text = `${choice} (${times === items ? times : `${times} in ${items} ${noun}`})`;
+  });
 }
 
 // Keeps a list's state in the browser's history, where Back finds it.
@@ -65,9 +111,4 @@ function keepInHistory(name, state) {
   } catch {
     // A browser may refuse when it is asked very often.
   }
-}
-
-// A filter's choices with the number of items that each one keeps.
-function counted(items, choices) {
-  return choices.map(([label, test]) => [`${label} (${items.filter(test).length})`, test]);
 }

@@ -36,6 +36,7 @@ def write_report(
     sentences: Sequence[Sentence] | None = None,
     given: Mapping[str, Sequence[Sentence]] | None = None,
     findings: Sequence[Finding] | None = None,
+    languages: tuple[str, str] | None = None,
     missing: dict[str, Any] | None = None,
     examples: bool = False,
     resamples: int = RESAMPLES,
@@ -45,8 +46,9 @@ def write_report(
     """Write the page. A part with no input is left out.
 
     `given` has the terms that some of the test set's systems were given. `findings` are those of
-    `check`; by default the test set is checked against the glossary. `missing` is what
-    `missing-words --json` prints. Only with `examples` does the page hold training sentences.
+    `check`; by default the test set is checked against the glossary. `languages` are those of
+    findings that come with no glossary. `missing` is what `missing-words --json` prints. Only with
+    `examples` does the page hold training sentences.
     """
     glossary = glossary or (test.glossary if test else None)
     if test and test.glossary is None and glossary and test.sources is not None:
@@ -59,7 +61,8 @@ def write_report(
         glossary = glossary or mine_glossary(model)
         test = test and _with_terms_of(model, test)
     data = {
-        "languages": [glossary and glossary.src_lang, _target_language(test, glossary)],
+        "languages": languages
+        or [glossary and glossary.src_lang, _target_language(test, glossary)],
         "scores": _scores_data(test, resamples, workers) if test and test.systems else None,
         "findings": None if findings is None else findings_data(findings),
         "systems": list(test.systems) if test else [],

@@ -111,14 +111,15 @@ function drawSentence(sentence) {
       given && labelled("… was given", TARGET, given.length ? given : el("small", {}, "no terms")),
     ];
   });
-  return el("div", { class: "sentence" },
+  return el("div", { class: "sentence", id: `sentence-${sentence.line}` },
     labelled(`${sentence.line}. source`, SOURCE, markedText(sentence.src)),
     terms.length > 0 && labelled("terms", SOURCE, terms),
     sentence.tgt.text !== "" && labelled("reference", TARGET, markedText(sentence.tgt)),
     outputs);
 }
 
-function sentenceFilters(sentences) {
+// Each test gives how often a sentence counts, so that terms are counted as the scores count them.
+function sentenceFilter(sentences) {
   const unmet = output => [...output.missed, ...output.inexact];
   const lacksMore = (output, other) => unmet(output).some(term => tally(unmet(output), term) > tally(unmet(other), term));
   const each = (label, test) => data.systems.map((system, k) => [`${label} ${system}`, s => test(s.outputs[k])]);
@@ -128,16 +129,28 @@ function sentenceFilters(sentences) {
     [`${system} gained a term`, s => lacksMore(s.outputs[0], s.outputs[k + 1])],
   ]);
   const rare = [
-    ...each("Forbidden terms used by", output => output.forbidden.length > 0),
-    ...each("Terms overused by", output => output.overused.length > 0),
+    ...each("Forbidden terms used by", output => output.forbidden.length),
+    ...each("Terms overused by", output => output.overused.length),
   ];
-  return counted(sentences, [
-    ["All sentences", () => true],
+  const tests = [
     ["With terms", s => s.constraints.terms.length > 0],
-    ...each("Terms missed by", output => unmet(output).length > 0),
+    ...each("Terms missed by", output => unmet(output).length),
     ...comparisons,
     ...rare.filter(([, test]) => sentences.some(test)),
-  ]);
+  ];
+  const choicesOf = sentence => tests.flatMap(([label, test]) => Array(Number(test(sentence))).fill(label));
+  return { all: "All sentences", choices: tests.map(([label]) => label), choicesOf };
+}
+
+let sentenceList;
+
+function goToSentence(event, line) {
+  event.preventDefault();
+  location.hash = "sentences"; // so that Back returns to the finding
+  sentenceList.reveal(data.sentences[line - 1]);
+  const shown = document.getElementById(`sentence-${line}`);
+  shown.classList.add("chosen");
+  shown.scrollIntoView({ block: "center" });
 }
 
 function showSentences(sentences) {
@@ -147,11 +160,11 @@ function showSentences(sentences) {
     Object.assign(sentence, { line: index + 1, key: [...texts, ...terms].map(fold).join("\n") });
   });
   const body = el("div");
-  const list = pagedList({
+  sentenceList = pagedList({
     name: "sentences",
     size: 10,
-    filters: [sentenceFilters(sentences)],
-    select: (query, passes) => sentences.filter(sentence => sentence.key.includes(query) && passes(sentence)),
+    filters: [sentenceFilter(sentences)],
+    select: query => sentences.filter(sentence => sentence.key.includes(query)),
     draw: shown => body.replaceChildren(...shown.map(drawSentence)),
   });
   const anyOutput = test => sentences.some(sentence => sentence.outputs.some(test));
@@ -165,5 +178,5 @@ function showSentences(sentences) {
       second !== undefined
         && [el("u", {}, "word"), `Differs from “${first}” or, in that one, from “${second}”.`],
       ...faults.map(([kind, [label, meaning]]) => [badge(kind, label), meaning])),
-    list.controls, body);
+    sentenceList.controls, body, sentenceList.below);
 }

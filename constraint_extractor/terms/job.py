@@ -23,26 +23,29 @@ class Job:
     cache: Cache
     giza: bool = False
     giza_folder: Path | None = None
-    keeps_links: bool = False  # in the cache, as more than one pass will follow them
+    aligned_on: Sequence[Shard] = ()  # the corpus before the lines out of step were left out
 
     @cached_property
     def key(self) -> str:
         """The corpus's name in the cache."""
-        return digest(self.giza, *(shard.key for shard in self.shards))
+        return digest(self.giza, *(shard.key for shard in (*self.shards, *self.aligned_on)))
 
     def align(self, parts: Sequence[Part] | None = None) -> tuple[Stored[Aligner], Sequence[Part]]:
         """An aligner trained on `parts`, by default the plain words, and the parts.
 
         With GIZA++ the parts carry its links. It cannot align new text, so ours is trained anyway.
         """
+        if self.aligned_on and not parts and not self.giza:  # a few lines do not mislead it
+            aligner = train_aligner(list(map(Part, self.aligned_on)), self.workers, self.cache)
+            return aligner, list(map(Part, self.shards))
         parts = parts or [Part(shard) for shard in self.shards]
         if self.giza:
             parts = with_giza_links(parts, self.giza_folder, self.workers, self.cache)
         return train_aligner(parts, self.workers, self.cache), parts
 
     def linked(self, aligner: Stored[Aligner], parts: Sequence[Part]) -> Sequence[Part]:
-        """What `align` gave for the plain words, with the links at hand if they are kept."""
-        if self.giza or not self.keeps_links:
+        """What `align` gave for the plain words, with the links at hand."""
+        if self.giza:
             return parts
         task = partial(_with_links, aligner.load(), self.cache)
         return list(self.workers.map(task, parts, "linking"))

@@ -16,8 +16,8 @@ from ..languages.language import Language
 from ..phrasing import counted
 from ..records import Glossary, Sentence, Term
 from ..workers import Workers, batches
-from .drift import find_drift
 from .hmm.training import train_stages
+from .in_step import in_step
 from .job import Job
 from .joint.training import train_joint
 from .mining.examples import Examples
@@ -26,7 +26,7 @@ from .mining.miner import Mining, mine_pairs, mine_source
 from .model import Extractor, TermModel
 from .settings import Settings
 from .spans import Labelled, precision_and_recall
-from .summary import describe_drift, describe_glossary
+from .summary import describe_glossary
 from .translated import Screen
 
 MAX_SEED = 10_000  # sentences that are used of a seed or dev set
@@ -71,17 +71,17 @@ def train(
             raise InputError("the corpus has no translations: each target repeats its source")
         raise InputError("the corpus has no text on one side or on both")
 
-    follows_links_twice = bool(labelled) and settings.method == "joint"
-    job = Job(shards, workers, cache, settings.aligner == "giza", giza_folder, follows_links_twice)
+    job = Job(shards, workers, cache, settings.aligner == "giza", giza_folder)
+    job, out_of_step = in_step(job, settings, screen)
     trained = train_extractor(job, labelled, held_out, settings) if labelled else None
     mining = mine(job, settings, examples)
-    if drift := find_drift(*mining.linked.T):
-        _log.warning(describe_drift(drift, screen, shards))
     if not (trained or len(mining.mined.frequency)):
         raise InputError("no term was found; give a larger corpus")
     extractor, history = trained or _without_labels(job, mining, held_out, settings)
 
-    summary = [f"learnt from {counted(screen.kept, 'translated pair')}"]
+    summary = [f"learnt from {counted(screen.kept - out_of_step, 'translated pair')}"]
+    if out_of_step:
+        summary[0] += f"; left out {out_of_step:,} that are out of step"
     if screen.copied:
         summary[0] += f"; skipped {screen.copied:,} whose target repeats the source"
     summary += [*_describe_examples(mining), describe_glossary(mining.mined, 2)]

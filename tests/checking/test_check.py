@@ -3,7 +3,8 @@ import json
 import openpyxl
 import pytest
 
-from constraint_extractor import Entry, Glossary, Workers, check, cli, workers
+from constraint_extractor import Entry, Glossary, Workers, check, cli
+from constraint_extractor.checking import audit
 
 GLOSSARY = Glossary(
     "en",
@@ -20,10 +21,13 @@ GLOSSARY = Glossary(
         Entry("pump", "Pumpe", rejected=True),
     ],
 )
+LINKED = ("omission", "misaligned")
 
 
 def findings(*pairs, glossary=GLOSSARY):
-    return [(f.kind, f.unit, f.term, f.expected, f.found) for f in check(glossary, pairs)]
+    return [
+        (f.kind, f.unit, f.term, f.expected, f.found) for f in check(glossary, pairs, skip=LINKED)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -34,7 +38,6 @@ def findings(*pairs, glossary=GLOSSARY):
         ("Open the safety valve.", "Öffnen Sie das Sicherheitsventil."),
         ("See https://example.org/storage.", "Siehe https://example.org/storage."),
         ("The pump.", "Das Gerät."),
-        ("The valve.", ""),
         ("%s of %d", "%2$d: %1$s"),
         ('<img alt="a"/> you &amp; me<br>', '<img alt="b" /> du und ich<br/>'),
         ("One file", "%d Datei"),
@@ -60,22 +63,25 @@ def test_a_forbidden_term_is_found_even_where_it_holds_the_approved_one():
 
 def test_a_forbidden_term_inside_the_approved_one_is_not():
     entries = [Entry("安全弁", "safety valve"), Entry("安全弁", "valve", banned=True)]
-    pairs = ("安全弁を開く。", "Open the safety valves."), ("安全弁を開く。", "Open the valve.")
+    pairs = ("安全弁を開く。", "Open the safety valves."), ("安全弁を開け。", "Open the valve.")
     assert [row[:2] for row in findings(*pairs, glossary=Glossary("ja", "en", entries))] == [
         ("missing", "2"),
         ("forbidden", "2"),
     ]
 
 
-def test_the_rarer_of_two_listed_translations_is_inconsistent():
-    targets = ["Der Anwender.", "Der Benutzer.", "Den Benutzern."]
-    assert findings(*(("The user.", tgt) for tgt in targets)) == [
-        ("inconsistent", "1", "user", "Benutzer", "Anwender")
-    ]
+def test_two_listed_translations_may_both_be_used():
+    assert not findings(("The user.", "Der Anwender."), ("A user.", "Ein Benutzer."))
+
+
+def test_a_translation_for_another_part_of_speech_is_no_fault():
+    rows = [Entry("spread", "propagation", pos="VERB"), Entry("spread", "propagé")]
+    pair = "Slow the spread of it.", "Ralentir sa propagation."
+    assert not findings(pair, glossary=Glossary("en", "fr", rows))
 
 
 def test_japanese_spellings():
-    pairs = [("The server.", "サーバーです。")] * 2 + [("The server.", "サーバです。")]
+    pairs = [("The server.", "サーバーです。")] * 2 + [("A server.", "サーバです。")]
     approved, banned = Entry("server", "サーバー"), Entry("server", "サーバ", banned=True)
     assert findings(*pairs, glossary=Glossary("en", "ja", [approved])) == [
         ("inconsistent", "3", "server", "サーバー", "サーバ")
@@ -111,7 +117,7 @@ def test_many_batches_give_the_same_as_one(monkeypatch):
         ("A user valve.", "Benutzer"),
     ] * 9
     whole = check(GLOSSARY, pairs, workers=Workers(1))
-    monkeypatch.setattr(workers, "BATCH_LINES", 4)
+    monkeypatch.setattr(audit, "BATCH_UNITS", 4)
     assert len(whole) == 27 and check(GLOSSARY, pairs, workers=Workers(1)) == whole
 
 

@@ -282,6 +282,8 @@ def _corpus(runs: Iterator[_Run], tally: Tally) -> Corpus:
                     Segment.of(text, Origin(file, str(unit.name), state))
                     for text, file in zip((first, second), files)
                 ]
+                if unit.conditions and not run.turned:
+                    segments[0] = replace(segments[0], **unit.conditions._asdict())
                 yield Unit(*reversed(segments)) if run.turned else Unit(*segments)
 
     return Corpus(*leading.languages, pairs(), units(), tally, leading.sample)

@@ -7,9 +7,13 @@ from functools import cache
 
 from ...errors import InputError
 from ...languages.language import Language
+from ...languages.locales import example_of
+from ...markup import printf
+from ...markup.recognising import Kind, protected_parts
 from ..files import File
 
 _TRIED = range(200)  # numbers that show how a formula behaves
+_COUNT_NAME = re.compile(r"(?i)(?:\b|_)(?:n|count|num|number|total)(?:\b|_)")
 _MANY = 5  # numbers, from which on msgfmt wants a form to show which one is meant
 
 
@@ -42,6 +46,18 @@ def numbers_of(plural_forms: str, form: int) -> list[int]:
 def serves_many(plural_forms: str, form: int) -> bool:
     """Whether a form is that of many numbers."""
     return len(numbers_of(plural_forms, form)) >= _MANY
+
+
+def counted_by(source: str, plural_forms: str, form: int) -> tuple[tuple[str, int], ...]:
+    """The source's variable for its count, if it has one, with a number that selects the form."""
+    parts = (part for part in protected_parts(source) if part.kind is Kind.PLACEHOLDER)
+    variables = [text for start, end, *_ in parts if (text := source[start:end]) != "%%"]
+    # The count is the variable that is named as one; or else the first number, or the only one.
+    counts = [*filter(_COUNT_NAME.search, variables), *filter(printf.writes_a_number, variables)]
+    if len(variables) == 1:
+        counts = variables
+    number = example_of(numbers_of(plural_forms, form))
+    return tuple((count, number) for count in counts[:1])
 
 
 def usual_plural_forms(tag: str, file: File) -> str:

@@ -10,11 +10,16 @@ from ...errors import InputError, naming
 from ..files import DEFAULT_ENCODING, File, byte_order_mark, decode, read_bytes
 from ..languages import ENGLISH, Declared, Wanted
 from .jobs import MAX_JOB_BYTES
-from .plurals import singular_form
-from .units import FUZZY, MACHINE, TRANSLATED, Part, RawUnit
+from .plurals import counted_by, serves_many, singular_form
+from .units import FUZZY, MACHINE, TRANSLATED, Conditions, Part, RawUnit
 
 USUAL_SOURCE = ENGLISH  # by custom, a msgid is English
 MACHINE_COMMENT = "# Machine translation"  # with the flag `fuzzy`, it marks what we filled in
+NUMBERED_FORMATS = {"c-format", "objc-format", "php-format", "awk-format"}  # these have `%2$s`
+PRINTF_FORMATS = NUMBERED_FORMATS | {
+    f"{language}-format" for language in ("python", "perl", "javascript", "ruby", "lua")
+}
+_MAX_LENGTH = re.compile(r"max-length: ?([0-9]{1,6})")  # Weblate's flag
 _CHARSET = re.compile(
     rb'^(?:msgstr )?"[^\n]*Content-Type:[^\n"]*charset= ?([\w.:-]+)', re.MULTILINE
 )
@@ -64,6 +69,11 @@ class Message:
         """Such as `c-format`, and `fuzzy` for a translation that gettext does not yet use."""
         lines = (line[2:] for line in self.comments if line.startswith("#,"))
         return {flag.strip() for line in lines for flag in line.split(",")}
+
+    @property
+    def max_length(self) -> int | None:
+        """The most characters that its translation may have."""
+        return next((int(m[1]) for m in map(_MAX_LENGTH.fullmatch, self.flags) if m), None)
 
 
 @dataclass(frozen=True)
@@ -185,11 +195,25 @@ def _raw_units(catalogue: Catalogue) -> Iterator[RawUnit]:
     for message in catalogue.messages():
         line, translations = message.starts["msgid"] + 1, message.translations
         is_fuzzy = "fuzzy" in message.flags
-        for src, tgt in zip(_sources(message, len(translations), plural_forms), translations):
+        sources = _sources(message, len(translations), plural_forms)
+        for form, (src, tgt) in enumerate(zip(sources, translations)):
             src, tgt = src.replace("\n", " "), tgt.replace("\n", " ")
+            conditions = _conditions(message, src, plural_forms, form)
             if not is_fuzzy or not tgt:
-                yield RawUnit(src, tgt, line, TRANSLATED)
+                yield RawUnit(src, tgt, line, TRANSLATED, conditions=conditions)
             elif MACHINE_COMMENT in message.comments:  # to be checked, but not to be learnt from
-                yield RawUnit(src, "", line, MACHINE, (src, tgt), tgt)
+                yield RawUnit(src, "", line, MACHINE, (src, tgt), tgt, conditions)
             else:
                 yield RawUnit(src, "", line, FUZZY, unused=tgt)
+
+
+def _conditions(message: Message, src: str, plural_forms: str, form: int) -> Conditions | None:
+    flags, context = message.flags, message.strings.get("msgctxt", "")
+    if not (flags or context or message.has_plural):
+        return None
+    is_printf = True if flags & PRINTF_FORMATS else False if "no-c-format" in flags else None
+    conditions = Conditions((), message.max_length, context, is_printf)
+    if not message.has_plural:
+        return conditions
+    count = () if serves_many(plural_forms, form) else counted_by(src, plural_forms, form)
+    return conditions._replace(examples=count, context=f"{context}[{form}]")

@@ -8,21 +8,17 @@ from functools import partial
 from itertools import islice
 from typing import IO
 
-from ...languages.locales import example_of
 from ...markup import printf
-from ...markup.recognising import Kind, protected_parts
+from ...markup.recognising import protected_parts
 from ..files import File
 from .inline import Piece, tagged_text
 from .jobs import Blank, Form
-from .plurals import count_of, numbers_of, serves_many, singular_form, usual_plural_forms
-from .po import ESCAPED, MACHINE_COMMENT, Message, read_catalogue
+from .plurals import count_of, counted_by, serves_many, singular_form, usual_plural_forms
+from .po import ESCAPED, MACHINE_COMMENT, NUMBERED_FORMATS, PRINTF_FORMATS, Message, read_catalogue
 
 _ESCAPES = str.maketrans(
     {"\\": "\\\\", '"': '\\"', **{value: f"\\{letter}" for letter, value in ESCAPED.items()}}
 )
-_PRINTF_FORMATS = {"python-format", "perl-format", "javascript-format", "ruby-format", "lua-format"}
-_NUMBERED_FORMATS = {"c-format", "objc-format", "php-format", "awk-format"}  # these have `%2$s`
-_COUNT_NAME = re.compile(r"(?i)(?:\b|_)(?:n|count|num|number|total)(?:\b|_)")
 _APOSTROPHES = re.compile("'{1,2}")
 _FOR_PEOPLE = ("translator-credits", "translator_credits", "Your names", "Your emails")
 _UTF8 = "text/plain; charset=UTF-8"
@@ -54,8 +50,11 @@ class PoJob:
             line, fill = str(message.starts["msgid"] + 1), partial(self._fill, message, sources)
             forms = [Form([text]) for text in sources]
             if message.has_plural:
-                forms = [_for_a_number(text, plural_forms, k) for k, text in enumerate(sources)]
-            yield Blank(line, catalogue.languages, forms, fill)
+                forms = [
+                    Form([text], counted_by(text, plural_forms, k))
+                    for k, text in enumerate(sources)
+                ]
+            yield Blank(line, catalogue.languages, forms, fill, message.max_length)
 
     def _fill(
         self,
@@ -132,21 +131,9 @@ def _sources(message: Message, plural_forms: str) -> list[str]:
     return sources
 
 
-def _for_a_number(source: str, plural_forms: str, form: int) -> Form:
-    """A plural form, to be translated as if its count were a number that selects it."""
-    parts = (part for part in protected_parts(source) if part.kind is Kind.PLACEHOLDER)
-    variables = [text for start, end, *_ in parts if (text := source[start:end]) != "%%"]
-    # The count is the variable that is named as one; or else the first number, or the only one.
-    counts = [*filter(_COUNT_NAME.search, variables), *filter(printf.writes_a_number, variables)]
-    if len(variables) == 1:
-        counts = variables
-    number = example_of(numbers_of(plural_forms, form))
-    return Form([source], tuple((count, number) for count in counts[:1]))
-
-
 def _with_sound_directives(text: str, source: str, flags: set[str]) -> str | None:
     """The text with its `%` directives numbered if they moved; None if printf would misread it."""
-    if not flags & (_PRINTF_FORMATS | _NUMBERED_FORMATS):
+    if not flags & PRINTF_FORMATS:
         return text
     wanted, found = (printf.IN_FORMAT_STRING.findall(each) for each in (source, text))
     if sorted(wanted) != sorted(found):
@@ -156,7 +143,7 @@ def _with_sound_directives(text: str, source: str, flags: set[str]) -> str | Non
     )
     if wanted == found:
         return text
-    if not flags & _NUMBERED_FORMATS or "*" in "".join(wanted):
+    if not flags & NUMBERED_FORMATS or "*" in "".join(wanted):
         return None
     unused = list(enumerate(wanted, 1))
 

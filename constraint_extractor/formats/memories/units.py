@@ -14,6 +14,15 @@ FUZZY = "fuzzy"  # the target is a guess, or was rejected
 EXCLUDED = "not to be translated"
 
 
+class Conditions(NamedTuple):
+    """What a file says of a unit's translation. These become fields of its source's `Segment`."""
+
+    examples: tuple[tuple[str, int], ...] = ()  # only for a form that may leave its count out
+    max_length: int | None = None
+    context: str = ""
+    is_printf: bool | None = None
+
+
 class RawUnit(NamedTuple):
     """A unit as its file has it. The texts are plain, and on one line."""
 
@@ -23,6 +32,7 @@ class RawUnit(NamedTuple):
     state: str = TRANSLATED
     tagged: tuple[str, str] | None = None  # the two texts with their inline codes, if they differ
     unused: str = ""  # the plain target of a unit whose state leaves `tgt` empty
+    conditions: Conditions | None = None
 
 
 class Part(NamedTuple):

@@ -15,11 +15,15 @@ from .units import (
     MACHINE,
     TRANSLATED,
     UNTRANSLATED,
+    Conditions,
     Part,
     RawUnit,
 )
 
 UNIT_NAMES = ("trans-unit", "unit")  # in XLIFF 1.2, and in 2
+_PROFILES = "profiles"  # of XLIFF 2's module for sizes
+_SIZE_MODULE, _CODE_POINTS = "urn:oasis:names:tc:xliff:sizerestriction:2.0", "xliff:codepoints"
+READ = (*UNIT_NAMES, _PROFILES, "group", "file")
 MACHINE_QUALIFIER = "mt-suggestion"  # XLIFF 1.2's state-qualifier
 MACHINE_SUBSTATE = "constraint-extractor:mt"  # XLIFF 2's subState
 MEMOQ_MACHINE = "MachineTranslated"
@@ -93,6 +97,28 @@ def languages_of(unit: Element) -> Declared:
     return src, inherited(unit, "target-language", "trgLang")
 
 
+def max_length(unit: Element, profiles: dict[str, str]) -> int | None:
+    """In characters, if the file limits it. `profiles` are those of its `with_profiles`."""
+    if name(unit) == "unit":
+        counts_characters = profiles.get("generalProfile") == _CODE_POINTS
+        limit = unit.get(f"{{{_SIZE_MODULE}}}sizeRestriction", "").rpartition(",")[2]
+    else:
+        limit = inherited(unit, "maxwidth") or ""
+        counts_characters = bool(limit) and inherited(unit, "size-unit") == "char"
+    return int(limit) if counts_characters and limit.strip().isdecimal() else None
+
+
+def with_profiles(elements: Iterator[Element]) -> Iterator[tuple[Element, dict[str, str]]]:
+    """Of the elements that are `READ`, each unit, with the attributes of its file's profiles."""
+    profiles: dict[str, str] = {}
+    for element in elements:
+        kind = name(element)
+        if kind in UNIT_NAMES:
+            yield element, profiles
+        elif kind != "group":
+            profiles = dict(element.attrib) if kind == _PROFILES else {}
+
+
 def segments_of(unit: Element) -> list[XliffSegment]:
     """A unit's segments. Where it has several, each is named `unit#segment`."""
     if name(unit) == "unit":
@@ -135,15 +161,16 @@ def segment_marks(side: Element | None) -> dict[str, Element]:
 
 def read_xliff(file: File, wanted: Wanted, encoding: str) -> Iterator[Part]:
     """A part for each run of units in one language pair."""
-    elements = records(file, ("xliff",), *UNIT_NAMES, "group")
-    all_units = (element for element in elements if name(element) != "group")
-    for languages, units in groupby(all_units, languages_of):
+    all_units = with_profiles(records(file, ("xliff",), *READ))
+    for languages, units in groupby(all_units, lambda each: languages_of(each[0])):
         yield Part(languages, _raw_units(units), by_role=True)
 
 
-def _raw_units(units: Iterator[Element]) -> Iterator[RawUnit]:
-    for unit in units:
-        for segment in segments_of(unit):
+def _raw_units(units: Iterator[tuple[Element, dict[str, str]]]) -> Iterator[RawUnit]:
+    for unit, profiles in units:
+        segments = segments_of(unit)
+        limit = max_length(unit, profiles) if len(segments) == 1 else None
+        for segment in segments:
             source, target = read_pieces(segment.source), read_pieces(segment.target)
             state = segment.state(source, target)
             if state in (UNTRANSLATED, FUZZY):
@@ -153,4 +180,4 @@ def _raw_units(units: Iterator[Element]) -> Iterator[RawUnit]:
             found = raw_unit(source, target, segment.name, state)
             if state == MACHINE:  # to be checked, but not to be learnt from
                 found = found._replace(tgt="", tagged=found.tagged or found[:2], unused=found.tgt)
-            yield found
+            yield found._replace(conditions=Conditions(max_length=limit)) if limit else found

@@ -11,7 +11,7 @@ from lxml import etree
 from ...errors import InputError
 from ..files import File, byte_order_mark, decode
 from ..xml import Element, records_of
-from .xliff import UNIT_NAMES
+from .xliff import READ, UNIT_NAMES, with_profiles
 
 _ATTRIBUTES = rb"""(?:\s+[^\s=<>]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
 _UNPARSED = rb"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!ENTITY\s+\S+\s+(?:\"[^\"]*\"|'[^']*')"
@@ -24,7 +24,6 @@ _MARKUP = re.compile(
 )
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 _NAMESPACE = re.compile(r' xmlns(?::([^=]+))?="([^"]*)"')
-_PROFILES = "profiles"  # of XLIFF 2's module for sizes
 _CHUNK = 1 << 20  # bytes
 Region = tuple[int, int]
 
@@ -58,17 +57,11 @@ class XliffBytes:
     def units(self) -> Iterator[Placed]:
         """Each is good until the next is asked for."""
         regions = self._regions()
-        profiles: dict[str, str] = {}
-        names = (*UNIT_NAMES, _PROFILES, "group", "file")
-        for element in records_of(self._data, self._file, ("xliff",), *names):
-            kind = etree.QName(element).localname
-            if kind in UNIT_NAMES:
-                if (found := next(regions, None)) is None:
-                    remedy = "write them out, as `xmllint --noent` does"
-                    raise InputError(f"some of its units are inside entities; {remedy}", self._file)
-                yield Placed(element, *found, profiles)
-            elif kind != "group":
-                profiles = dict(element.attrib) if kind == _PROFILES else {}
+        for unit, profiles in with_profiles(records_of(self._data, self._file, ("xliff",), *READ)):
+            if (found := next(regions, None)) is None:
+                remedy = "write them out, as `xmllint --noent` does"
+                raise InputError(f"some of its units are inside entities; {remedy}", self._file)
+            yield Placed(unit, *found, profiles)
 
     def _regions(self) -> Iterator[tuple[Region, dict[str, Region]]]:
         openers: dict[str, Region] = {}

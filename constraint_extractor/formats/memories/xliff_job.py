@@ -22,6 +22,7 @@ from .xliff import (
     XliffSegment,
     child,
     languages_of,
+    max_length,
     segment_marks,
     segments_of,
 )
@@ -29,7 +30,6 @@ from .xliff_bytes import Placed, XliffBytes
 
 _SYSTEM = "constraint-extractor"
 _MEMOQ_STATUS = "{MQXliff}status"
-_SIZE_MODULE, _CODE_POINTS = "urn:oasis:names:tc:xliff:sizerestriction:2.0", "xliff:codepoints"
 _INDENTATION = re.compile(r"\s*\n[ \t]+")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -50,7 +50,7 @@ class XliffJob:
             states = [s.state(read_pieces(s.source), read_pieces(s.target)) for s in segments]
             for segment, state in zip(segments, states):
                 if state == UNTRANSLATED and (source := _source_pieces(segment.source)):
-                    limit = _max_length(unit) if len(segments) == 1 else None
+                    limit = max_length(unit.element, unit.profiles) if len(segments) == 1 else None
                     fill, languages = partial(self._fill, unit, segment), languages_of(unit.element)
                     yield Blank(segment.name, languages, [Form(source)], fill, limit)
 
@@ -87,18 +87,6 @@ def _source_pieces(source: Element | None) -> list[Piece]:
     if inherited(source, XML_SPACE) == "preserve":
         return pieces
     return [_INDENTATION.sub(" ", piece) if isinstance(piece, str) else piece for piece in pieces]
-
-
-def _max_length(unit: Placed) -> int | None:
-    """In characters, if the file limits it."""
-    element = unit.element
-    if name(element) == "unit":
-        counts_characters = unit.profiles.get("generalProfile") == _CODE_POINTS
-        limit = element.get(f"{{{_SIZE_MODULE}}}sizeRestriction", "").rpartition(",")[2]
-    else:
-        counts_characters = inherited(element, "size-unit") == "char"
-        limit = inherited(element, "maxwidth") or ""
-    return int(limit) if counts_characters and limit.strip().isdecimal() else None
 
 
 def _add_note(segment: XliffSegment, text: str) -> None:

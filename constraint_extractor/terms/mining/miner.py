@@ -39,7 +39,6 @@ class Mining:
 
     lexicon: Lexicon
     mined: Mined
-    linked: np.ndarray  # (lines, 2) firmly linked words, and words; no lines if there is no target
     known: int  # known terms that are among the candidates; -1 if none were given
     seed_is_sample: bool
 
@@ -92,7 +91,7 @@ def mine_pairs(job: Job, languages: tuple[Language, Language], examples: Example
     aligner, parts = job.align()
     parts = job.linked(aligner, parts)
     candidates = find_candidates([shard.src for shard in job.shards], languages[0], job.workers)
-    source, votes, linked = survey_pairs(candidates, aligner.load(), parts, languages, job.workers)
+    source, votes = survey_pairs(candidates, aligner.load(), parts, languages, job.workers)
     best = votes.best_of_each(len(candidates))
     judged = _Judged.of(candidates, source, describe(source, best), examples, languages[0])
     rows = _shortlisted(votes, best["weight"], judged.is_wanted)
@@ -102,7 +101,7 @@ def mine_pairs(job: Job, languages: tuple[Language, Language], examples: Example
     shards = [(shard.src, shard.tgt) for shard in job.shards]
     mining = _finish(judged, keys[rows], pairs, shards, languages, examples, job.workers)
     lexicon = replace(mining.lexicon, tgt_lang=languages[1].tag, pairs=keys, usualness=usual)
-    return replace(mining, lexicon=lexicon, linked=linked)
+    return replace(mining, lexicon=lexicon)
 
 
 def mine_source(
@@ -148,4 +147,4 @@ def _finish(
     lexicon = Lexicon(languages[0].tag, judged.candidates, lesson.termhood, logits)
     known = int(lesson.is_known.sum()) if examples.sample else -1
     mined = write_rows(findings, shards, languages)
-    return Mining(lexicon, mined, np.zeros((0, 2)), known, lesson.seed_is_sample)
+    return Mining(lexicon, mined, known, lesson.seed_is_sample)

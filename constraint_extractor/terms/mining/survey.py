@@ -1,13 +1,12 @@
 """The second pass: how each candidate is used, and which translation each use is linked to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
 from ...align.aligner import Aligner
-from ...align.links import Links
 from ...align.words import Part
 from ...corpus.cache import Stored
 from ...corpus.keys import Tally, add_up
@@ -98,42 +97,26 @@ def survey_pairs(
     parts: Sequence[Part],
     languages: tuple[Language, Language],
     workers: Workers,
-) -> tuple[Columns, Votes, np.ndarray]:
-    """The same, the votes, and for each line its (firmly linked words, words)."""
-    linked = []
-
-    def tallies() -> Iterator[list[Tally]]:
-        task = partial(_survey_part, candidates, aligner, languages)
-        for sums, of_lines in workers.map(task, parts, "linking phrases"):
-            linked.append(of_lines)
-            yield sums
-
-    (_, source), (keys, pairs) = add_up(tallies())
-    votes = Votes.of(keys, means(pairs, PAIR_COLUMNS))
-    return means(source, SOURCE_COLUMNS), votes, np.concatenate(linked)
+) -> tuple[Columns, Votes]:
+    """The same, and the votes."""
+    task = partial(_survey_part, candidates, aligner, languages)
+    (_, source), (keys, pairs) = add_up(workers.map(task, parts, "linking phrases"))
+    return means(source, SOURCE_COLUMNS), Votes.of(keys, means(pairs, PAIR_COLUMNS))
 
 
 def _survey_part(
     candidates: Candidates, aligner: Aligner, languages: tuple[Language, Language], part: Part
-) -> tuple[list[Tally], np.ndarray]:
+) -> list[Tally]:
     src, tgt = map(Text, part.shard.load(), languages)
     links = aligner.links(part)
     phrases, numbers = candidates.find(src)
     source = observe_source(phrases, numbers, candidates)
     projection = project(phrases, tgt, links)
     keys = pair_keys(numbers[projection.rows], projection.targets.key)
-    sums = [
+    return [
         sum_by_key(numbers, source, SOURCE_COLUMNS),
         sum_by_key(keys, observe_pairs(phrases, source, projection), PAIR_COLUMNS),
     ]
-    return sums, _linked_words(src, links)
-
-
-def _linked_words(src: Text, links: Links) -> np.ndarray:
-    agreed = np.minimum(links.forward, links.backward) * src.is_content[links.src]
-    linked = np.bincount(src.line[links.src], agreed, len(src.side))
-    words = np.bincount(src.line, src.is_content, len(src.side))
-    return np.stack([linked, words], axis=1).astype(np.float32)
 
 
 def observe_source(phrases: Phrases, numbers: np.ndarray, candidates: Candidates) -> Columns:
