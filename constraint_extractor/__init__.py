@@ -39,6 +39,8 @@ _HOMES = {
     "terms.augmentation": "augment",
     "translation.lines": "translate",
     "translation.translator": "Translator",
+    "translation.fixing.fixer": "Fixer",
+    "translation.fixing.results": "Fixed",
     "translation.generation": "ConstrainedSearch",
     "translation.pretranslation": "pretranslate",
     "engines.fairseq.training": "Recipe train_translation_model",

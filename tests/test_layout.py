@@ -75,7 +75,7 @@ def test_only_the_languages_folder_tests_for_a_language():
     tests = [
         f"{file.name}:{node.lineno}"
         for file in [*MODULES, *PLUGIN.rglob("*.py")]
-        if file.parent.name != "languages"
+        if "languages" not in file.parent.parts[-2:]
         for node in ast.walk(ast.parse(file.read_text()))
         if isinstance(node, ast.Compare)
         if any(getattr(part, "value", None) in ("ja", "en") for part in ast.walk(node))

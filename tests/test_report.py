@@ -197,6 +197,15 @@ def test_findings_are_counted_as_the_scores_count_and_lead_to_their_sentence(run
     }
 
 
+def test_the_changes_of_fix(run, write, tmp_path):
+    glossary = write("g.tsv", "en\tja\tstatus\nvolume\tボリューム\t\nvolume\t音量\tforbidden\n")
+    text = ["--src", write("en", "A volume\n"), "--tgt", write("ja", "その音量\n")]
+    run("fix", "--glossary", glossary, *text, "--changes", tmp_path / "c.xlsx")
+    run("report", "--changes", tmp_path / "c.xlsx", "-o", tmp_path / "r.html")
+    seen = evaluate(tmp_path / "r.html", 'return [all("h2"), all(".finding u")];')
+    assert seen == [["Changes"], ["音量", "ボリューム"]]
+
+
 def test_training_sentences_are_there_only_if_asked_for(run, sample, model, tmp_path):
     run("missing-words", *sample.train, "--json", "-o", tmp_path / "missing.json")
     run("glossary", model, "-o", tmp_path / "g.tsv")

@@ -17,7 +17,7 @@ from .outputs import guarding_outputs
 
 COMMANDS = (
     *("train", "extract", "glossary", "constrain", "label", "augment", "align", "translate"),
-    *("check", "train-mt", "score", "missing-words", "report", "demo", "plugin-path"),
+    *("fix", "check", "train-mt", "score", "missing-words", "report", "demo", "plugin-path"),
 )
 _STATUS_INTERRUPTED = 130
 

@@ -24,6 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--missing-words", type=options.Input, metavar="FILE", help="from `missing-words --json`"
     )
     parser.add_argument(
+        "--changes", type=options.Input, metavar="F.xlsx", help="from `fix --changes`"
+    )
+    parser.add_argument(
         "--examples",
         action="store_true",
         help="include sentences of the training corpus: an example for each term, and alignments",
@@ -73,11 +76,15 @@ def run(arguments: Namespace) -> None:
             parts["glossary"] = inputs.open_glossary(arguments, trust=trust)
     if arguments.missing_words:
         parts["missing"] = _read_missing_words(arguments.missing_words)
+    if arguments.changes:
+        from ..translation.fixing.changes import read_changes
+
+        parts["changes"] = read_changes(arguments.changes)
     if arguments.model:
         from ..terms.model import TermModel
 
         parts["model"] = TermModel.load(arguments.model)
-    if not any(parts.values()):
+    if not any(parts.values()) and not arguments.changes:
         raise InputError(
             "there is nothing to report; give a model, a glossary, a test set or missing words"
         )

@@ -118,7 +118,7 @@ class FlagParser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+def add_model_arguments(parser: argparse.ArgumentParser, for_searching: bool = True) -> None:
     """The flags of `Options`, but for the glossary's."""
     add = parser.add_argument_group("the model").add_argument
     add("--src-lang", "--source-lang", "-s", metavar="CODE", help="default: the model's own")
@@ -134,6 +134,8 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add("--cpu", action="store_true", help="use no GPU")
     add("--no-fast-path", action="store_true", help="run the model through its own library")
     add("--trust-remote-code", action="store_true", help="run the code that comes with the model")
+    if not for_searching:
+        return
 
     add = parser.add_argument_group("the text").add_argument
     add("--no-split", action="store_true", help="take each line as one sentence")

@@ -20,6 +20,7 @@ class Format:
     reader: str  # takes the file, the wanted languages and an encoding
     writer: str = ""  # of a memory, the class that fills it; of a glossary, what gives its bytes
     roots: tuple[str, ...] = ()  # of an XML format, the names that its root element may have
+    reviser: str = ""  # of a memory, the class that changes its translations
     is_plain_text: bool = False  # a file with its suffix may as well hold any other lines
 
     def read(self, *arguments: Any) -> Any:
@@ -30,17 +31,34 @@ class Format:
         """The `Job` of a memory, or the bytes of a glossary."""
         return _imported(self.writer)(*arguments)
 
+    def revise(self, *arguments: Any) -> Any:
+        """The `Delivery` of a memory."""
+        return _imported(self.reviser)(*arguments)
+
 
 _XLIFF_SUFFIXES = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
 
 MEMORIES = (
     Format("tsv", (".tsv",), "memories.delimited:read_tab_separated", is_plain_text=True),
     Format("pipes", (), "memories.delimited:read_piped", is_plain_text=True),
-    Format("tmx", (".tmx",), "memories.tmx:read_tmx"),
-    Format("xliff", _XLIFF_SUFFIXES, "memories.xliff:read_xliff", "memories.xliff_job:XliffJob"),
-    Format("po", (".po", ".pot"), "memories.po:read_po", "memories.po_job:PoJob"),
+    Format("tmx", (".tmx",), "memories.tmx:read_tmx", reviser="memories.xml_delivery:TmxDelivery"),
+    Format(
+        "xliff",
+        _XLIFF_SUFFIXES,
+        "memories.xliff:read_xliff",
+        "memories.xliff_job:XliffJob",
+        reviser="memories.xml_delivery:XliffDelivery",
+    ),
+    Format(
+        "po",
+        (".po", ".pot"),
+        "memories.po:read_po",
+        "memories.po_job:PoJob",
+        reviser="memories.po_job:PoJob",
+    ),
 )
 JOBS = tuple(each for each in MEMORIES if each.writer)
+DELIVERIES = tuple(each for each in MEMORIES if each.reviser)
 
 GLOSSARIES = (
     Format(

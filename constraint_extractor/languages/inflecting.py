@@ -200,7 +200,7 @@ class InflectingMorphology(Morphology):
         verb = next((word for word in words if word not in function_words), words[0]).lower()
         # The French `fichier` ends as a verb does, but it has a plural and no future.
         is_noun = self._code == "fr" and verb + "s" in self.table
-        is_noun = is_noun and verb.removesuffix("e") + "ai" not in self.table
+        is_noun = is_noun and (verb.endswith("re") or verb + "ai" not in self.table)
         return not is_noun and re.search(f"(?:{endings})$", verb) is not None
 
     def _listed_forms(self, lemma: str) -> list[str]:
@@ -227,12 +227,15 @@ class InflectingMorphology(Morphology):
         """`speicher` in `speicherressourcen`, but not `art` in `karte`."""
         return self._compounds.parts(compound, words) if self.has_compounds else iter(())
 
+    def joints(self, compound: str) -> list[int]:
+        """By the table's words."""
+        is_cut = self.has_compounds and compound.isalpha()
+        return self._compounds.joints(compound.lower()) if is_cut else []
+
     def recompounded(self, compound: str, noun: str) -> list[str]:
         """`Textart` and `Arttyp`, for `Texttyp` and `Art`."""
-        if not (self.has_compounds and compound.isalpha() and noun.isalpha()):
-            return []
         found = []
-        for cut in self._compounds.joints(compound.lower())[:1]:
+        for cut in self.joints(compound)[:1] if noun.isalpha() else ():
             link = "s" if noun.endswith(_BEFORE_A_LINKING_S) else "n" if noun.endswith("e") else ""
             found += [compound[:cut] + noun.lower(), noun + link + compound[cut:]]
         return found

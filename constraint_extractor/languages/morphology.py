@@ -57,6 +57,10 @@ class Morphology:
         """Which of the `words` the compound is made of. Both are in lower case."""
         return iter(())
 
+    def joints(self, compound: str) -> list[int]:
+        """Where a word may be cut into two, the most even cut first."""
+        return []
+
     def recompounded(self, compound: str, noun: str) -> list[str]:
         """The compound with a noun in place of its last part, or of its first."""
         return []

@@ -22,8 +22,19 @@ from .sentences import labelled_data, sentences_data
 
 if TYPE_CHECKING:
     from ..terms.model import TermModel
+    from ..translation.fixing.changes import Revision
 
-_SCRIPTS = ("elements", "lists", "scores", "findings", "sentences", "glossary", "plots", "missing")
+_SCRIPTS = (
+    "elements",
+    "lists",
+    "scores",
+    "findings",
+    "changes",
+    "sentences",
+    "glossary",
+    "plots",
+    "missing",
+)
 
 
 def write_report(
@@ -37,6 +48,7 @@ def write_report(
     given: Mapping[str, Sequence[Sentence]] | None = None,
     findings: Sequence[Finding] | None = None,
     languages: tuple[str, str] | None = None,
+    changes: Sequence[Revision] | None = None,
     missing: dict[str, Any] | None = None,
     examples: bool = False,
     resamples: int = RESAMPLES,
@@ -65,6 +77,7 @@ def write_report(
         or [glossary and glossary.src_lang, _target_language(test, glossary)],
         "scores": _scores_data(test, resamples, workers) if test and test.systems else None,
         "findings": None if findings is None else findings_data(findings),
+        "changes": None if changes is None else [each._asdict() for each in changes],
         "systems": list(test.systems) if test else [],
         "sentences": sentences_data(test, given or {}) if test else labelled_data(sentences or ()),
         "glossary": glossary and glossary_data(glossary, examples, trust or Trust()),

@@ -13,9 +13,12 @@ from ..engines.engine import Engine, Output, ScoringEngine, Source
 from ..engines.searching import Effort, SearchingEngine, SearchJob
 from ..languages.agreement import with_elision
 from ..languages.language import Language
+from ..languages.substitution.choices import rewrites
+from ..languages.substitution.slot import Slot, applied
 from ..matching.forms import accepted_forms
 from ..search.weights import MOST_EDITS, RESULTS_OF_A_SEARCH
 from .draft import fits
+from .genders import Genders
 from .repairs import Repair
 from .requirements import constraints_for, whole_words
 
@@ -36,12 +39,14 @@ class Proposals:
 class Proposer:
     """Makes candidates with one engine."""
 
-    def __init__(self, engine: Engine, language: Language, nbest: int) -> None:
-        self._engine, self._language, self._nbest = engine, language, nbest
+    def __init__(self, engine: Engine, languages: tuple[Language, Language], nbest: int) -> None:
+        self._engine, self._language, self._nbest = engine, languages[1], nbest
+        self._genders = Genders(engine if isinstance(engine, ScoringEngine) else None, languages)
         self._results = max(RESULTS_OF_A_SEARCH, nbest)
 
     def near_draft(self, repairs: Sequence[Repair]) -> list[Proposals]:
         """Candidates of every kind."""
+        self._genders.learn(each.term for repair in repairs for each in repair.replacements)
         found = list(map(self._without_outputs, repairs))
         self._add_translations([(each, each.hinted) for each in found if each.hinted])
         undecided = []
@@ -120,12 +125,25 @@ class Proposer:
             others = (text for text in self._in_place(repair, k) if text != name)
             choices += [[*repair.names[:k], text, *repair.names[k + 1 :]] for text in others]
         texts = (with_elision(repair.edited(names), names, self._language) for names in choices)
-        for text in islice(chain.from_iterable(texts), MOST_EDITS):
+        edits = dict.fromkeys(chain(self._agreeing(repair), *texts))
+        for text in islice(edits, MOST_EDITS):
             output = engine.output_of(text) if isinstance(engine, ScoringEngine) else Output(text)
             if not isinstance(engine, SearchingEngine) or engine.could_write(
                 proposals.source, output
             ):
                 yield output
+
+    def _agreeing(self, repair: Repair) -> list[str]:
+        """The draft as `fix` would write it, if the grammar knows a way for each term."""
+        text, limit = repair.draft.text, len(repair.draft.text)
+        for term, words, _, plurals in sorted(repair.replacements, key=lambda each: -each.words[0]):
+            start, end = repair.draft.span_of(words)
+            slot = Slot(text, start, end, term.tgt or "", bool(plurals), self._genders.of(term))
+            is_free = slot.genders and term.dictionary_form and end <= limit
+            if not (found := rewrites(slot, self._language, [slot.term]) if is_free else []):
+                return []
+            text, limit = applied(text, found[0]), min((e.start for e in found[0]), default=start)
+        return [text]
 
     def _in_place(self, repair: Repair, index: int) -> list[str]:
         """What may stand for one term's own words: its forms, and it with a part of those words."""

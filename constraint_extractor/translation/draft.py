@@ -20,7 +20,7 @@ from ..matching.letters import is_word_character
 from ..records import Span
 from .line import Line
 
-_COVER = "..."  # what the model reads in place of an occluded part
+COVER = "..."  # what the model reads in place of an occluded part
 _MOST_SKIPPED = 24  # bytes between two words of the tokens' text: spaces, and escapes
 _MOST_DROP = 50.0  # nats, for one token
 
@@ -87,6 +87,19 @@ class Draft:
         """The tokens of some words."""
         return range(self.words[words[0]].first_token, self.words[words[-1]].end_token)
 
+    def by_character(self, by_token: np.ndarray) -> np.ndarray:
+        """(characters) the tokens' values, each shared among the characters that it writes."""
+        values = np.zeros(len(self.text))
+        by_token = np.clip(by_token, -_MOST_DROP, _MOST_DROP)
+        for start, end, first, last in self.words:
+            pieces = self.output.pieces[first:last]
+            sizes = [max(len(piece.strip().decode(errors="ignore")), 1) for piece in pieces]
+            if sizes:
+                spread = np.repeat(by_token[first:last] / sizes, sizes)
+                places = np.linspace(start, end, len(spread), endpoint=False).astype(int)
+                np.add.at(values, places, spread)
+        return values
+
     def drops(self, occluded_scores: np.ndarray) -> np.ndarray:
         """(words) how much less likely each word is, in nats, given its tokens' other scores."""
         by_token = np.asarray(self.output.token_scores) - occluded_scores
@@ -107,7 +120,7 @@ def occlude(
     asked, pairs = [], []
     for k, (line, draft, spans) in enumerate(jobs):
         for span in spans if draft.output.token_scores else ():
-            source = line.rewritten({span: _COVER})
+            source = line.rewritten({span: COVER})
             if fits(engine, source):
                 asked.append((k, span))
                 pairs.append((source, draft.output))
@@ -116,10 +129,12 @@ def occlude(
     return drops
 
 
-def fits(engine: Engine, source: Source) -> bool:
-    """Whether a source is short enough for the engine."""
+def fits(engine: Engine, source: Source, translation: str = "") -> bool:
+    """Whether a source, and a translation of it, are short enough for the engine."""
     try:
         engine.check_length(source)
+        if translation:
+            engine.check_output_length(source, translation)
     except InputError:
         return False
     return True

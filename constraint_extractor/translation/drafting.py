@@ -51,7 +51,7 @@ class Drafter:
     ) -> None:
         self._engine, self._settings, self._languages = engine, settings, languages
         self._unknown_letters = UnknownLetters(engine, languages[1])
-        self._proposer = Proposer(engine, languages[1], settings.nbest)
+        self._proposer = Proposer(engine, languages, settings.nbest)
         self.ranker = Ranker(engine, languages[1])
 
     def translate(self, lines: Sequence[Line], may_give_up: bool) -> list[Work]:

@@ -13,11 +13,11 @@ from ..formats.files import File, as_list, open_bytes
 from ..formats.languages import Wanted
 from ..formats.memories.folders import TEMPLATE, files_in
 from ..formats.memories.units import MACHINE, UNTRANSLATED
-from ..formats.registry import JOBS, MEMORIES, format_of
+from ..formats.registry import JOBS, MEMORIES, Format, format_of
 from ..formats.writing import is_stream
 from ..phrasing import counted
 
-_ANOTHER_NAME = "name another output; to fill its empty targets, give it as --corpus"
+_ANOTHER_NAME = "name another output; to go on with it, give it as --corpus"
 
 
 def is_job(paths: File | Sequence[File], output: File | None = None) -> bool:
@@ -36,7 +36,7 @@ def is_one_file(paths: Sequence[File], output: File) -> bool:
     return len(paths) == 1 and not any(map(os.path.isdir, (paths[0], output)))
 
 
-def output_names(paths: list[File]) -> dict[File, Path]:
+def output_names(paths: list[File], formats: Sequence[Format]) -> dict[File, Path]:
     """Each file's name inside an output folder. A template becomes a catalogue."""
     names: dict[File, Path] = {}
     for path in paths:
@@ -44,7 +44,7 @@ def output_names(paths: list[File]) -> dict[File, Path]:
             names[path] = Path(Path(path).name)
             continue
         prefix = Path(path).resolve().name if len(paths) > 1 else ""
-        for file in files_in(path, JOBS)[0]:
+        for file in files_in(path, formats)[0]:
             names[file] = Path(prefix, file.relative_to(path))
     names = {f: n.with_suffix(".po") if n.suffix == TEMPLATE else n for f, n in names.items()}
     for name, count in Counter(names.values()).items():
@@ -59,7 +59,7 @@ def check_output(paths: Sequence[File], output: File, encoding: str) -> None:
     if not is_one_file(paths, output):
         if promised and not os.path.isdir(output):
             raise InputError("a folder or several files are written to a folder; name one", output)
-    elif promised not in (format_of(paths[0], JOBS), None):
+    elif promised not in (format_of(paths[0], MEMORIES), None):
         raise InputError(f"it must be of the same format as {paths[0]}", output)
     elif os.path.isfile(output) and os.path.getsize(output) and not is_stream(output):
         _check_replaceable(output, paths[0], encoding)
@@ -71,7 +71,7 @@ def _check_replaceable(output: File, job: File, encoding: str) -> None:
     with suppress(OSError):
         written = _record_of(output).read_text()
     is_edited = written not in (None, _digest_of(output))
-    form = format_of(job, JOBS)
+    form = format_of(job, MEMORIES)
     assert form
 
     def translations(file: File) -> Iterator[tuple[int, bool]]:

@@ -56,13 +56,13 @@ class Pipeline:
         self.sentences = SentenceTranslator(engine, self.settings, self.languages)
         self._constrainer = Constrainer(glossary, trust) if glossary else None
         self._analyser = analyser or (Language.of(glossary.src_lang).analyser if glossary else "")
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
 
     def translate(self, lines: Iterable[AnyLine]) -> list[Translation]:
         """A Translation for each line. A string is a line of the `fairseq` format."""
         messages = [self._message(Request.of(line)) for line in lines]
         variants = [variant for message in messages for variant in message.variants]
-        with self._lock:
+        with self.lock:
             found = iter(self._passages(self.with_terms(variants)))
         return [self._assembled(each, list(islice(found, len(each.variants)))) for each in messages]
 
@@ -75,7 +75,7 @@ class Pipeline:
         """With the glossary's terms and bans, and with each term's place in the source."""
         if self._constrainer and requests:
             texts = [request.segment.text.replace("\0", " ") for request in requests]
-            with self._lock:
+            with self.lock:
                 spotted = list(self._constrainer.sentences(Analysed.of(self._analyser, texts)))
             requests = list(map(with_glossary, requests, spotted))
         completed = []

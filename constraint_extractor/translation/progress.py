@@ -43,14 +43,20 @@ def in_steps[Item](
 class Progress:
     """A bar on a terminal, and a line now and then in a log. `total` is None if it is not known."""
 
-    def __init__(self, total: int | None = None, unit: str = "line", is_shown: bool = True) -> None:
-        self.total, self._unit, self._is_shown = total, unit, is_shown
+    def __init__(
+        self,
+        total: int | None = None,
+        unit: str = "line",
+        is_shown: bool = True,
+        activity: str = "translating",
+    ) -> None:
+        self.total, self._unit, self._is_shown, self._activity = total, unit, is_shown, activity
         self._done = self._begun = self._recalled = 0
         self._started = time.monotonic()
         self._next_line = self._started + _QUIET_SECONDS
         self._bar = None
         if is_shown and sys.stderr.isatty():
-            self._bar = _Bar(None, "translating", total, False, unit=unit, delay=_QUIET_SECONDS)
+            self._bar = _Bar(None, activity, total, False, unit=unit, delay=_QUIET_SECONDS)
 
     @property
     def is_long(self) -> bool:
@@ -81,9 +87,9 @@ class Progress:
         elif self._is_shown and count and time.monotonic() > self._next_line:
             self._next_line = time.monotonic() + _LOG_SECONDS
             if self.total is None:
-                self.say(f"translating: {counted(self._done, self._unit)} so far")
+                self.say(f"{self._activity}: {counted(self._done, self._unit)} so far")
             elif self._done < self.total:
-                self.say(f"translating: {self._done:,} of {counted(self.total, self._unit)}")
+                self.say(f"{self._activity}: {self._done:,} of {counted(self.total, self._unit)}")
 
     def say(self, message: str) -> None:
         """Print a line, without breaking the bar."""

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from ..engines.engine import ScoringEngine
 from ..engines.options import Options
 from ..engines.registry import open_model
 from ..engines.searching import SearchingEngine
@@ -15,6 +17,8 @@ from ..formats.languages import Wanted
 from ..languages.language import Language
 from ..records import Glossary, Sentence, Term
 from ..trust import Trust
+from .fixing.fixer import Fixer
+from .fixing.results import Fixed
 from .journal import Journal, run_name
 from .pipeline import Pipeline
 from .progress import Progress, in_steps
@@ -42,8 +46,8 @@ class Translator:
     ) -> None:
         """`options` stands for flags that have been parsed already."""
         self.backend, self.options = open_model(os.fspath(model), options or Options.parse(flags))
-        glossary = glossary_of(self.options)
-        self.pipeline = make_pipeline(self.backend, self.options, glossary)
+        self._glossary = glossary_of(self.options)
+        self.pipeline = make_pipeline(self.backend, self.options, self._glossary)
         self._name = run_name(os.fspath(model), self.backend.revision, self.options)
 
     def translate(
@@ -58,6 +62,19 @@ class Translator:
     def translate_all(self, lines: Iterable[AnyLine]) -> list[str]:
         """Lines of the `fairseq` format, segments, or sentences as `constrain` gives them."""
         return [texts[0] for texts in self.nbest(lines)]
+
+    def fix_all(self, pairs: Iterable[tuple[AnyLine, str]]) -> list[Fixed]:
+        """Put the terms into translations that exist, each given with its source."""
+        with self.pipeline.lock:
+            return self.fixer.fix(pairs)
+
+    @cached_property
+    def fixer(self) -> Fixer:
+        """What `fix_all` uses."""
+        engine, options = self.pipeline.engine, self.options
+        scoring = engine if isinstance(engine, ScoringEngine) else None
+        tags, trust = (options.src_lang, options.tgt_lang), Trust.at_coverage(options.min_coverage)
+        return Fixer(scoring, tags, self._glossary, trust)
 
     def nbest(self, lines: Iterable[AnyLine]) -> list[list[str]]:
         """Up to `--nbest` different translations of each line, the best first."""

@@ -194,3 +194,63 @@ def kyoto(shared):
 )
 def test_from_japanese(kyoto, source, wanted):
     assert re.search(wanted, translated(kyoto, source))
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "term", "given", "wanted"),
+    [
+        (
+            "de",
+            "Select the page type.",
+            "type=Art",
+            "Wählen Sie den Seitentyp.",
+            "Wählen Sie die Seitenart.",
+        ),
+        (
+            "de",
+            "Lock a release that is old. Then wait %d days.",
+            "release=Release",
+            "Sperren Sie eine <b>Freigabe</b>, die alt ist. Warten Sie dann %d Tage.",
+            "Sperren Sie ein <b>Release</b>, das alt ist. Warten Sie dann %d Tage.",
+        ),
+        (
+            "de",
+            "Data providers and data products are shown.",
+            "data provider=Datenprovider",
+            "Datenanbieter und Datenprodukte werden angezeigt.",
+            "Datenprovider und Datenprodukte werden angezeigt.",
+        ),
+        (
+            "de",
+            "Create a file.",
+            "create=anlegen",
+            "Erstellen Sie eine Datei.",
+            "Legen Sie eine Datei an.",
+        ),
+        (
+            "de",
+            "Create a file.",
+            "create=erstellen",
+            "Legen Sie eine Datei an.",
+            "Erstellen Sie eine Datei.",
+        ),
+        (
+            "fr",
+            "The request is deleted.",
+            "request=ordre",
+            "La demande est supprimée.",
+            "L'ordre est supprimé.",
+        ),
+        ("de", "Open the valve and wait.", "valve=Ventil", "Warten Sie.", "Warten Sie."),
+    ],
+)
+def test_fixing(t5, language, source, term, given, wanted):
+    sentence = Sentence(source, None, (Term(*term.split("="), dictionary_form=True),))
+    (fixed,) = t5(language).fix_all([(sentence, given)])
+    assert fixed.text == wanted and bool(fixed.problem) == (given == wanted)
+
+
+def test_fixing_with_a_term_whose_source_is_not_given(t5):
+    line = 'Please delete the old folder today.\t{"term": "Verzeichnis"}'
+    (fixed,) = t5("de").fix_all([(line, "Bitte löschen Sie heute den alten Ordner.")])
+    assert fixed.text == "Bitte löschen Sie heute das alte Verzeichnis."

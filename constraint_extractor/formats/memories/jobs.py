@@ -29,6 +29,31 @@ class Blank(NamedTuple):
     max_length: int | None = None  # of a translation, in characters
 
 
+class Translated(NamedTuple):
+    """A segment or a message that has a translation. It is good until the next is read."""
+
+    name: str
+    languages: Declared
+    forms: list[tuple[str, str]]  # each source and translation, with tags for their codes
+    # Takes a new text for each form, and a note for the reviewer; and marks the unit for review.
+    # False if the file's format forbids one of the texts.
+    revise: Callable[[list[str], str], bool]
+    is_locked: bool = False
+    max_length: int | None = None
+
+
+class Delivery(Protocol):
+    """A file whose translations are to be revised."""
+
+    languages: Counter[Declared]
+
+    def translated(self, languages: tuple[str, str]) -> Iterator[Translated]:
+        """What it has from the first language into the second."""
+
+    def write(self, stream: IO[bytes]) -> None:
+        """The file with the units that were revised, and all else as it was."""
+
+
 class Job(Protocol):
     """A file to be filled. It keeps its bytes, and reads one unit of them at a time."""
 

@@ -15,6 +15,9 @@ from .units import FUZZY, MACHINE, TRANSLATED, Conditions, Part, RawUnit
 
 USUAL_SOURCE = ENGLISH  # by custom, a msgid is English
 MACHINE_COMMENT = "# Machine translation"  # with the flag `fuzzy`, it marks what we filled in
+FIXED_COMMENT = (
+    "# Terms fixed:"  # with that flag, it opens our note on a translation that we changed
+)
 NUMBERED_FORMATS = {"c-format", "objc-format", "php-format", "awk-format"}  # these have `%2$s`
 PRINTF_FORMATS = NUMBERED_FORMATS | {
     f"{language}-format" for language in ("python", "perl", "javascript", "ruby", "lua")
@@ -175,7 +178,7 @@ def _unescape(text: str, encoding: str) -> str:
     return _ESCAPE.sub(character, text) if "\\" in text else text
 
 
-def _sources(message: Message, count: int, plural_forms: str) -> list[str]:
+def sources_of(message: Message, count: int, plural_forms: str) -> list[str]:
     """The source of each of a message's `count` forms. A language's only form is a plural."""
     singular, plural = message.strings["msgid"], message.strings.get("msgid_plural")
     if plural is None:
@@ -194,8 +197,11 @@ def _raw_units(catalogue: Catalogue) -> Iterator[RawUnit]:
     plural_forms = catalogue.field("Plural-Forms")
     for message in catalogue.messages():
         line, translations = message.starts["msgid"] + 1, message.translations
-        is_fuzzy = "fuzzy" in message.flags
-        sources = _sources(message, len(translations), plural_forms)
+        is_fixed = any(comment.startswith(FIXED_COMMENT) for comment in message.comments)
+        is_fuzzy = "fuzzy" in message.flags and (
+            MACHINE_COMMENT in message.comments or not is_fixed
+        )
+        sources = sources_of(message, len(translations), plural_forms)
         for form, (src, tgt) in enumerate(zip(sources, translations)):
             src, tgt = src.replace("\n", " "), tgt.replace("\n", " ")
             conditions = _conditions(message, src, plural_forms, form)

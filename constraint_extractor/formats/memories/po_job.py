@@ -1,4 +1,4 @@
-"""Filling the empty messages of a gettext catalogue."""
+"""Filling the empty messages of a gettext catalogue, or revising its translations."""
 
 import codecs
 import re
@@ -12,9 +12,18 @@ from ...markup import printf
 from ...markup.recognising import protected_parts
 from ..files import File
 from .inline import Piece, tagged_text
-from .jobs import Blank, Form
+from .jobs import Blank, Form, Translated
 from .plurals import count_of, counted_by, serves_many, singular_form, usual_plural_forms
-from .po import ESCAPED, MACHINE_COMMENT, NUMBERED_FORMATS, PRINTF_FORMATS, Message, read_catalogue
+from .po import (
+    ESCAPED,
+    FIXED_COMMENT,
+    MACHINE_COMMENT,
+    NUMBERED_FORMATS,
+    PRINTF_FORMATS,
+    Message,
+    read_catalogue,
+    sources_of,
+)
 
 _ESCAPES = str.maketrans(
     {"\\": "\\\\", '"': '\\"', **{value: f"\\{letter}" for letter, value in ESCAPED.items()}}
@@ -25,7 +34,7 @@ _UTF8 = "text/plain; charset=UTF-8"
 
 
 class PoJob:
-    """A `Job` for a PO or POT file."""
+    """A `Job` and a `Delivery` for a PO or POT file."""
 
     def __init__(self, file: File, encoding: str) -> None:
         self._catalogue = catalogue = read_catalogue(file, encoding)
@@ -73,10 +82,42 @@ class PoJob:
                 text = _APOSTROPHES.sub("''", text)  # a single one would begin a quotation
             lines += _string_lines(f"msgstr[{form}]" if message.has_plural else "msgstr", text)
         opening = self._catalogue.lines[message.first_line : message.translation_line]
-        opening = _marked_as_machine_output([line.removesuffix("\r") for line in opening], message)
+        opening = _marked_as_fuzzy([line.removesuffix("\r") for line in opening], message)
+        opening = opening if MACHINE_COMMENT in opening else [MACHINE_COMMENT, *opening]
         if note:
             opening.insert(opening.index(MACHINE_COMMENT) + 1, f"# {' '.join(note.split())}")
         self._replaced[message.first_line] = message.end_line, self._ended(opening + lines)
+        return True
+
+    def translated(self, languages: tuple[str, str]) -> Iterator[Translated]:
+        """The messages that have a translation, even a fuzzy one."""
+        catalogue = self._catalogue
+        for message in catalogue.messages():
+            texts = message.translations
+            if any(texts) and message.strings["msgid"] not in _FOR_PEOPLE:
+                forms = zip(sources_of(message, len(texts), catalogue.field("Plural-Forms")), texts)
+                yield Translated(
+                    str(message.starts["msgid"] + 1),
+                    catalogue.languages,
+                    list(forms),
+                    partial(self._revise, message),
+                    "read-only" in message.flags,  # Weblate's flag
+                    message.max_length,
+                )
+
+    def _revise(self, message: Message, texts: list[str], note: str) -> bool:
+        lines = []
+        for form, text in enumerate(texts):
+            if "java-format" in message.flags and "'{" not in text.replace("''", ""):
+                text = _APOSTROPHES.sub("''", text)
+            lines += _string_lines(f"msgstr[{form}]" if message.has_plural else "msgstr", text)
+        opening = self._catalogue.lines[message.first_line : message.translation_line]
+        opening = _marked_as_fuzzy([line.removesuffix("\r") for line in opening], message)
+        comment = f"{FIXED_COMMENT} {' '.join(note.split())}"
+        self._replaced[message.first_line] = (
+            message.end_line,
+            self._ended([comment, *opening, *lines]),
+        )
         return True
 
     def write(self, stream: IO[bytes]) -> None:
@@ -163,8 +204,8 @@ def _string_lines(keyword: str, text: str) -> list[str]:
     return [f"{keyword} {parts[0]}"] if len(parts) == 1 else [f'{keyword} ""', *parts]
 
 
-def _marked_as_machine_output(lines: list[str], message: Message) -> list[str]:
-    """A message's lines up to its translation, with our comment and the flag `fuzzy`."""
+def _marked_as_fuzzy(lines: list[str], message: Message) -> list[str]:
+    """A message's lines up to its translation, with the flag `fuzzy`."""
     if "fuzzy" not in message.flags:
         # The flags come after the other comments, and before the previous msgid.
         at = next(k for k, line in enumerate(lines) if re.match(r"\s*(#,|#\||msg)", line))
@@ -172,7 +213,7 @@ def _marked_as_machine_output(lines: list[str], message: Message) -> list[str]:
             lines[at] = "#, fuzzy," + lines[at][2:]
         else:
             lines.insert(at, "#, fuzzy")
-    return lines if MACHINE_COMMENT in lines else [MACHINE_COMMENT, *lines]
+    return lines
 
 
 def _with_fields(header: str, fields: dict[str, str]) -> str:

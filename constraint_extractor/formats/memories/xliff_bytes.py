@@ -1,4 +1,4 @@
-"""An XLIFF file's own bytes, in which only the units that change are written anew."""
+"""An XLIFF or TMX file's own bytes, in which only the units that change are written anew."""
 
 import codecs
 import re
@@ -17,7 +17,7 @@ _ATTRIBUTES = rb"""(?:\s+[^\s=<>]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*"""
 _UNPARSED = rb"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!ENTITY\s+\S+\s+(?:\"[^\"]*\"|'[^']*')"
 _MARKUP = re.compile(
     _UNPARSED
-    + rb"|<(?P<closes>/)?(?:[\w.-]+:)?(?P<name>xliff|file|trans-unit|unit)"
+    + rb"|<(?P<closes>/)?(?:[\w.-]+:)?(?P<name>xliff|file|trans-unit|unit|tu)"
     + _ATTRIBUTES
     + rb"(?P<empty>/)?>",
     re.DOTALL,
@@ -40,8 +40,9 @@ class Placed(NamedTuple):
 class XliffBytes:
     """Regions count the bytes of the file in UTF-8, whatever its own encoding is."""
 
-    def __init__(self, data: bytes, file: File) -> None:
-        self._data, self._file = data, file
+    def __init__(self, data: bytes, file: File, root: str = "xliff") -> None:
+        self._data, self._file, self._root = data, file, root
+        self._unit_names = UNIT_NAMES if root == "xliff" else ("tu",)
         self._changes: dict[Region, bytes] = {}
         declared = _DECLARED_ENCODING.match(data)
         encoding = declared[1].decode() if declared else "utf-8"
@@ -57,7 +58,11 @@ class XliffBytes:
     def units(self) -> Iterator[Placed]:
         """Each is good until the next is asked for."""
         regions = self._regions()
-        for unit, profiles in with_profiles(records_of(self._data, self._file, ("xliff",), *READ)):
+        if self._root == "xliff":
+            units = with_profiles(records_of(self._data, self._file, ("xliff",), *READ))
+        else:
+            units = ((tu, {}) for tu in records_of(self._data, self._file, (self._root,), "tu"))
+        for unit, profiles in units:
             if (found := next(regions, None)) is None:
                 remedy = "write them out, as `xmllint --noent` does"
                 raise InputError(f"some of its units are inside entities; {remedy}", self._file)
@@ -68,7 +73,7 @@ class XliffBytes:
         start = 0
         for found in _MARKUP.finditer(self._utf8):
             name = (found["name"] or b"").decode()
-            if name in UNIT_NAMES:
+            if name in self._unit_names:
                 start = start if found["closes"] else found.start()
                 if found["closes"] or found["empty"]:
                     yield (start, found.end()), openers

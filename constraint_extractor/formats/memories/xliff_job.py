@@ -29,9 +29,9 @@ from .xliff import (
 from .xliff_bytes import Placed, XliffBytes
 
 _SYSTEM = "constraint-extractor"
-_MEMOQ_STATUS = "{MQXliff}status"
+MEMOQ_STATUS = "{MQXliff}status"
 _INDENTATION = re.compile(r"\s*\n[ \t]+")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class XliffJob:
@@ -67,12 +67,12 @@ class XliffJob:
         note: str,
     ) -> bool:
         (pieces,) = translations
-        if any(isinstance(piece, str) and _NOT_XML.search(piece) for piece in pieces):
+        if any(isinstance(piece, str) and NOT_XML.search(piece) for piece in pieces):
             return False
         _write_pieces(_target_of(segment), pieces)
         _mark_as_machine_output(segment)
         if note:
-            _add_note(segment, _NOT_XML.sub("", note))
+            add_note(segment, NOT_XML.sub("", note))
         self._bytes.replace(unit)
         if not languages_of(unit.element)[1]:
             is_new = name(segment.holder) == "segment"
@@ -89,7 +89,7 @@ def _source_pieces(source: Element | None) -> list[Piece]:
     return [_INDENTATION.sub(" ", piece) if isinstance(piece, str) else piece for piece in pieces]
 
 
-def _add_note(segment: XliffSegment, text: str) -> None:
+def add_note(segment: XliffSegment, text: str) -> None:
     """XLIFF 1.2 has its notes after the target, and XLIFF 2 before a unit's segments."""
     holder = segment.holder
     namespace = holder.tag.removesuffix(name(holder))
@@ -182,5 +182,5 @@ def _mark_as_machine_output(segment: XliffSegment) -> None:
     else:
         state = {"state": "needs-review-translation", "state-qualifier": MACHINE_QUALIFIER}
         child(holder, "target").attrib.update(state)
-    if _MEMOQ_STATUS in holder.attrib:
-        holder.set(_MEMOQ_STATUS, MEMOQ_MACHINE)
+    if MEMOQ_STATUS in holder.attrib:
+        holder.set(MEMOQ_STATUS, MEMOQ_MACHINE)

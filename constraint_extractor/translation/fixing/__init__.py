@@ -1,0 +1,1 @@
+"""Putting terms into a translation that exists already, and changing nothing else."""
