@@ -57,10 +57,12 @@ def _open_hugging_face(name: str, options: Options) -> Opened:
 def _open_fairseq(name: str, options: Options) -> Opened:
     require_fairseq()
     checkpoints(Path(name), options)
-    level = logging.root.level
-    from fairseq_plugin.opening import open_folder
-
-    logging.root.setLevel(level)  # importing fairseq-fixed lowers it to DEBUG
+    # As it is imported, fairseq sets logging up for the whole program, unless that has been done.
+    logging.root.addHandler(placeholder := logging.NullHandler())
+    try:
+        from fairseq_plugin.opening import open_folder
+    finally:
+        logging.root.removeHandler(placeholder)
     return open_folder(Path(name), options)
 
 

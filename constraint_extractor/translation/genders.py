@@ -1,11 +1,13 @@
 """The gender of a term's noun: by its form if that tells, and else by asking the model once."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from ..engines.engine import ScoringEngine, Source
 from ..languages.language import Language
 from ..languages.substitution.choices import grammar_of, reads_frames
 from ..records import Term
+from .draft import Draft
 
 
 class Genders:
@@ -33,14 +35,17 @@ class Genders:
         if not self._engine or not doubtful:
             return
         asked = [
-            (name, gender, Source(english.format(noun)), self._engine.output_of(text))
+            (name, noun, gender, Source(english), self._engine.output_of(text))
             for name, noun in doubtful
             for gender in self._known[name]
             for english, text in self._grammar.frames(noun, gender)
         ]
-        totals: dict[str, dict[str, float]] = {name: {} for name, _ in doubtful}
-        scores = self._engine.score([(source, output) for _, _, source, output in asked])
-        for (name, gender, _, _), own in zip(asked, scores):
-            totals[name][gender] = totals[name].get(gender, 0.0) + float(own.sum())
+        totals: dict[str, dict[str, float]] = {name: defaultdict(float) for name, _ in doubtful}
+        scores = self._engine.score([(source, output) for *_, source, output in asked])
+        # Only the noun's own likelihood counts, since one article is commoner than another.
+        for (name, noun, gender, _, output), own in zip(asked, scores):
+            start = output.text.index(f" {noun}") + 1
+            by_character = Draft(output, has_spaces=True).by_character(own)
+            totals[name][gender] += by_character[start : start + len(noun)].sum()
         for name, by_gender in totals.items():
             self._known[name] = max(by_gender, key=by_gender.__getitem__)

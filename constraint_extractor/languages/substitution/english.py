@@ -10,13 +10,22 @@ _ENGLISH = Language.of("en")
 _ARTICLE = re.compile(r"\b(an?) [\"'“‘(]?$", re.IGNORECASE)
 _VOWEL = re.compile(r"(?i:(?!uni[^mn]|us[aeu]|uti|eu|one\b|once)[aeiou]|hou?r|hon[eo])")
 _SPOKEN_VOWEL = re.compile(r"[AEFHILMNORSX][A-Z0-9]{1,3}\b|8|11\b|18\b")  # `an SQL`, `an 8`
+_BEFORE_A_NOUN = re.compile(r"\b(?:an?|the|his|its|their|your) $", re.IGNORECASE)
+_VERB_PHRASE = re.compile(r"\w+ (?:an?|the) ")
 _VERB_ENDINGS = ("ing", "ed")
 
 
 def rewrites(slot: Slot, forms: tuple[str, ...]) -> Iterator[Rewrite]:
-    """`forms` are the term's, itself first."""
+    """`forms` are the term's, itself first. A noun and a verb do not replace each other."""
     old = slot.old.partition(" of ")[0].split()[-1].lower()
     lemma = _ENGLISH.lemma(old, "VERB" if old.endswith(_VERB_ENDINGS) else "NOUN")
+    has_verb_forms = any(form.split()[0].endswith("ing") for form in forms[1:])
+    is_verb = lemma != old and old.endswith("ed")
+    is_noun = _BEFORE_A_NOUN.search(slot.text, max(slot.start - len("their "), 0), slot.start)
+    if (is_verb and not is_noun and not has_verb_forms and not slot.term.endswith("ed")) or (
+        is_noun and _VERB_PHRASE.match(slot.term)
+    ):
+        return
     fitting: list[str] = []
     if _ENGLISH.is_plural(old) and not _ENGLISH.is_plural(slot.term.split()[-1].lower()):
         words = slot.term.split(" ")

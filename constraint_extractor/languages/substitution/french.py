@@ -62,7 +62,7 @@ _GENDER_BY_ENDING = {
 }
 _IRREGULAR = frozenset(
     "dent part nuit mort forêt hauteur lenteur eau peau cage rage stade grade silence comité "
-    "incendie génie squelette".split()
+    "incendie génie squelette plage traité malade".split()
 )
 _PARTICIPLE = re.compile(r"(\w{2,}(?<!it)é)e?s?")  # not a noun such as `qualité`
 _PREPOSITION = re.compile(r" (?=(?:d['’]|(?:de|du|des|à|aux?|en|par|pour|sur|sans) ))")
@@ -89,13 +89,13 @@ def frames(noun: str, gender: str) -> list[tuple[str, str]]:
     e, is_plural = "e" * (gender == FEMININE), _is_plural(noun)
     if is_plural:
         return [
-            ("All the {} are used.", f"Tou{'tes' if e else 's'} les {noun} sont utilisé{e}s."),
-            ("Some {} are ready.", f"Certain{e}s {noun} sont prêt{e}s."),
+            ("All the ... are used.", f"Tou{'tes' if e else 's'} les {noun} sont utilisé{e}s."),
+            ("Some ... are ready.", f"Certain{e}s {noun} sont prêt{e}s."),
         ]
     return [
-        ("A {} is used.", f"Un{e} {noun} est utilisé{e}."),
-        ("No {} was found.", f"Aucun{e} {noun} n'a été trouvé{e}."),
-        ("It is a good {}.", f"C'est un{e} bon{'ne' * bool(e)} {noun}."),
+        ("A ... is used.", f"Un{e} {noun} est utilisé{e}."),
+        ("No ... was found.", f"Aucun{e} {noun} n'a été trouvé{e}."),
+        ("It is a good ....", f"C'est un{e} bon{'ne' * bool(e)} {noun}."),
     ]
 
 

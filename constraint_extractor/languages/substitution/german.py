@@ -60,8 +60,10 @@ _CASES_AFTER = {
     **dict.fromkeys("anhand aufgrund außerhalb innerhalb mithilfe mittels".split(), _GENITIVE),
 }
 _GENDER_BY_ENDING = {
-    FEMININE: re.compile(r"(?:[^r]ung|erung|heit|keit|schaft|[sgtx]ion|tät|enz|anz|[^n]ie)$"),
-    NEUTER: re.compile(r"(?:chen|lein|ment|ium|[lnt]ing)$"),
+    FEMININE: re.compile(
+        r"(?:(?<!spr)(?<!schw)ung|thek|[^o]tur|heit|keit|schaft|[sgtx]ion|tät|enz|anz|[^n]ie)$"
+    ),
+    NEUTER: re.compile(r"(?:chen|lein|ment|[^a]um|[lnt]ing|ett|[bo]jekt|(?<!laub)(?<!kennt)nis)$"),
     MASCULINE: re.compile(r"(?:ismus|[as]tor|sor)$"),
 }
 _WEAK_NOUN = re.compile(
@@ -101,7 +103,8 @@ def genders_of(noun: str) -> str:
     forms = _GERMAN.forms(noun)
     if len(forms) > 1 and noun + "em" not in forms:  # else they are only guessed
         if any(noun + ending in forms for ending in ("s", "es", "ns", "ses")):
-            return MASCULINE + NEUTER + FEMININE * noun.endswith(tuple("aeiouy"))
+            is_loanword = noun.endswith(tuple("aeiouy")) or len(forms) == 2  # `die Shell`
+            return MASCULINE + NEUTER + FEMININE * is_loanword
         return MASCULINE if _WEAK_NOUN.search(noun) else FEMININE
     return MASCULINE + FEMININE + NEUTER
 
@@ -110,9 +113,9 @@ def frames(noun: str, gender: str) -> list[tuple[str, str]]:
     """Phrases that show a gender to a model: English ones with a gap, and their translations."""
     nominative, accusative = (_NOMINATIVE, gender), (_ACCUSATIVE, gender)
     return [
-        ("The {} is new.", f"{_DEFINITE[nominative].capitalize()} {noun} ist neu."),
-        ("It is a new {}.", f"Es ist ein{_LIKE_EIN[nominative]} neu{_MIXED[nominative]} {noun}."),
-        ("Select this {}.", f"Wählen Sie dies{_LIKE_DIESER[accusative]} {noun}."),
+        ("The ... is new.", f"{_DEFINITE[nominative].capitalize()} {noun} ist neu."),
+        ("It is a new ....", f"Es ist ein{_LIKE_EIN[nominative]} neu{_MIXED[nominative]} {noun}."),
+        ("Select this ....", f"Wählen Sie dies{_LIKE_DIESER[accusative]} {noun}."),
     ]
 
 
@@ -356,10 +359,15 @@ def separated(slot: Slot, rewrite: Rewrite) -> Iterator[Rewrite]:
     last = slot.text[slot.end : end].rpartition(" ")[2]
     had_prefix = last in prefixes and end > slot.end
     tail = Edit(end - (len(last) + 1) * had_prefix, end, "")
-    yield (*rewrite, tail)
     (edit,), form = rewrite, rewrite[0].text.lower()
-    for prefix in prefixes if end > slot.end else ():
-        verb = form.removeprefix(prefix)
-        is_finite = len(verb) > _SHORTEST_PART and not verb.startswith(("ge", "zu"))
-        if form.startswith(prefix) and is_finite and _GERMAN.morphology.is_common_word(verb):
-            yield edit._replace(text=slot.filled(verb).text), tail._replace(text=f" {prefix}")
+    verbs = [(prefix, form.removeprefix(prefix)) for prefix in prefixes if form.startswith(prefix)]
+    apart = [
+        (edit._replace(text=slot.filled(verb).text), tail._replace(text=f" {prefix}"))
+        for prefix, verb in sorted(verbs)
+        if end > slot.end and len(verb) > _SHORTEST_PART and not verb.startswith(("ge", "zu"))
+        if _GERMAN.morphology.is_common_word(verb)
+    ]
+    is_in_main_clause = had_prefix or slot.text.startswith(" Sie ", slot.end)
+    if not (apart and is_in_main_clause):
+        yield edit, tail
+    yield from apart

@@ -17,6 +17,7 @@ from ...languages.language import Language
 from ...languages.substitution.choices import rewrites
 from ...languages.substitution.slot import MASCULINE, Slot, with_capitals_of
 from ...likeness import likeness
+from ...matching.forms import accepted_forms
 from ...records import Span, Term
 from ..draft import COVER, Draft, fits
 from ..line import replaced
@@ -142,6 +143,7 @@ class Locator:
             k: (span, self._value(question, claims, span))
             for k, word in enumerate(draft.words)
             if self._is_content(draft.spellings[k])
+            and not self._is_name(question, draft.spellings[k])
             if (span := self._own_part(claims, (word.start, word.end), is_taken))
         }
 
@@ -154,8 +156,10 @@ class Locator:
             while (further := self._further_word(question, claims, values, chosen)) is not None:
                 chosen.append(further)
             span = values[min(chosen)][0][0], values[max(chosen)][0][1]
+            if self._would_only_add(question, [claims.draft.spellings[k] for k in chosen]):
+                continue
             slot = Slot(question.target, *span, question.term.tgt or "", genders=MASCULINE)
-            if rewrites(slot, self._languages[1], [slot.term]):
+            if rewrites(slot, self._languages[1], accepted_forms(slot.term, self._languages[1])):
                 return Answer(span, values[anchor][1])
         return None
 
@@ -208,6 +212,22 @@ class Locator:
         listed = self._languages[1].function_words
         is_listed = word.lower() in listed or f"{word.lower()}'" in listed
         return any(map(str.isalpha, word)) and not is_listed
+
+    def _is_name(self, question: Question, word: str) -> bool:
+        """A name never gives way to an ordinary word, unless it is that word's source."""
+        morphology, term = self._languages[1].morphology, question.term.tgt or ""
+        if morphology.capitalises_nouns or not word.istitle() or not term.islower():
+            return False
+        is_copied = likeness(
+            word.lower(), _words_of([term, question.source[slice(*question.span)]])
+        )
+        has_dictionary = morphology.is_common_word(next(iter(self._languages[1].listed_words), ""))
+        return has_dictionary and not is_copied and not morphology.is_common_word(word.lower())
+
+    def _would_only_add(self, question: Question, words: list[str]) -> bool:
+        """As `Edo period` would in `the Heian period`, where what is wrong has not been found."""
+        own = _words_of([question.term.tgt or ""]) - self._languages[1].function_words - _JOINTS
+        return self._languages[1].has_spaces and _words_of(words) < own
 
     def _own_part(self, claims: Claims, word: Span, is_taken: set[int]) -> Span | None:
         """The word, without a part that is another term's or that translates a neighbour."""
