@@ -33,6 +33,10 @@ class InputError(Exception):
         return f"{', '.join(place)}: {self.message}" if place else self.message
 
 
+class ServerError(InputError):
+    """A chat server cannot be used, so the whole run stops."""
+
+
 def mark_incomplete() -> None:
     """Have the command end with status 3, even if the reader of its output goes away."""
     is_incomplete.set()

@@ -14,7 +14,7 @@ import sacrebleu
 from sentencepiece import SentencePieceProcessor
 from transformers import AutoTokenizer
 
-from constraint_extractor.engines.huggingface import prompts
+from constraint_extractor.engines import prompts
 from constraint_extractor.records import Sentence
 
 from .data import PLAIN_MODEL, WORK, show, split

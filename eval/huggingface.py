@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from constraint_extractor.engines.huggingface import prompts
+from constraint_extractor.engines import prompts
 from constraint_extractor.records import Sentence, Term
 from constraint_extractor.scoring.translations import score_translations
 from constraint_extractor.translation.translator import Translator

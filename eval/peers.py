@@ -56,7 +56,7 @@ def convert(model: str, folder: str) -> dict[str, Any]:
     if (checkpoint := Path(model) / "model.pt").exists():
         converters.FairseqConverter(str(checkpoint), model).convert(folder)
     else:
-        converters.TransformersConverter(model).convert(folder)
+        converters.TransformersConverter(model, copy_files=["spiece.model"]).convert(folder)
     return {}
 
 

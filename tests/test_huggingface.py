@@ -15,6 +15,7 @@ import transformers
 from small_models import SENTENCES, SOURCE, hugging_face_folder
 
 from constraint_extractor import Entry, Glossary, InputError, Term
+from constraint_extractor.engines.language_codes import require_code
 from constraint_extractor.translation.generation import ConstrainedSearch
 from constraint_extractor.translation.translator import Translator
 
@@ -306,3 +307,51 @@ def test_a_downloaded_model_opens_with_no_network(t5_small, monkeypatch):
     monkeypatch.setattr("socket.socket.send", refuse)
     monkeypatch.setattr("ssl.SSLSocket.send", refuse)
     assert Translator(T5_SMALL, "-s", "en", "-t", "de").backend.revision
+
+
+def with_template(folder, tmp_path, template):
+    model = shutil.copytree(folder("llama"), tmp_path / "model")
+    (model / "chat_template.jinja").write_text(template)
+    return model, transformers.AutoTokenizer.from_pretrained(model)
+
+
+def test_a_template_that_takes_language_codes(folder, tmp_path):
+    template = (
+        "{% set own = messages[0].content[0] %}"
+        "{{ own.source_lang_code }}>{{ own.target_lang_code }}: {{ own.text }}"
+    )
+    model, tokenizer = with_template(folder, tmp_path, template)
+    assert tokenizer.decode(Translator(model, *JA_EN).backend.encode("x")) == "ja>en: x"
+
+
+def test_reasoning_that_a_template_opens_is_closed(folder, tmp_path):
+    model, tokenizer = with_template(folder, tmp_path, "{{ messages[0].content }}<think>\n")
+    assert tokenizer.decode(Translator(model, *JA_EN).backend.encode("x")).endswith("</think>\n\n")
+
+
+@pytest.mark.parametrize(
+    ("tag", "codes", "expected"),
+    [
+        ("pt-BR", "por pob", "pob"),
+        ("zh-CN", "cmn cmn_Hans cmn_Hant yue", "cmn_Hans"),
+        ("sr", "hbs hbs_Cyrl hrv srp_Cyrl srp_Latn", "srp_Cyrl"),
+        ("ps", "pbt_Arab eng_Latn", "pbt_Arab"),
+        ("qu", "quy_Latn eng_Latn", "quy_Latn"),
+    ],
+)
+def test_the_nearest_language_code_is_chosen(tag, codes, expected):
+    assert require_code(tag, codes.split(), "--tgt-lang") == expected
+
+
+def test_a_script_that_the_model_does_not_tell_apart_is_refused():
+    with pytest.raises(InputError, match="zh-TW"):
+        require_code("zh-TW", ["zh", "en"], "--tgt-lang")
+
+
+def test_a_quantised_checkpoint_is_refused_in_one_line(folder, tmp_path):
+    model = shutil.copytree(folder("gpt2"), tmp_path / "model")
+    config = json.loads((model / "config.json").read_text())
+    config["quantization_config"] = {"quant_method": "bitsandbytes", "load_in_8bit": True}
+    (model / "config.json").write_text(json.dumps(config))
+    with pytest.raises(InputError, match="quantised checkpoint needs a CUDA GPU"):
+        Translator(model, *JA_EN, "--cpu")

@@ -9,7 +9,7 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "constraint_extractor"
 PLUGIN = PACKAGE.with_name("fairseq_plugin")
 # Imports point only down this list. The modules at the top of the package are below all of it.
-LAYERS = """cli report missing translation engines terms search scoring checking align matching
+LAYERS = """cli server report missing translation engines terms search scoring checking align matching
     sample corpus formats languages markup""".split()
 MODULES = sorted(PACKAGE.rglob("*.py"))
 

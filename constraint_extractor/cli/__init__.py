@@ -17,7 +17,17 @@ from .outputs import guarding_outputs
 
 COMMANDS = (
     *("train", "extract", "glossary", "constrain", "label", "augment", "align", "translate"),
-    *("fix", "check", "train-mt", "score", "missing-words", "report", "demo", "plugin-path"),
+    *(
+        "fix",
+        "check",
+        "serve",
+        "train-mt",
+        "score",
+        "missing-words",
+        "report",
+        "demo",
+        "plugin-path",
+    ),
 )
 _STATUS_INTERRUPTED = 130
 

@@ -1,4 +1,4 @@
-"""Translate with a fairseq or Hugging Face model, enforcing terms.
+"""Translate with a local model or a chat server, enforcing terms.
 
 Prints one plain translation for each line, which may have terms after tabs. With --corpus and -o,
 XLIFF and PO files are written again with their empty targets filled. Flags that are not listed go
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "model",
         type=options.Input,
         metavar="MODEL",
-        help="a fairseq folder, a Hugging Face folder, or a name on the Hugging Face hub",
+        help="a fairseq, Hugging Face or CTranslate2 folder, a name on the hub, or a server's URL",
     )
     parser.add_argument(
         "--src", "--input", type=options.Input, metavar="FILE", help="default: standard input"

@@ -86,7 +86,7 @@ class TorchBackend(Backend):
         """
 
         def run_batch(batch: Sequence[Job], threads: int) -> list[Result]:
-            with torch.inference_mode(), _torch_threads(threads):
+            with torch.inference_mode(), within_memory(), _torch_threads(threads):
                 return work(batch)
 
         if not self.network.is_fast or self.threads < 2 or len(batches) < _LEAST_BATCHES_TO_SHARE:
@@ -102,6 +102,15 @@ def check_length(source: Tokens, positions: int) -> None:
         raise InputError(
             f"the source has {len(source)} tokens, and the model takes {positions}; split it"
         )
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """Say in one line that the GPU is full."""
+    try:
+        yield
+    except torch.OutOfMemoryError:
+        raise InputError("the GPU is out of memory; try --fp16, --batch-size or --cpu") from None
 
 
 @contextmanager

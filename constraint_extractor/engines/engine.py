@@ -7,6 +7,7 @@ terms certain.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -26,6 +27,7 @@ class Source:
     text: str  # empty if only the tokens are known
     terms: tuple[Term, ...] = ()  # for an engine that `reads_terms`
     tokens: tuple[int, ...] | None = None
+    advice: tuple[tuple[str, str], ...] = ()  # each earlier reply, and what was wrong with it
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +45,19 @@ class Engine(ABC):
     """Anything that translates."""
 
     reads_terms = False  # it can be shown a source's terms, in a prompt or after the source
+    reads_markup = False  # it keeps tags and placeholders itself, so they are not hidden from it
+    takes_advice = False  # it can be told what was wrong, and asked again
+    revision = ""  # tells its model from another of the same name
     has_spaces = True  # it writes a language that has spaces between its words
     loses_whole_words = False  # an `<unk>` that stands alone is a word, and no mere sign
 
     @abstractmethod
     def translate(self, sources: Sequence[Source]) -> list[Iterable[Output]]:
         """Each source's translations, the best first."""
+
+    def resumable(self) -> AbstractContextManager[None]:
+        """Around a run. An engine that is paid for keeps its replies until the run has ended."""
+        return nullcontext()
 
     def check_length(self, source: Source) -> None:  # noqa: B027
         """Raise `InputError` if the source is too long."""

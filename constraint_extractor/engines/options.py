@@ -23,6 +23,10 @@ class Options:
     beam: int = 5
     nbest: int = 1
     prompt: str | None = None
+    system: str | None = None
+    remote_model: str = ""
+    api_key_env: str = ""
+    fix_with: str = ""
     fast: bool = False
     threads: int | None = None
     trust_remote_code: bool = False
@@ -118,7 +122,9 @@ class FlagParser(argparse.ArgumentParser):
         raise InputError(message)
 
 
-def add_model_arguments(parser: argparse.ArgumentParser, for_searching: bool = True) -> None:
+def add_model_arguments(
+    parser: argparse.ArgumentParser, for_searching: bool = True, with_key: bool = True
+) -> None:
     """The flags of `Options`, but for the glossary's."""
     add = parser.add_argument_group("the model").add_argument
     add("--src-lang", "--source-lang", "-s", metavar="CODE", help="default: the model's own")
@@ -126,8 +132,9 @@ def add_model_arguments(parser: argparse.ArgumentParser, for_searching: bool = T
     add(
         "--prompt",
         metavar="TEMPLATE",
-        help="what a Hugging Face model reads, with {source}, {terms}, {src_lang} and {tgt_lang}",
+        help="what the model reads, with {source}, {terms}, {src_lang} and {tgt_lang}",
     )
+    add("--system", metavar="TEXT", help="a chat model's system message")
     add("--fast", action="store_true", help="int8 and a narrower search: slightly worse")
     add("--threads", type=int, metavar="N", help="default: all cores")
     add("--fp16", action="store_true", help="half precision, for a GPU")
@@ -136,6 +143,16 @@ def add_model_arguments(parser: argparse.ArgumentParser, for_searching: bool = T
     add("--trust-remote-code", action="store_true", help="run the code that comes with the model")
     if not for_searching:
         return
+
+    add = parser.add_argument_group("a chat server").add_argument
+    add("--remote-model", metavar="NAME", help="needed if it has several")
+    if with_key:
+        add("--api-key-env", metavar="VAR", help="the environment variable that holds its key")
+    add(
+        "--fix-with",
+        metavar="MODEL",
+        help="a local model that puts in the terms that it leaves out",
+    )
 
     add = parser.add_argument_group("the text").add_argument
     add("--no-split", action="store_true", help="take each line as one sentence")

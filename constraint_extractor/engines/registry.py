@@ -14,8 +14,9 @@ from .options import Options
 
 if TYPE_CHECKING:
     from .backend import TorchBackend
+    from .engine import Engine
 
-Opened = tuple["TorchBackend", Options]  # the options have what was left to the model filled in
+type Opened = tuple[TorchBackend | Engine, Options]  # with what was left to the model filled in
 _GET_TRANSFORMERS = (
     "a Hugging Face model needs transformers and torch, which are not installed; "
     'in a checkout, run `pip install ".[transformers]"`'
@@ -31,10 +32,54 @@ class ModelKind(NamedTuple):
 
 def open_model(name: str, options: Options) -> Opened:
     """The model, by the first kind that claims it."""
+    if not _is_url(name):
+        if options.remote_model or options.api_key_env:
+            raise InputError("--remote-model and the key are for a chat server; give its URL")
+        _refuse_other_formats(name)
     for kind in _KINDS:
         if kind.claims(name):
             return kind.open(name, options)
     raise InputError("no such folder; give a model's folder, or its name on the hub", name)
+
+
+def _is_url(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
+
+
+def _open_server(name: str, options: Options) -> Opened:
+    _require("a chat server", "chat", "openai", options)
+    from .chat.engine import ChatEngine
+
+    return ChatEngine(name, options), options
+
+
+def _is_ctranslate(name: str) -> bool:
+    return Path(name, "model.bin").is_file()
+
+
+def _open_ctranslate(name: str, options: Options) -> Opened:
+    _require("a CTranslate2 folder", "ctranslate2", "ctranslate2", options)
+    from .ctranslate import CTranslateEngine
+
+    return CTranslateEngine(Path(name), options), options
+
+
+def _require(what: str, extra: str, module: str, options: Options) -> None:
+    if options.fairseq_flags:
+        raise InputError(f"unrecognized arguments for {what}: {' '.join(options.fairseq_flags)}")
+    if not find_spec(module):
+        raise InputError(f'{what} needs {module}; in a checkout, run `pip install ".[{extra}]"`')
+
+
+def _refuse_other_formats(name: str) -> None:
+    path = Path(name)
+    has_model = (path / "config.json").is_file()
+    if name.lower().endswith((".gguf", "-gguf")) or (not has_model and any(path.glob("*.gguf"))):
+        remedy = "serve it with llama.cpp or Ollama, and give the server's URL"
+        raise InputError(f"GGUF is llama.cpp's format; {remedy}", name)
+    if (path / "adapter_config.json").is_file() and not has_model:
+        remedy = "merge it into its base model with PEFT's `merge_and_unload`, and save that"
+        raise InputError(f"it is a LoRA adapter, and no whole model; {remedy}", name)
 
 
 def _is_hugging_face(name: str) -> bool:
@@ -66,4 +111,9 @@ def _open_fairseq(name: str, options: Options) -> Opened:
     return open_folder(Path(name), options)
 
 
-_KINDS = (ModelKind(_is_hugging_face, _open_hugging_face), ModelKind(os.path.isdir, _open_fairseq))
+_KINDS = (
+    ModelKind(_is_url, _open_server),
+    ModelKind(_is_ctranslate, _open_ctranslate),
+    ModelKind(_is_hugging_face, _open_hugging_face),
+    ModelKind(os.path.isdir, _open_fairseq),
+)

@@ -52,6 +52,7 @@ class SearchingEngine(ScoringEngine):
 
     def __init__(self, backend: Backend, settings: SearchSettings) -> None:
         self.backend, self.vocabulary = backend, backend.vocabulary
+        self.revision = getattr(backend, "revision", "")
         self.reads_terms, self.has_spaces = backend.reads_terms, self.vocabulary.spaced
         self.loses_whole_words = not self.vocabulary.space_first
         beam = min(settings.beam, self.vocabulary.size - 1)

@@ -11,7 +11,7 @@ from ..errors import InputError
 from .files import File, open_bytes
 from .table import Row, guard
 
-MAX_UNPACKED = 1 << 30  # bytes
+MAX_UNPACKED = 250 << 20  # bytes
 _MAX_CELL = 32_767  # characters
 _NARROWEST, _WIDEST = 12, 48  # characters in a column
 _MEASURED_ROWS = 200
@@ -25,7 +25,7 @@ def read_xlsx(file: File) -> list[list[Row]]:
         data = io.BytesIO(stream.read())
     try:
         if sum(item.file_size for item in zipfile.ZipFile(data).infolist()) > MAX_UNPACKED:
-            raise InputError(f"it unpacks to more than {MAX_UNPACKED >> 30} GB; split it", file)
+            raise InputError(f"it unpacks to more than {MAX_UNPACKED >> 20} MB; split it", file)
         book = openpyxl.load_workbook(data, read_only=True, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         for sheet in sheets:

@@ -10,7 +10,7 @@ from ..errors import InputError
 from .files import File, check_size, open_bytes, suffix
 
 MAX_BYTES = 4 << 30  # libxml2 itself refuses nesting past 256 and a text past 10 MB
-MAX_GLOSSARY_BYTES = 1 << 30  # a term base is held in memory, and a memory is not
+MAX_GLOSSARY_BYTES = 250 << 20  # a term base is held in memory, and a memory is not
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _ALWAYS_LIMITS_ENTITIES = etree.LIBXML_VERSION >= (2, 11)

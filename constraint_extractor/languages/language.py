@@ -61,6 +61,7 @@ class Language:
     code: str  # the language alone: "ja" for `ja-JP`, `jpn_Jpan` and `Japanese`
     script: str  # ISO 15924, such as "Latn" or "Hans"; "" if unknown
     names_script: bool = False  # the tag says which script, as `zh-TW` does and `zh` does not
+    region: str = ""  # such as "BR" or "419", if the tag has one
 
     @staticmethod
     @cache
@@ -72,7 +73,9 @@ class Language:
         parsed = parsed.prefer_macrolanguage()
         code = _SAME_LANGUAGE.get(parsed.language or "", parsed.language or "")
         names_script = bool(parsed.script or parsed.territory)
-        return Language(tag, code, parsed.maximize().script or "", names_script)
+        return Language(
+            tag, code, parsed.maximize().script or "", names_script, parsed.territory or ""
+        )
 
     @staticmethod
     def named(text: str) -> Language | None:
@@ -89,6 +92,12 @@ class Language:
         """`en` is the same as `en-GB`, and `zh` as `zh-TW`; but `zh-CN` is not `zh-TW`."""
         scripts_differ = self.names_script and other.names_script and self.script != other.script
         return self.code == other.code and not scripts_differ
+
+    @property
+    def usual_region(self) -> str:
+        """Where most of its speakers live."""
+        parsed = _parse(self.tag)
+        return (parsed.maximize().territory or "") if parsed else ""
 
     @property
     def is_named(self) -> bool:

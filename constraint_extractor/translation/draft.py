@@ -100,9 +100,9 @@ class Draft:
                 np.add.at(values, places, spread)
         return values
 
-    def drops(self, occluded_scores: np.ndarray) -> np.ndarray:
-        """(words) how much less likely each word is, in nats, given its tokens' other scores."""
-        by_token = np.asarray(self.output.token_scores) - occluded_scores
+    def drops(self, scores: np.ndarray, occluded_scores: np.ndarray) -> np.ndarray:
+        """(words) how much less likely each word is, in nats, by its tokens' second scores."""
+        by_token = scores - occluded_scores
         sums = np.append(0.0, np.cumsum(np.clip(by_token, -_MOST_DROP, _MOST_DROP)))
         return np.array([sums[word.end_token] - sums[word.first_token] for word in self.words])
 
@@ -119,13 +119,18 @@ def occlude(
         return drops
     asked, pairs = [], []
     for k, (line, draft, spans) in enumerate(jobs):
-        for span in spans if draft.output.token_scores else ():
+        for span in spans if draft.output.tokens else ():
             source = line.rewritten({span: COVER})
             if fits(engine, source):
                 asked.append((k, span))
                 pairs.append((source, draft.output))
+    own = {k: np.asarray(jobs[k][1].output.token_scores) for k, _ in asked}
+    unscored = [k for k, scores in own.items() if not len(scores)]
+    own.update(
+        zip(unscored, engine.score([(jobs[k][0].source, jobs[k][1].output) for k in unscored]))
+    )
     for (k, span), scores in zip(asked, engine.score(pairs)):
-        drops[k][span] = jobs[k][1].drops(scores)
+        drops[k][span] = jobs[k][1].drops(own[k], scores)
     return drops
 
 

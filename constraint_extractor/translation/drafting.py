@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from ..checking.completeness import doubt_about_repair
-from ..engines.engine import Engine, Output, Source
-from ..engines.searching import Effort
+from ..checking.markup import markup_faults
+from ..engines.engine import Engine, Output, ScoringEngine, Source
+from ..engines.searching import Effort, SearchingEngine
 from ..languages.language import Language
 from ..markup.segments import Segment
+from .advice import advice_for
 from .candidates import Proposals, Proposer, distinct
 from .draft import Draft
+from .fixing.fixer import Fixer
 from .line import Line
 from .ranking import Candidate, Ranker
 from .repairs import Repair, plan_repairs
@@ -20,8 +24,9 @@ from .requirements import whole_words
 from .settings import PipelineSettings
 from .splitting import halves_of
 from .unknown_letters import UnknownLetters
-from .verdicts import verdicts
+from .verdicts import Severity, verdicts
 
+_TIMES_ASKED = 3
 _ROUNDS = 2  # to put in a term may lose a number, which a second round puts back
 
 
@@ -53,9 +58,15 @@ class Drafter:
         self._unknown_letters = UnknownLetters(engine, languages[1])
         self._proposer = Proposer(engine, languages, settings.nbest)
         self.ranker = Ranker(engine, languages[1])
+        # What an engine that cannot search still lacks in the end is put in as `fix` would.
+        self.fixer: Fixer | None = None
+        if isinstance(engine, ScoringEngine) and not isinstance(engine, SearchingEngine):
+            self.fixer = Fixer(engine, (languages[0].tag, languages[1].tag))
 
     def translate(self, lines: Sequence[Line], may_give_up: bool) -> list[Work]:
         """Each line's best candidates, which may still have faults."""
+        if self._engine.takes_advice:
+            return self._fixed(self._asked(lines))
         found = self._engine.translate([line.source for line in lines])
         works = [
             Work(line, distinct(outputs), may_give_up=may_give_up)
@@ -67,12 +78,43 @@ class Drafter:
         self._try_other_drafts(works)
 
         self._repair([w for w in works if w.needs_repair or len(w.best) < self._settings.nbest])
+        if not isinstance(self._engine, SearchingEngine):
+            return self._fixed(works)
         for effort in (Effort.MORE_TOKENS, Effort.WIDER, Effort.WIDEST):
             pending = [w for w in works if w.best[0].verdict.severity.terms and not w.is_given_up]
             if effort is not Effort.MORE_TOKENS:  # a wider beam helps only against bans
                 pending = [work for work in pending if work.line.sentence.banned or work.offending]
             offending = [work.offending for work in pending]
             self._choose(pending, self._proposer.afresh(self._plan(pending), offending, effort))
+        return works
+
+    def _asked(self, lines: Sequence[Line]) -> list[Work]:
+        """Ask with the terms, and again with the faults named. The best reply is kept."""
+        works = [Work(line, iter(())) for line in lines]
+        pending = [(work, work.line.with_terms_shown()) for work in works]
+        for _ in range(_TIMES_ASKED):
+            replies = self._engine.translate([source for _, source in pending])
+            outputs = [[(next(iter(own)), None)] for own in replies]
+            again = []
+            for (work, source), (new,) in zip(
+                pending, self._judged([w for w, _ in pending], outputs)
+            ):
+                work.best = [min([*work.best, new], key=partial(_badness, work.line))]
+                if advice := advice_for(work.line, new.output.text, new.verdict):
+                    earlier = (*source.advice, (new.output.text, advice))
+                    again.append((work, replace(source, advice=earlier)))
+            pending = again
+        return works
+
+    def _fixed(self, works: list[Work]) -> list[Work]:
+        asked = [w for w in works if w.best[0].verdict.severity.terms and not w.is_given_up]
+        if self.fixer and asked:
+            fixed = self.fixer.fix((work.line.sentence, work.best[0].output.text) for work in asked)
+            spell = self._engine.output_of if isinstance(self._engine, ScoringEngine) else Output
+            outputs = [[(spell(each.text), None)] for each in fixed]
+            for work, (new,) in zip(asked, self._judged(asked, outputs)):
+                if new.verdict.severity < work.best[0].verdict.severity:
+                    work.best = [new]
         return works
 
     def _repair(self, works: list[Work]) -> None:
@@ -155,6 +197,13 @@ class Drafter:
                 spans, text = each.verdict.use.forbidden, each.output.text
                 work.offending += [whole_words(text, span, self._languages[1]) for span in spans]
         return judged
+
+
+def _badness(line: Line, reply: Candidate) -> tuple[bool, bool, Severity]:
+    """What makes a line fail comes first."""
+    text, severity = reply.output.text, reply.verdict.severity
+    has_broken_markup = any(markup_faults(Segment.of(line.source.text), Segment.of(text)))
+    return not text, has_broken_markup or bool(severity.quantities), severity
 
 
 def _doubt_added_words(candidates: list[Candidate], draft: str) -> None:

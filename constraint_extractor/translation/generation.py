@@ -13,9 +13,9 @@ from transformers.generation import GenerateBeamDecoderOnlyOutput, GenerateBeamE
 from ..engines.huggingface.backend import HuggingFaceBackend
 from ..engines.huggingface.families import Direction
 from ..engines.huggingface.networks import general_network
-from ..engines.huggingface.prompts import PLAIN, Prompt
 from ..engines.huggingface.tokens import Tokenizer
 from ..engines.network import padded
+from ..engines.prompts import PLAIN, Prompt
 from ..engines.searching import SearchingEngine
 from ..errors import InputError
 from ..languages.language import Language

@@ -10,6 +10,7 @@ from ..checking.markup import markup_faults
 from ..checking.terms import term_uses
 from ..corpus.analysed import Analysed
 from ..engines.engine import Engine
+from ..engines.searching import SearchingEngine
 from ..errors import InputError
 from ..languages.language import Language
 from ..markup.recognising import Kind
@@ -174,7 +175,7 @@ class Pipeline:
         requests = list(dict.fromkeys(requests))
         if not requests:
             return {}
-        may_halve = self.settings.splitting is Splitting.ALL
+        may_halve = self.settings.splitting is Splitting.ALL and not self.engine.takes_advice
         found = dict(zip(requests, self.sentences.translate(requests, may_give_up=may_halve)))
         if not may_halve:
             return found
@@ -217,9 +218,15 @@ class Pipeline:
         asked = [(k, text) for k in changed for text in _readings(requests[k], found[k].texts[0])]
         sentences = [requests[k].sentence for k, _ in asked]
         uses = term_uses(sentences, [text for _, text in asked], self.languages[1])
+        is_searched = isinstance(self.engine, SearchingEngine)
         right = {k for (k, _), use in zip(asked, uses) if use.is_right}
         for k in changed:
-            if self.settings.enforce and requests[k].segment.text and k not in right:
+            is_reported = found[k].outcome is Outcome.DOUBTFUL and not is_searched
+            if (
+                self.settings.enforce
+                and requests[k].segment.text
+                and not (k in right or is_reported)
+            ):
                 results[k] = Translation.failed("its terms and bans are not met in the whole line")
         return list(map(_with_markup_and_length_checked, requests, results))
 

@@ -63,10 +63,12 @@ class Protector:
         text, terms, hidden = request.segment.text, request.terms, None
         if request.tokens is not None:
             text, terms = "", tuple(replace(term, src_span=None) for term in terms)
-        elif request.segment.protected:
+        elif request.segment.protected and not self._engine.reads_markup:
             hidden, terms = self._hide(request)
             text = hidden.text
-        is_in_capitals = self._settings.check and self._is_in_capitals(text)
+        is_in_capitals = (
+            self._settings.check and not self._engine.reads_markup and self._is_in_capitals(text)
+        )
         if is_in_capitals:
             text = self._in_lower_case(text, hidden)
         if self._settings.check:

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from ..checking.numbers import localised
 from ..engines.engine import Engine, Output
+from ..engines.searching import SearchingEngine
 from ..errors import InputError
 from ..languages.language import Language
+from .advice import advice_for
 from .drafting import Drafter, Work
 from .line import Line
 from .protecting import Protector
@@ -60,7 +62,12 @@ class SentenceTranslator:
         if work is None:  # there is no source
             return [self._terms_alone(line)], Translation(())
         verdict, text = work.best[0].verdict, work.best[0].output.text
-        if verdict.severity.terms and not work.is_given_up:
+        if not text and self._engine.takes_advice:
+            raise InputError("each reply was cut off, empty, refused or more than a translation")
+        # An engine that cannot search may not find the terms, and its best is still of use.
+        has_placeholders = all(verdict.use.spans[line.first_placeholder :])
+        may_lack_terms = not isinstance(self._engine, SearchingEngine) and has_placeholders
+        if verdict.severity.terms and not work.is_given_up and not may_lack_terms:
             if not line.sentence.terms:
                 raise InputError("no translation was found that avoids its bans")
             cause = "no translation was found that meets its terms and bans"
@@ -73,6 +80,8 @@ class SentenceTranslator:
             raise InputError(
                 f"no translation was found with its markup: '{text[start:end]}' is added"
             )
+        if verdict.severity.terms and may_lack_terms:
+            return work.best, Translation((), Outcome.DOUBTFUL, advice_for(line, text, verdict))
         if verdict.doubt:
             return work.best, Translation((), Outcome.DOUBTFUL, verdict.doubt)
         return work.best, Translation(())

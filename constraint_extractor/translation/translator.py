@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ..engines.engine import ScoringEngine
+from ..engines.engine import Engine, ScoringEngine
 from ..engines.options import Options
 from ..engines.registry import open_model
 from ..engines.searching import SearchingEngine
@@ -30,8 +30,11 @@ if TYPE_CHECKING:
     from ..engines.backend import TorchBackend
 
 
+_FOR_THE_FIXING_MODEL = ("src_lang", "tgt_lang", "fast", "threads", "cpu")
+
+
 class Translator:
-    """A fairseq folder, a Hugging Face folder or a name on the hub, with the flags of `translate`.
+    """A model's folder, its name on the hub or a chat server's URL, with `translate`'s flags.
 
     Several threads may call it. A line that fails gets a message and an empty translation.
 
@@ -45,10 +48,19 @@ class Translator:
         self, model: str | os.PathLike[str], *flags: object, options: Options | None = None
     ) -> None:
         """`options` stands for flags that have been parsed already."""
-        self.backend, self.options = open_model(os.fspath(model), options or Options.parse(flags))
+        opened, self.options = open_model(os.fspath(model), options or Options.parse(flags))
+        self.backend = None if isinstance(opened, Engine) else opened
         self._glossary = glossary_of(self.options)
-        self.pipeline = make_pipeline(self.backend, self.options, self._glossary)
-        self._name = run_name(os.fspath(model), self.backend.revision, self.options)
+        self.pipeline = make_pipeline(opened, self.options, self._glossary)
+        self._name = run_name(os.fspath(model), self.pipeline.engine.revision, self.options)
+        if self.options.fix_with:
+            if self.backend:
+                raise InputError(
+                    "--fix-with is for a chat server; this model meets its terms itself"
+                )
+            kept = {name: getattr(self.options, name) for name in _FOR_THE_FIXING_MODEL}
+            local = Translator(self.options.fix_with, options=Options(**kept))
+            self.pipeline.sentences.drafter.fixer = local.fixer
 
     def translate(
         self,
@@ -72,9 +84,10 @@ class Translator:
     def fixer(self) -> Fixer:
         """What `fix_all` uses."""
         engine, options = self.pipeline.engine, self.options
-        scoring = engine if isinstance(engine, ScoringEngine) else None
+        if not isinstance(engine, ScoringEngine):
+            raise InputError("a chat server cannot score a translation; name a local model")
         tags, trust = (options.src_lang, options.tgt_lang), Trust.at_coverage(options.min_coverage)
-        return Fixer(scoring, tags, self._glossary, trust)
+        return Fixer(engine, tags, self._glossary, trust)
 
     def nbest(self, lines: Iterable[AnyLine]) -> list[list[str]]:
         """Up to `--nbest` different translations of each line, the best first."""
@@ -94,7 +107,14 @@ class Translator:
         """The same for so many lines at a time. A run that was interrupted is taken up again."""
         if isinstance(lines, str):
             raise TypeError("lines is a list of strings or of sentences")
-        requests = (request_of(self.backend, line) for line in lines)
+        backend = self.backend
+        requests = (request_of(backend, line) if backend else Request.of(line) for line in lines)
+        with self.pipeline.engine.resumable():
+            yield from self._in_buffers(requests, size, progress)
+
+    def _in_buffers(
+        self, requests: Iterator[Request], size: int | None, progress: Progress | None
+    ) -> Iterator[list[Translation]]:
         journal, progress = Journal(self._name), progress or Progress(is_shown=False)
         while buffer := list(islice(requests, size)):
             found = journal.recall(buffer)
@@ -142,7 +162,7 @@ def glossary_of(options: Options) -> Glossary | None:
 
 
 def make_pipeline(
-    backend: TorchBackend,
+    model: TorchBackend | Engine,
     options: Options,
     glossary: Glossary | None,
     takes_sentences: bool = False,
@@ -151,9 +171,8 @@ def make_pipeline(
 
     A caller that `takes_sentences` gets the model's own output, held only to its terms and markup.
     """
-    if options.append_only and not backend.reads_terms:
+    if options.append_only and not model.reads_terms:
         raise InputError("--append-only needs --term-separator, or a --prompt with {terms}")
-    backend.threads = options.threads or backend.threads
     splitting = Splitting.NONE if options.no_split else Splitting.ALL
     settings = PipelineSettings(
         splitting=Splitting.WITH_MARKUP if takes_sentences else splitting,
@@ -162,10 +181,14 @@ def make_pipeline(
         ordered=options.constraints == "ordered",
         enforce=not options.append_only,
     )
-    elides = Language.of(options.tgt_lang).elides
-    search = replace(options.settings(), elides=elides, marks_unknown=settings.check)
+    if isinstance(model, Engine):
+        engine = model
+    else:
+        model.threads = options.threads or model.threads
+        elides = Language.of(options.tgt_lang).elides
+        search = replace(options.settings(), elides=elides, marks_unknown=settings.check)
+        engine = SearchingEngine(model, search)
     languages = options.src_lang, options.tgt_lang
-    engine = SearchingEngine(backend, search)
     return Pipeline(
         engine,
         settings,

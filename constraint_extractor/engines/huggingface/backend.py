@@ -1,14 +1,17 @@
 """The Backend for Hugging Face models, encoder-decoder and decoder-only."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, override
+
+from jinja2 import TemplateError
 
 from ...errors import InputError
 from ...records import Term
 from ...search.backend import Tokens
 from ..backend import TorchBackend, check_length
 from ..network import Network
-from .families import Direction
+from .families import Direction, takes_language_codes
 from .tokens import Tokenizer
 
 _POSITIONS_IF_UNSTATED = 2048  # T5's are relative, and have no end
@@ -29,7 +32,7 @@ class HuggingFaceBackend(TorchBackend):
         chat: bool = False,
     ) -> None:
         self._tokenizer, self._opening, self._chat = tokenizer, list(direction.opening), chat
-        self._prompt = direction.prompt
+        self._prompt, self._direction = direction.prompt, direction
         self._has_encoder = config.is_encoder_decoder
         positions = getattr(config.get_text_config(), "max_position_embeddings", None)
         self._positions = positions or _POSITIONS_IF_UNSTATED
@@ -39,6 +42,7 @@ class HuggingFaceBackend(TorchBackend):
         if not self._has_encoder:
             space_at_start = not self._as_chat(self._prompt.fill("", ()) or " ")[-1].isspace()
         stops, never = _stops(generation, tokenizer.own), _suppressed(generation)
+        stops += [token for token in self._end_of_turn() if token not in stops]
         if not self._has_encoder and tokenizer.own.unk_token_id not in (None, *stops):
             never.append(tokenizer.own.unk_token_id)
         super().__init__(
@@ -75,12 +79,36 @@ class HuggingFaceBackend(TorchBackend):
     def _as_chat(self, message: str) -> str:
         if not self._chat:
             return message
-        return self._tokenizer.own.apply_chat_template(
-            [{"role": "user", "content": message}],
-            tokenize=False,
-            add_generation_prompt=True,
-            enable_thinking=False,
+        text = self._rendered(self._messages(message), add_generation_prompt=True)
+        # Some templates open the model's reasoning whatever they are told.
+        return f"{text.rstrip()}\n\n</think>\n\n" if text.rstrip().endswith("<think>") else text
+
+    def _messages(self, message: str) -> list[dict[str, object]]:
+        if not takes_language_codes(self._tokenizer.own):
+            return self._prompt.messages(message)
+        tags = (
+            tag.replace("_", "-") for tag in (self._direction.src_lang, self._direction.tgt_lang)
         )
+        codes = dict(zip(("source_lang_code", "target_lang_code"), tags))
+        return self._prompt.messages([{"type": "text", "text": message, **codes}])
+
+    def _rendered(self, messages: list[dict[str, object]], **settings: bool) -> str:
+        try:
+            apply = self._tokenizer.own.apply_chat_template
+            return apply(messages, tokenize=False, enable_thinking=False, **settings)
+        except TemplateError as error:
+            raise InputError(f"its chat template refuses the prompt: {error}") from None
+
+    def _end_of_turn(self) -> Tokens:
+        """The special token that the chat template writes after a reply, if it writes one."""
+        if not self._chat:
+            return []
+        reply: dict[str, object] = {"role": "assistant", "content": _STAND_IN}
+        with suppress(InputError):
+            after = self._rendered([*self._messages("a"), reply]).partition(_STAND_IN)[2].strip()
+            first = self._tokenizer.encode(after, framed=False, markers=True)[:1]
+            return [token for token in first if token in self._tokenizer.own.added_tokens_decoder]
+        return []
 
 
 def _stops(generation: Any, tokenizer: Any) -> Tokens:

@@ -6,14 +6,13 @@ from typing import Any
 
 from ...errors import InputError
 from ...languages.language import Language
-from ..language_codes import find_code, require_code
+from .. import prompts
+from ..language_codes import LANGUAGE_TOKEN, LanguagesNeededError, find_code, require_code
 from ..options import Options
-from . import prompts
-from .prompts import Prompt
+from ..prompts import Prompt
 
 _T5_TYPES = ("t5", "mt5", "umt5", "longt5")
 _T5_TASK = re.compile(r"translation_(\w+)_to_(\w+)")
-_LANGUAGE_TOKEN = re.compile(r"__(\w+)__|([a-z]{2}_[A-Z]{2}|[a-z]{3}_[A-Z][a-z]{3})")
 _MADLAD_TOKEN = re.compile(r"<2([a-z]{2,3}(?:_\w+)?)>")
 
 
@@ -27,12 +26,19 @@ class Direction:
     opening: tuple[int, ...] = ()  # what an encoder-decoder's decoder reads first
 
 
-def direction(config: Any, generation: Any, tokenizer: Any, options: Options) -> Direction:
+def direction(
+    name: str, config: Any, generation: Any, tokenizer: Any, options: Options
+) -> Direction:
     """The user's languages and prompt may be empty. This also sets the tokeniser's language."""
     src, tgt, prompt = options.src_lang, options.tgt_lang, options.prompt
     if not config.is_encoder_decoder:
         usual = prompts.FOR_CHAT if tokenizer.chat_template else prompts.FOR_COMPLETION
-        return Direction(src, tgt, Prompt(prompt or usual, src, tgt))
+        if takes_language_codes(tokenizer):
+            if not (src and tgt):
+                raise LanguagesNeededError("the model must be told the languages; give -s and -t")
+            usual = prompts.PLAIN
+        style = prompts.style_for(name, usual, prompt, options.system)
+        return Direction(src, tgt, Prompt(style, src, tgt))
     start = generation.decoder_start_token_id
     opening = [generation.bos_token_id if start is None else start, generation.forced_bos_token_id]
     template = prompt or prompts.PLAIN
@@ -46,6 +52,11 @@ def direction(config: Any, generation: Any, tokenizer: Any, options: Options) ->
     return Direction(src, tgt, Prompt(template, src, tgt), known)
 
 
+def takes_language_codes(tokenizer: Any) -> bool:
+    """Whether its chat template writes the prompt from two codes, as TranslateGemma's does."""
+    return "source_lang_code" in str(tokenizer.chat_template)
+
+
 def _with_language_tokens(
     tokenizer: Any, src: str, tgt: str, start: int | None, forced: int | None
 ) -> tuple[str, str, list[int | None]]:
@@ -55,7 +66,7 @@ def _with_language_tokens(
     tokens = {
         match[1] or match[2]: tokenizer.convert_tokens_to_ids(name)
         for name in names
-        if (match := _LANGUAGE_TOKEN.fullmatch(name))
+        if (match := LANGUAGE_TOKEN.fullmatch(name))
     }
     if not tgt and (own := [code for code, token in tokens.items() if token in (start, forced)]):
         tgt = own[0]

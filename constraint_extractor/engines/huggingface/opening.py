@@ -19,7 +19,7 @@ from transformers import (
 )
 
 from ...errors import InputError, naming
-from ..backend import TorchBackend
+from ..backend import TorchBackend, within_memory
 from ..options import Options
 from .backend import HuggingFaceBackend
 from .families import Direction, direction
@@ -80,11 +80,12 @@ def _open(name: str, options: Options) -> tuple[TorchBackend, Direction, Any]:
         raise DamagedError(
             "its tokeniser's files are missing; save the tokeniser in the same folder"
         )
-    pair = direction(config, _generation_config(name, config), tokenizer, options)
+    pair = direction(name, config, _generation_config(name, config), tokenizer, options)
     model = _load_weights(name, config, options)
     size, generation = len(model.get_output_embeddings().weight), model.generation_config
     network = None if options.no_fast_path else fast_network(model, int8=options.fast)
     chat = bool(tokenizer.chat_template) and not config.is_encoder_decoder
+    chat = chat and pair.prompt.style.in_chat
     backend = HuggingFaceBackend(
         network or general_network(model),
         config,
@@ -107,8 +108,10 @@ def _generation_config(name: str, config: Any) -> Any:
 
 
 def _load_weights(name: str, config: Any, options: Options) -> Any:
-    on_gpu = torch.cuda.is_available() and not options.cpu
-    dtype = "auto" if on_gpu else torch.float32
+    device = "cpu" if options.cpu else _best_device()
+    dtype = "auto" if device != "cpu" or _keeps_bfloat16(config, options) else torch.float32
+    if getattr(config, "quantization_config", None) and device != "cuda":
+        raise InputError("a quantised checkpoint needs a CUDA GPU; use the plain one with --fast")
     kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
     with _in_one_line("weights"):
         model, report = kind.from_pretrained(
@@ -121,7 +124,20 @@ def _load_weights(name: str, config: Any, options: Options) -> Any:
     # transformers makes up what is missing, and the model would then write nonsense.
     if missing := sorted(report["missing_keys"]):
         raise InputError(f"it is not a whole model that writes text: it lacks {missing[0]}")
-    return (model.cuda() if on_gpu else model).requires_grad_(False)
+    if not getattr(model, "is_quantized", False):  # such a model has been put in its place
+        with within_memory():
+            model = model.to(device)
+    return model.requires_grad_(False)
+
+
+def _best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
+
+
+def _keeps_bfloat16(config: Any, options: Options) -> bool:
+    """That halves its memory, and is slow unless the processor multiplies in it."""
+    is_stored_so = getattr(config, "dtype", None) == torch.bfloat16
+    return is_stored_so and not options.fast and torch.cpu._is_avx512_bf16_supported()
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""`serve`: a server that speaks the API of DeepL."""
