@@ -12,8 +12,10 @@ from types import SimpleNamespace
 
 import pytest
 
-deepl = pytest.importorskip("deepl")
+pytest.importorskip("deepl")
 pytest.importorskip("starlette")
+
+import deepl
 
 from constraint_extractor.server.batching import MOST_WAITING
 from constraint_extractor.server.parameters import MOST_TEXT_BYTES
