@@ -58,7 +58,7 @@ class Drafter:
         self._unknown_letters = UnknownLetters(engine, languages[1])
         self._proposer = Proposer(engine, languages, settings.nbest)
         self.ranker = Ranker(engine, languages[1])
-        # What an engine that cannot search still lacks in the end is put in as `fix` would.
+        # For an engine that cannot search, terms are first put in as `fix` would put them.
         self.fixer: Fixer | None = None
         if isinstance(engine, ScoringEngine) and not isinstance(engine, SearchingEngine):
             self.fixer = Fixer(engine, (languages[0].tag, languages[1].tag))
@@ -66,7 +66,9 @@ class Drafter:
     def translate(self, lines: Sequence[Line], may_give_up: bool) -> list[Work]:
         """Each line's best candidates, which may still have faults."""
         if self._engine.takes_advice:
-            return self._fixed(self._asked(lines))
+            works = self._asked(lines)
+            self._fix(works)
+            return works
         found = self._engine.translate([line.source for line in lines])
         works = [
             Work(line, distinct(outputs), may_give_up=may_give_up)
@@ -77,9 +79,10 @@ class Drafter:
             work.best = candidates
         self._try_other_drafts(works)
 
+        self._fix(works)
         self._repair([w for w in works if w.needs_repair or len(w.best) < self._settings.nbest])
         if not isinstance(self._engine, SearchingEngine):
-            return self._fixed(works)
+            return works
         for effort in (Effort.MORE_TOKENS, Effort.WIDER, Effort.WIDEST):
             pending = [w for w in works if w.best[0].verdict.severity.terms and not w.is_given_up]
             if effort is not Effort.MORE_TOKENS:  # a wider beam helps only against bans
@@ -106,7 +109,7 @@ class Drafter:
             pending = again
         return works
 
-    def _fixed(self, works: list[Work]) -> list[Work]:
+    def _fix(self, works: list[Work]) -> None:
         asked = [w for w in works if w.best[0].verdict.severity.terms and not w.is_given_up]
         if self.fixer and asked:
             fixed = self.fixer.fix((work.line.sentence, work.best[0].output.text) for work in asked)
@@ -115,7 +118,6 @@ class Drafter:
             for work, (new,) in zip(asked, self._judged(asked, outputs)):
                 if new.verdict.severity < work.best[0].verdict.severity:
                     work.best = [new]
-        return works
 
     def _repair(self, works: list[Work]) -> None:
         """Make candidates near each line's best, and again if that brought it a step further."""

@@ -110,9 +110,18 @@ def _number_faults(
     terms = line.sentence.terms[: line.first_placeholder]
     placed = [(term.src_span, span) for term, span in zip(terms, use.spans) if term.src_span]
     source = _blanked(line.source.text, [src_span for src_span, _ in placed])
-    faults = number_faults(source, _blanked(text, [s for _, s in placed if s]), languages)
+    target = _blanked(text, [span for _, span in placed if span])
+    faults = number_faults(_without_tags(source), _without_tags(target), languages)
     of_terms = [span for span in use.spans if span]
     return [f for f in faults if f.src_span or not _overlaps(f.tgt_span or (0, 0), of_terms)]
+
+
+def _without_tags(text: str) -> str:
+    """A chat model is shown them, and their brackets and digits are no signs or numbers."""
+    if "<" not in text:
+        return text
+    tags = (part for part in Segment.of(text).protected if part.kind in (Kind.TAG, Kind.BREAK))
+    return _blanked(text, [(part.start, part.end) for part in tags])
 
 
 def _blanked(text: str, spans: list[Span]) -> str:

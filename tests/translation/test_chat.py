@@ -97,6 +97,12 @@ def test_a_wrong_quantity_or_tag_is_asked_for_again_or_fails(translate, source, 
         assert translate(chat, [source])[:2] == (3, [""])
 
 
+def test_a_lost_tag_is_not_called_a_number(translate):
+    with chat_server(in_turn("Klicken Sie jetzt auf Speichern.")) as chat:
+        status, _, messages = translate(chat, ["Click <b>Save</b> now."])
+    assert status == 3 and "<b>" in messages and "numbers" not in messages
+
+
 def test_retry_after_is_honoured(translate):
     times, answer = [], in_turn(Answer("wait", status=429, headers={"Retry-After": "1"}), RIGHT)
     with chat_server(lambda messages: times.append(time.monotonic()) or answer(messages)) as chat:
