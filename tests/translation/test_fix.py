@@ -44,6 +44,7 @@ from constraint_extractor.matching.forms import accepted_forms
         ("fr", "[Afficher] les données", "affichage", "m", "Affichage des données"),
         ("en", "He built a [shrine].", "altar", "", "He built an altar."),
         ("en", "[Shrines] burnt.", "branch temple", "", "Branch temples burnt."),
+        ("en", "He [became a priest].", "take the tonsure", "", "He took the tonsure."),
         ("ko", "[단추]를 누르십시오.", "버튼", "", "버튼을 누르십시오."),
     ],
 )
@@ -56,9 +57,15 @@ def test_what_agrees_with_a_term(tag, text, term, gender, expected):
 
 @pytest.mark.parametrize(
     ("tag", "text", "term"),
-    [("de", "Er soll [helfen].", "Hilfe"), ("fr", "Vous [pouvez] partir.", "objectif")],
+    [
+        ("de", "Er soll [helfen].", "Hilfe"),
+        ("fr", "Vous [pouvez] partir.", "objectif"),
+        ("en", "He [became] a priest.", "take the tonsure"),
+        ("en", "[When] he died, the war ended.", "temple"),
+        ("en", "They planned to [build] a hall.", "burial mound"),
+    ],
 )
-def test_a_noun_does_not_replace_a_verb(tag, text, term):
+def test_a_term_does_not_replace_another_part_of_speech(tag, text, term):
     plain = text.replace("[", "").replace("]", "")
     slot = Slot(plain, text.index("["), text.index("]") - 1, term, None, "m")
     assert rewrites(slot, Language.of(tag), [term]) == []

@@ -3,29 +3,49 @@
 import re
 from collections.abc import Iterator
 
+from ..analysers import load_analyser
 from ..language import Language
-from .slot import Edit, Rewrite, Slot, with_capitals_of
+from .slot import Edit, Rewrite, Slot, applied, with_capitals_of
 
 _ENGLISH = Language.of("en")
 _ARTICLE = re.compile(r"\b(an?) [\"'“‘(]?$", re.IGNORECASE)
 _VOWEL = re.compile(r"(?i:(?!uni[^mn]|us[aeu]|uti|eu|one\b|once)[aeiou]|hou?r|hon[eo])")
 _SPOKEN_VOWEL = re.compile(r"[AEFHILMNORSX][A-Z0-9]{1,3}\b|8|11\b|18\b")  # `an SQL`, `an 8`
-_BEFORE_A_NOUN = re.compile(r"\b(?:an?|the|his|its|their|your) $", re.IGNORECASE)
 _VERB_PHRASE = re.compile(r"\w+ (?:an?|the) ")
+_OBJECT = re.compile(r" (?:an?|the) ")
 _VERB_ENDINGS = ("ing", "ed")
+_NOUNS = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "X"})  # a noun may stand as an adjective does
+_CONTEXT = 100  # characters on each side that are tagged
 
 
 def rewrites(slot: Slot, forms: tuple[str, ...]) -> Iterator[Rewrite]:
     """`forms` are the term's, itself first. A noun and a verb do not replace each other."""
-    old = slot.old.partition(" of ")[0].split()[-1].lower()
+    if _VERB_PHRASE.match(slot.term) and _OBJECT.match(slot.text, slot.end):
+        return  # it would have two objects
+    was_noun = _is_a_noun(slot.text, slot.start, slot.end)
+    for rewrite in _in_its_forms(slot, forms):
+        text = applied(slot.text, rewrite)
+        end = slot.end + len(text) - len(slot.text)
+        if _is_a_noun(text, end - len(rewrite[-1].text), end) == was_noun:
+            yield rewrite
+
+
+def _is_a_noun(text: str, start: int, end: int) -> bool:
+    """Whether the words are tagged as a noun phrase. A verb with its object is none."""
+    offset = max(start - _CONTEXT, 0)
+    ((starts, words),) = load_analyser(_ENGLISH.analyser)([text[offset : end + _CONTEXT]])
+    tags = [
+        tag
+        for at, (surface, tag, _, _) in zip(starts, words)
+        if start < offset + at + len(surface) and offset + at < end
+    ]
+    has_object = _VERB_PHRASE.match(text, start, end) and tags[0] == "VERB"
+    return not has_object and not _NOUNS.isdisjoint(tags)
+
+
+def _in_its_forms(slot: Slot, forms: tuple[str, ...]) -> Iterator[Rewrite]:
+    old = slot.old.partition(" of ")[0].split()[0 if _VERB_PHRASE.match(slot.old) else -1].lower()
     lemma = _ENGLISH.lemma(old, "VERB" if old.endswith(_VERB_ENDINGS) else "NOUN")
-    has_verb_forms = any(form.split()[0].endswith("ing") for form in forms[1:])
-    is_verb = lemma != old and old.endswith("ed")
-    is_noun = _BEFORE_A_NOUN.search(slot.text, max(slot.start - len("their "), 0), slot.start)
-    if (is_verb and not is_noun and not has_verb_forms and not slot.term.endswith("ed")) or (
-        is_noun and _VERB_PHRASE.match(slot.term)
-    ):
-        return
     fitting: list[str] = []
     if _ENGLISH.is_plural(old) and not _ENGLISH.is_plural(slot.term.split()[-1].lower()):
         words = slot.term.split(" ")

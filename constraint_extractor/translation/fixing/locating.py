@@ -34,6 +34,7 @@ _LEAST_TO_CUT = 2.0  # nats, by which the parts of a compound must belong to dif
 _LEAST_EXPECTED = -2.5  # the log-probability of a term in a place where the model expects it
 _MOST_PLACES = 6  # at which that is asked
 _JOINTS = frozenset("- ' ’ de d du des la l à au aux en of the no".split())
+_ARTICLES = frozenset({"a", "an", "the"})
 
 
 @dataclass
@@ -273,13 +274,15 @@ class Locator:
         def is_in_term(k: int) -> bool:
             return likeness(draft.spellings[k].lower(), names) >= _SAME_WORD
 
+        # A verb with its object, as `take the tonsure`, stands for another such phrase.
+        joints = _JOINTS | _ARTICLES if "the" in names else _JOINTS
         room = self._most_words(question) - len(chosen)
         # If all so far are the term's own words, the word that is to go is still to be found.
         is_unfinished = room > 0 and all(map(is_in_term, chosen))
         best, best_value = None, 0.0
         for edge, step in ((min(chosen), -1), (max(chosen), 1)):
             k = edge + step
-            while 0 <= k < len(draft.words) and draft.spellings[k].lower() in _JOINTS:
+            while 0 <= k < len(draft.words) and draft.spellings[k].lower() in joints:
                 k += step
             if k not in values or not self._may_join(draft, values, *sorted((k, edge))):
                 continue
