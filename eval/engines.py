@@ -1,8 +1,7 @@
 """The engines that cannot search, and `serve`, on WMT25 en-de with its terms.
 
 `replay` plays a chat server that gives the recorded output of a WMT25 system, however often it is
-asked: it measures our checks and `--fix-with`, and not what asking again gains. `chat` asks a real
-server at `--url`.
+asked: it measures our checks and `--fix-with`, and not what asking again gains.
 """
 
 import argparse
@@ -11,7 +10,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -32,6 +31,7 @@ from .timing import COMMAND
 
 T5 = "google-t5/t5-small"
 _CLIENTS, _REQUESTS_FOR_MEMORY, _LINES_FOR_LATENCY = 16, 10_000, 40
+_SETTLING_SECONDS = 0.1  # for the other process's threads to stop spinning
 
 
 def ctranslate(every: int) -> None:
@@ -61,16 +61,6 @@ def replay(system: str, every: int) -> None:
     compare(f"A replay of {system}", sentences, "de", runs)
 
 
-def chat(url: str, every: int) -> None:
-    sentences = with_dictionary_terms("wmt25")[::every]
-    runs = {
-        "no terms": run(Translator(url, *EN_DE), without_terms(sentences)),
-        "with terms": run(Translator(url, *EN_DE), sentences),
-        "--fix-with": run(Translator(url, *EN_DE, "--fix-with", T5), sentences),
-    }
-    compare("WMT25, a chat server", sentences, "de", runs)
-
-
 @contextmanager
 def serving(model: str) -> Iterator[tuple[str, int]]:
     """Its URL, and the id of its process."""
@@ -91,17 +81,21 @@ def ask(url: str, text: str) -> str:
         return json.load(response)["translations"][0]["text"]
 
 
+def seconds(function: Callable[..., object], *arguments: str) -> float:
+    time.sleep(_SETTLING_SECONDS)
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
 def serve(every: int) -> None:
     lines = [each.src for each in with_dictionary_terms("wmt25")[::every]]
     translator = Translator(T5, *EN_DE)
     with serving(T5) as (url, _), ThreadPoolExecutor(_CLIENTS) as pool:
-        more = []
-        for line in lines[:_LINES_FOR_LATENCY]:
-            start = time.perf_counter()
-            translator.translate(line)
-            middle = time.perf_counter()
-            ask(url, line)
-            more.append(time.perf_counter() - middle - (middle - start))
+        more = [
+            seconds(ask, url, line) - seconds(translator.translate, line)
+            for line in lines[:_LINES_FOR_LATENCY]
+        ]
         start = time.perf_counter()
         from_a_file = translator.translate_all(lines)
         middle = time.perf_counter()
@@ -134,15 +128,13 @@ def memory() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["ctranslate", "replay", "chat", "serve", "memory"])
+    parser.add_argument("part", choices=["ctranslate", "replay", "serve", "memory"])
     parser.add_argument("--every", type=int, default=1, help="take every n-th line")
     parser.add_argument("--system", default="gpt-4.1-nano, prompted", help="for replay")
-    parser.add_argument("--url", help="for chat")
     given = parser.parse_args()
     parts = {
         "ctranslate": partial(ctranslate, given.every),
         "replay": partial(replay, given.system, given.every),
-        "chat": partial(chat, given.url, given.every),
         "serve": partial(serve, given.every),
         "memory": memory,
     }

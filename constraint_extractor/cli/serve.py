@@ -5,6 +5,7 @@ It listens on this machine only, unless --host is given together with a key.
 
 import os
 from argparse import ArgumentParser, Namespace
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -60,12 +61,15 @@ def run(arguments: Namespace) -> None:
     data = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
     store = Store((arguments.data_dir or Path(data, "constraint-extractor")) / "glossaries")
     given = Options.of(arguments)
-    with listen(arguments.host, arguments.port) as listener:
-        translator = Translator(arguments.model, options=replace(given, glossary=()))
+    with listen(arguments.host, arguments.port) as listener, ThreadPoolExecutor(1) as thread:
+        # The thread that will run the model opens it, since OpenMP is slower once two have used it.
+        opening = thread.submit(Translator, arguments.model, options=replace(given, glossary=()))
+        translator = opening.result()
         pipeline = translator.pipeline
         if not all(language.is_named for language in pipeline.languages):
             raise InputError("name the model's languages with --src-lang and --tgt-lang")
         glossary = glossary_of(replace(translator.options, glossary=given.glossary))
         default = Constrainer(glossary, options.trust(arguments)) if glossary else None
-        routes = TranslationRoutes(pipeline, store, default).routes + GlossaryRoutes(store).routes
+        routes = TranslationRoutes(pipeline, store, default, thread).routes
+        routes += GlossaryRoutes(store).routes
         serve(application(routes, key), listener)

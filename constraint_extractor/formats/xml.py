@@ -67,7 +67,7 @@ def _parse(
         for _, element in events:
             yield element
     except etree.XMLSyntaxError as error:
-        message = f"cannot be read as XML: {error.msg}"
+        message = f"cannot be read as XML: {' '.join(error.msg.split())}"
         raise InputError(message, file, error.lineno or None) from None
     if name(events.root) not in roots:
         raise InputError(f"its root is <{name(events.root)}>, not <{roots[0]}>", file)

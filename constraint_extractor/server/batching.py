@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
+from contextlib import suppress
 
 from ..translation.requests import Request
 from ..translation.results import Translation
@@ -11,7 +12,7 @@ from .refusal import Refusal
 MOST_WAITING = 1 << 20  # characters
 MOST_REQUESTS = 256
 _BATCH_CHARACTERS = 20_000  # a request that is longer is a batch of its own
-_GATHERING_SECONDS = 0.005  # for the next requests of the clients that have just been answered
+_GATHERING_SECONDS = 0.05  # for the next requests of the clients that have just been answered
 Prepare = Callable[[], list[Request]]
 _Waiting = tuple[Prepare, int, asyncio.Future[list[Translation]]]
 
@@ -19,10 +20,13 @@ _Waiting = tuple[Prepare, int, asyncio.Future[list[Translation]]]
 class Batcher:
     """One thread runs the model, and all else that needs its dictionaries."""
 
-    def __init__(self, translate: Callable[[Sequence[Request]], list[Translation]]) -> None:
-        self._translate, self._thread = translate, ThreadPoolExecutor(1)
+    def __init__(
+        self, translate: Callable[[Sequence[Request]], list[Translation]], thread: Executor
+    ) -> None:
+        self._translate, self._thread = translate, thread
         self._waiting: list[_Waiting] = []
         self._worker: asyncio.Task[None] | None = None
+        self._arrival = asyncio.Event()
 
     async def translate(self, prepare: Prepare, characters: int) -> list[Translation]:
         """The translations of what `prepare` gives. A full queue is refused at once."""
@@ -31,6 +35,7 @@ class Batcher:
             raise Refusal(429, "too many requests are waiting; try again later")
         future: asyncio.Future[list[Translation]] = asyncio.get_running_loop().create_future()
         self._waiting.append((prepare, characters, future))
+        self._arrival.set()
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
         return await future
@@ -43,8 +48,15 @@ class Batcher:
                 batch.append(self._waiting.pop(0))
                 size += batch[-1][1]
             await self._answer(batch)
-            if len(batch) > 1:
-                await asyncio.sleep(_GATHERING_SECONDS)
+            await self._gather(len(self._waiting) + len(batch))
+
+    async def _gather(self, count: int) -> None:
+        """Wait a moment for so many requests. One full batch is much faster than two half ones."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_GATHERING_SECONDS):
+                while len(self._waiting) < count:
+                    self._arrival.clear()
+                    await self._arrival.wait()
 
     async def _answer(self, batch: list[_Waiting]) -> None:
         """If the batch fails, each request is tried alone, so that none fails for another."""

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from functools import lru_cache, partial
 
 from starlette.requests import Request as HttpRequest
@@ -41,9 +42,11 @@ Chosen = tuple[tuple[str, str], ...]  # each glossary's id and version
 class TranslationRoutes:
     """`default` holds a request to its glossary, unless the request chooses one."""
 
-    def __init__(self, pipeline: Pipeline, store: Store, default: Constrainer | None) -> None:
+    def __init__(
+        self, pipeline: Pipeline, store: Store, default: Constrainer | None, thread: Executor
+    ) -> None:
         self._languages, self._store, self._default = pipeline.languages, store, default
-        self._batcher, self._characters = Batcher(pipeline.translate), 0
+        self._batcher, self._characters = Batcher(pipeline.translate, thread), 0
         self._pair = pair_of(*(language.tag for language in self._languages))
         self._analyser = checking_analyser(self._languages[0].tag)
         self._constrainer = lru_cache(_READY_GLOSSARIES)(self._prepared)

@@ -1,8 +1,12 @@
 """A chat server as the engine, played by a server on loopback."""
 
 import os
+import shutil
+import subprocess
+import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -172,3 +176,19 @@ def test_the_prompt_suits_the_model_and_the_language(model, tag, expected):
         translator = Translator(chat.url, "-s", "en", "-t", tag, "--remote-model", model)
         translator.translate(SOURCE, [Term("valve", "Ventil")])
     assert expected in chat.requests[0][1]["messages"][0]["content"]
+
+
+@pytest.mark.skipif(
+    not (shutil.which("llama-server") and os.environ.get("SMOLLM2_GGUF")),
+    reason="it needs llama-server on PATH, and SmolLM2-360M-Instruct as the file $SMOLLM2_GGUF",
+)
+def test_a_real_server(translate):
+    command = ["llama-server", "-m", os.environ["SMOLLM2_GGUF"], "--port", "0", "-c", "2048"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = next(line for line in server.stderr if "listening on" in line).split()[-1]
+            threading.Thread(target=server.stderr.read, daemon=True).start()
+            status, (line,), _ = translate(SimpleNamespace(url=url), ["The pump is old."])
+        finally:
+            server.kill()
+    assert "Pumpe" in line and status == 0
