@@ -11,6 +11,7 @@ from ...formats.arrays import pack_strings
 from ...languages.language import Language
 from ...records import Entry
 from ..logistic import sigmoid
+from .nesting import with_own_coverage
 from .recount import Recount, Shortlist, Sides
 from .spelling import Speller
 from .sums import Columns
@@ -41,7 +42,7 @@ class Findings:
 def write_rows(findings: Findings, shards: Sequence[Sides], languages: Sequence[Language]) -> Mined:
     """The terms by their merit, each with its translations."""
     ranked = sorted(_terms(findings, languages), key=itemgetter(0), reverse=True)
-    terms = _without_repeats([term for _, term in ranked])
+    terms = with_own_coverage(_without_repeats([term for _, term in ranked]))
     ranks = [k + _UNTRANSLATED_DELAY * term[0].entry.untranslated for k, term in enumerate(terms)]
     rows = [row for k in np.argsort(ranks, kind="stable").tolist() for row in terms[k]]
     shard, line = findings.recount.example_places(np.array([row.pair for row in rows], np.int64))
