@@ -12,6 +12,7 @@ from ..checking.markup import markup_faults
 from ..engines.engine import Engine, Output, ScoringEngine, Source
 from ..engines.searching import Effort, SearchingEngine
 from ..languages.language import Language
+from ..languages.splitting import halves_of
 from ..markup.segments import Segment
 from .advice import advice_for
 from .candidates import Proposals, Proposer, distinct
@@ -22,7 +23,6 @@ from .ranking import Candidate, Ranker
 from .repairs import Repair, plan_repairs
 from .requirements import whole_words
 from .settings import PipelineSettings
-from .splitting import halves_of
 from .unknown_letters import UnknownLetters
 from .verdicts import Severity, verdicts
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ..formats.memories.inline import Code, Piece, Role, tagged_text, with_codes
 from ..languages.language import Language
+from ..languages.splitting import LINE_BREAK, goes_on
 from ..markup.selectors import selectors_in
-from .splitting import LINE_BREAK, goes_on
 
 
 def passages_of(pieces: list[Piece], language: Language) -> Iterator[list[Piece]]:

@@ -13,6 +13,7 @@ from ..engines.engine import Engine
 from ..engines.searching import SearchingEngine
 from ..errors import InputError
 from ..languages.language import Language
+from ..languages.splitting import halves_of, in_frame, sentences_of, with_line_breaks
 from ..markup.recognising import Kind
 from ..markup.segments import Segment
 from ..matching.constraining import Constrainer
@@ -24,7 +25,6 @@ from .requests import AnyLine, Request, with_glossary, with_places, without_bann
 from .results import Outcome, Translation, joined, nth_texts
 from .sentences import SentenceTranslator
 from .settings import PipelineSettings, Splitting
-from .splitting import halves_of, in_frame, sentences_of, with_line_breaks
 
 _UNSPACED = Language("", "", "Hani")  # stands for an unnamed language without spaces
 # A translation that is shorter than this share of the usual length is tried again in two halves,

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ...checking.readable import general_branch, is_piped_plural
 from ...languages.language import Language
+from ...languages.splitting import sentences_of
 from ...markup.segments import Segment
 from ...markup.selectors import Selector, selectors_in
 from ...records import Span
-from ..splitting import sentences_of
 
 _LEAST_RATIO = 0.5  # of two sentences' shares of their texts, if they translate each other
 

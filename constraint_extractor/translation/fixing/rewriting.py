@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...engines.engine import ScoringEngine, Source
 from ...languages.language import Language
+from ...languages.splitting import sentences_of
 from ...languages.substitution.choices import is_safe, rewrites
 from ...languages.substitution.slot import Edit, Rewrite, Slot, applied
 from ...markup.segments import Segment
@@ -13,7 +14,6 @@ from ...records import Span
 from ..draft import fits
 from ..genders import Genders
 from ..line import replaced
-from ..splitting import sentences_of
 from .passage import Passage, Task
 from .results import Change
 

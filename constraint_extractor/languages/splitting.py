@@ -12,13 +12,13 @@ from itertools import accumulate
 import regex
 import sentencex
 
-from ..languages.function_words import conjunctions
-from ..languages.language import Language
 from ..markup.hidden import trimmed
 from ..markup.hiding import is_unknown_code
 from ..markup.recognising import Kind, Protected
 from ..markup.segments import Segment
 from ..records import Span
+from .function_words import conjunctions
+from .language import Language
 
 LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*(?:(?:\r\n|[\n\r\u2028\u2029])[ \t]*)+")
 _TAB = re.compile(r"\t+")
