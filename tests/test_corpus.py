@@ -57,9 +57,7 @@ def test_english_tokens_and_tags():
         "english", ["Dr. Sato's team can't open the heat-resistant valve (1,200.5 kg)."]
     ).analysed()
     tags = dict(zip(text.surfaces, text.tags))
-    assert (
-        " ".join(tags) == "Dr. Sato 's team can 't open the heat-resistant valve ( 1,200.5 kg ) ."
-    )
+    assert " ".join(tags) == "Dr. Sato 's team can't open the heat-resistant valve ( 1,200.5 kg ) ."
     assert [tags[word] for word in ("Sato", "the", "valve", "1,200.5")] == [
         "PROPN",
         "DET",

@@ -3,9 +3,12 @@ import pickle
 import pytest
 
 from constraint_extractor import InputError
+from constraint_extractor.corpus.analysed import Analysed
 from constraint_extractor.languages.analysers import default_analyser
 from constraint_extractor.languages.language import Language
 from constraint_extractor.languages.scripts import OTHER, guess
+from constraint_extractor.languages.tokens import FIRST_FUNCTION_CLASS, universal_class
+from constraint_extractor.matching.matcher import holds
 
 
 @pytest.mark.parametrize(
@@ -90,3 +93,49 @@ def test_lemmas(code, word, pos, lemma):
 )
 def test_guessing(lines, code):
     assert guess(lines) == code
+
+
+def content_words(code, line):
+    """As they stand in the line, so that a wrong offset shows."""
+    text = Analysed.of(default_analyser(code), [line])
+    return [
+        line[start:end]
+        for start, end, form in text.line_tokens(0)
+        if universal_class(text.tags[form]) < FIRST_FUNCTION_CLASS
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("內地與立法會的會計政策", ["內地", "立法會", "會計", "政策"]),
+        ("𠮷 <b>衞生</b>及環境", ["𠮷", "衞生", "環境"]),
+        ("這個軟體應該將檔案儲存", ["軟體", "檔案", "儲存"]),
+        ("内地与立法会", ["内地", "立法会"]),
+    ],
+)
+def test_chinese_has_whole_words_in_both_scripts(line, words):
+    assert content_words("zh-Hant", line) == words
+
+
+@pytest.mark.parametrize("apostrophe", "'’ʼ‘´`′＇")
+@pytest.mark.parametrize(
+    ("code", "line", "words"),
+    [
+        ("fr", "L'émetteur et l'Organisation d'aujourd'hui", "émetteur Organisation aujourd'hui"),
+        ("it", "L'utente dell'area di quest'anno", "utente area anno"),
+        ("ca", "L'usuari d'una col·lecció", "usuari col·lecció"),
+        ("en", "The tool doesn't work, and it couldn't.", "tool work"),
+        ("en", "We'll see O'Brien's bank.", "see O'Brien bank"),
+    ],
+)
+def test_any_apostrophe_parts_words_alike(apostrophe, code, line, words):
+    typed = line.replace("'", apostrophe, 1 if apostrophe == "`" else -1)  # two would be code
+    found = content_words(code, typed)
+    assert [word.replace(apostrophe, "'") for word in found] == words.split()
+    assert all(holds(typed, word, Language.of(code)) for word in words.split())
+
+
+def test_a_negated_auxiliary_holds_no_other_word():
+    line = "It won’t, and we can't."
+    assert not any(holds(line, term, Language.of("en")) for term in ("win", "won", "can", "t"))

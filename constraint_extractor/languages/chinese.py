@@ -1,6 +1,6 @@
 """Chinese: jieba's words and tags."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 
 from .morphology import CompoundPart, Morphology, parts_by_length
@@ -12,10 +12,10 @@ from .words import split_words, tag_by_shape
 _FUNCTION_CLASSES = {"p": "ADP", "c": "CCONJ", "r": "PRON", "u": "PART", "y": "PART", "e": "INTJ"}
 # Most of jieba's adverbs, measure words and words of place are also parts of terms. These are not.
 _LISTED = {
-    **dict.fromkeys("是 有 可以 能 能够 会 會 要 请 請 应 應 应该 必须 必須 将 將".split(), "AUX"),
-    **dict.fromkeys("中 上 时 時 之间 之間 之前 之后 之後 以下 以上".split(), "ADP"),
-    **dict.fromkeys("不 也 都 就 则 則 还 還 再 已 已经 仅 僅 只 很 更 即".split(), "PART"),
-    **dict.fromkeys("个 個 一个 一個 一些 两个 多个 所有 一种".split(), "DET"),
+    **dict.fromkeys("是 有 可以 能 能够 会 要 请 应 应该 必须 须 将".split(), "AUX"),
+    **dict.fromkeys("中 上 时 之间 之前 之后 以下 以上".split(), "ADP"),
+    **dict.fromkeys("不 也 亦 都 就 则 还 仍 再 已 已经 仅 只 很 更 即".split(), "PART"),
+    **dict.fromkeys("个 一个 一些 两个 多个 所有 一种".split(), "DET"),
 }
 _SHORTEST_WORD = 2  # characters, of a part of a compound
 _LONGEST_COMPOUND = 16
@@ -29,11 +29,25 @@ def jieba(lines: list[str]) -> Iterator[Analysis]:
         starts: list[int] = []
         forms: list[Form] = []
         for start, run, is_chinese in _runs(line):
-            for word, tag in rjieba.tag(run, False) if is_chinese else [(run, "")]:
+            for word, tag in rjieba.tag(_simplified(run), False) if is_chinese else [(run, "")]:
                 starts.append(start)
-                forms.append(_form(word, tag))
+                forms.append(_form(line[start : start + len(word)], word, tag))
                 start += len(word)
         yield starts, forms
+
+
+def _simplified(run: str) -> str:
+    """The characters in the script of jieba's dictionary, one for one."""
+    simplified = _converter()(run)
+    return simplified if len(simplified) == len(run) else run
+
+
+@cache
+def _converter() -> Callable[[str], str]:
+    """Hong Kong's table holds the standard characters, which Taiwan uses, and its own variants."""
+    from opencc import OpenCC
+
+    return OpenCC("hk2s").convert
 
 
 def _runs(line: str) -> Iterator[tuple[int, str, bool]]:
@@ -43,8 +57,8 @@ def _runs(line: str) -> Iterator[tuple[int, str, bool]]:
 
 
 @cache
-def _form(word: str, tag: str) -> Form:
-    pos = _LISTED.get(word) or _FUNCTION_CLASSES.get(tag[:1]) or tag_by_shape(word)
+def _form(word: str, simplified: str, tag: str) -> Form:
+    pos = _LISTED.get(simplified) or _FUNCTION_CLASSES.get(tag[:1]) or tag_by_shape(word)
     return word, pos, "", word
 
 

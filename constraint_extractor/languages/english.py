@@ -14,7 +14,7 @@ from numba import njit
 
 from ..hashing import hash_strings, mix
 from .english_forms import english_form
-from .tokens import UNIVERSAL, Analysis
+from .tokens import UNIVERSAL, Analysis, split_by, with_plain_apostrophes
 
 WEIGHTS = Path(__file__).with_name("english-tagger.npy")  # int8 (ROWS, len(UNIVERSAL))
 ROWS = 1 << 17
@@ -26,13 +26,16 @@ _FEATURES = 22  # its traits, and those of its context
 
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
 _ABBREVIATION = "Mrs?|Ms|Dr|Prof|Rev|Gen|Col|Lt|Capt|Sr|St|Corp|Bros|vs?|Nos|[A-Z]"
+_CLITIC = rf"'(?i:s|m|d|ll|re|ve)(?!{_LETTER})"  # `couldn't` and `O'Brien` stay whole
 _TOKEN = re.compile(
     rf"""
       [A-Za-z]+(?=[ ])                              # most words, quickly
     | (?:{_ABBREVIATION})\.(?![\w.-])               # Dr.
     | (?:[A-Za-z]+\.){{2,}}(?![\w.-])               # U.S.
-    | (?:(?<=[^\W_])'(?=[^\W\d_]))?                 # 's
-      (?:{_LETTER}|-|(?<=\d),(?=\d)|(?<!\.)\.(?={_LETTER}))+
+    | (?<=[^\W_]){_CLITIC}
+    | (?: {_LETTER} | - | (?<=\d),(?=\d) | (?<!\.)\.(?={_LETTER})
+        | (?<=[^\W\d_])(?!{_CLITIC})'(?=[^\W\d_])
+      )+
       (?:\.(?=[ ][a-z])|(?<=No)\.(?=[ ]\d))?        # a stop that ends no sentence
     | \.+
     | [^\s\x00-\x1f]
@@ -47,16 +50,16 @@ _REPEAT = re.compile(r"([^\0])\1+")
 
 def tokenize(line: str) -> tuple[list[int], list[str]]:
     """Where each token starts, and its text."""
-    matches = list(_TOKEN.finditer(line))
-    return [match.start() for match in matches], [match[0] for match in matches]
+    return split_by(_TOKEN, line)
 
 
 def traits(sentences: list[list[str]]) -> tuple[np.ndarray, np.ndarray]:
     """The sentences' bounds, and the hashes (tokens, 7) that features are made of."""
     rows: defaultdict[str, int] = defaultdict(count().__next__)
     tokens = np.array([rows[word] for words in sentences for word in words], np.int64)
-    lower = [word.lower() for word in rows]
-    outlines = _REPEAT.sub(r"\1", "\0".join([*rows, ""]).translate(_OUTLINE)).split("\0")[:-1]
+    words = list(map(with_plain_apostrophes, rows))
+    lower = [word.lower() for word in words]
+    outlines = _REPEAT.sub(r"\1", "\0".join([*words, ""]).translate(_OUTLINE)).split("\0")[:-1]
     endings = ([word[-n:] for word in lower] for n in (1, 2, 3, 4))
     columns = [lower, outlines, [word[:3] for word in lower], *endings]
     table = np.stack([hash_strings(column) for column in columns], axis=1)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from .function_words import listed_function_words
 from .inflecting import InflectingMorphology, is_plural_abbreviation
 from .language import Language
-from .tokens import Form
+from .tokens import Form, with_plain_apostrophes
 
 _IRREGULAR_PLURALS = dict(
     pair.split(":")
@@ -118,7 +118,10 @@ class EnglishMorphology(InflectingMorphology):
 @lru_cache(1 << 18)
 def english_form(word: str, tag: str) -> Form:
     """What an analyser gives for a tagged word."""
-    return word, tag, "", Language.of("en").lemma(word, tag)
+    plain = with_plain_apostrophes(word)
+    if plain.lower().endswith("n't"):
+        return word, "AUX", "", plain
+    return word, tag, "", Language.of("en").lemma(plain if plain[0] == "'" else word, tag)
 
 
 @lru_cache(1 << 16)

@@ -55,7 +55,7 @@ _TAGGED = {
         "ADP": """de d' du des à au aux en dans par pour sur sous avec sans entre vers chez depuis
             pendant avant après selon contre lors jusqu' parmi via""",
         "CCONJ": "et ou mais ni donc car puis",
-        "SCONJ": "que qu' si quand comme lorsque lorsqu' puisque puisqu' afin",
+        "SCONJ": "que qu' si quand comme lorsque lorsqu' puisque puisqu' quoique quoiqu' afin",
         "PRON": """je j' tu il elle on nous vous ils elles me m' te t' se s' lui y qui dont où c'
             cela ceci celui celle ceux celles lequel laquelle lesquels lesquelles""",
         "AUX": """est sont était étaient être été sera seront soit a ont avait avoir avez avons êtes
@@ -74,15 +74,26 @@ _TAGGED = {
         "PART": "no también muy ya",
     },
     "it": {
-        "DET": "il lo la i gli le l' un uno una un' questo questa questi queste ogni suo sua tutti",
+        "DET": """il lo la i gli le l' un uno una un' questo questa questi queste quest' quell' ogni
+            suo sua tutti tutt' nessun' ciascun' alcun'""",
         "ADP": """di d' a da in con su per tra fra del dello della dei degli delle dell' al allo
             alla ai agli alle all' dal dalla dai dalle dall' nel nello nella nei negli nelle nell'
-            sul sulla sui sulle sull' senza""",
+            sul sulla sui sulle sull' coll' senza senz'""",
         "CCONJ": "e ed o ma oppure né",
-        "SCONJ": "che se come quando perché dove",
-        "PRON": "io tu lui lei noi voi loro si ci c' ne mi ti vi cui",
+        "SCONJ": "che se come quando perché dove dov' com'",
+        "PRON": "io tu lui lei noi voi loro si ci c' ne mi ti vi cui cos'",
         "AUX": "è sono era essere ha hanno avere può possono deve devono viene vengono",
-        "PART": "non anche molto già",
+        "PART": "non anche anch' molto già",
+    },
+    "ca": {
+        "DET": """el la els les l' un una uns unes aquest aquesta aquests aquestes seu seva seus
+            seves cada tot tota tots totes qualsevol""",
+        "ADP": "de d' del dels a al als en amb per pel pels sense sobre entre des fins durant",
+        "CCONJ": "i o però ni sinó",
+        "SCONJ": "que si com quan perquè mentre on",
+        "PRON": "jo tu ell ella ells elles es se s' em m' et t' n' li hi ho us ens això què",
+        "AUX": "és són era ser estat està estan ha han heu haver pot poden podeu cal",
+        "PART": "no també molt ja",
     },
     "pt": {
         "DET": "o a os as um uma uns umas este esta estes estas esse essa seu sua seus suas cada",
@@ -118,7 +129,10 @@ _TAGGED = {
             можете должен должна должно должны следует необходимо""",
         "PART": "не же ли бы только также уже ещё еще так здесь там затем то",
     },
-    "zh": {"PART": "的 了 着 过 在 是 和 或 与 把 被 将 从 对 为 以 于 也 都 不 这 那 此 该 个 中"},
+    "zh": {
+        "PART": """的 了 着 过 在 是 和 或 与 把 被 将 从 对 为 以 于 也 都 不 这 那 此 该 个 中
+            過 與 將 從 對 為 於 這 該 個"""
+    },
     "ko": {"ADP": "이 가 을 를 은 는 의 에 에서 에게 으로 로 와 과 도 만 및 또는 수 것 그"},
 }
 _ENGLISH_CONJUNCTIONS = "and or but if unless because while where when that which who whether"

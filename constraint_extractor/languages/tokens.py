@@ -1,5 +1,6 @@
 """What an analyser gives for a line, and the Universal POS class behind each tagset."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Protocol
@@ -14,6 +15,8 @@ UNIVERSAL = (
     *("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ", "PUNCT"),
 )
 FIRST_FUNCTION_CLASS = UNIVERSAL.index("ADP")
+
+APOSTROPHE = re.compile("['’ʼ‘´`′＇]")  # all that people type for one
 
 _SUDACHI_CLASSES = {
     "名詞-固有名詞": "PROPN",
@@ -49,6 +52,17 @@ def universal_class(tag: str) -> int:
     """The index in `UNIVERSAL` of a Sudachi or Universal Dependencies tag."""
     name = next((c for start, c in _SUDACHI_CLASSES.items() if tag.startswith(start)), tag)
     return UNIVERSAL.index(name) if name in UNIVERSAL else 0
+
+
+def with_plain_apostrophes(text: str) -> str:
+    """The text with `'` for each kind of apostrophe. Its length does not change."""
+    return APOSTROPHE.sub("'", text)
+
+
+def split_by(token: re.Pattern[str], line: str) -> tuple[list[int], list[str]]:
+    """Where each match starts, and its text. The pattern's `'` stands for any apostrophe."""
+    spans = [match.span() for match in token.finditer(with_plain_apostrophes(line))]
+    return [start for start, _ in spans], [line[start:end] for start, end in spans]
 
 
 def locate(line: str, words: Iterable[str]) -> Iterator[int]:

@@ -8,14 +8,17 @@ from anyascii import anyascii
 
 from .function_words import function_word_tags
 from .language import Language
-from .tokens import Analysis, Form
+from .tokens import Analysis, Form, split_by, with_plain_apostrophes
 
 _LETTER = r"[[\p{L}\p{M}\p{N}\u200c\u200d]--[\p{Han}\p{Hangul}]]"
+# The words of French, Italian and Catalan that lose their last vowel, and lean on the next word.
+_ELIDED = """[cdjlmnst] | (?:jus|lors|puis|quoi)?qu | (?:ness|ciasc|alc)?un
+    | (?:d[ae]|[an]e|a|su|co)ll | que(?:ll|st) | tutt | anch | senz | dov | co[ms]"""
 _TOKEN = regex.compile(
     rf"""
       [A-Za-zÀ-ÖØ-öø-ÿ]+(?=[ ])  # most words, quickly
-    | (?i:qu|jusqu|lorsqu|puisqu|[cdjlmnst]|un|(?:d[ae]|[an]e|a|su)ll)['’](?=\p{{L}})  # l'
-    | {_LETTER}+(?:(?:[-‐'’]|(?<=\d)[.,](?=\d)){_LETTER}+)*
+    | (?i:{_ELIDED})'(?=[\p{{L}}\d«“])
+    | {_LETTER}+(?:(?:[-‐']|(?<=\d)[.,](?=\d)|(?<=[lL])·(?=[lL])){_LETTER}+)*
     | \p{{Han}}+ | \p{{Hangul}}+
     | \.+
     | [^\s\x00-\x1f]
@@ -29,8 +32,7 @@ _BEFORE_A_SENTENCE = frozenset(".!?:")
 
 def split_words(line: str) -> tuple[list[int], list[str]]:
     """Where each token starts, and its text. Hyphens stay inside a word; `l'` is a word."""
-    matches = list(_TOKEN.finditer(line))
-    return [match.start() for match in matches], [match[0] for match in matches]
+    return split_by(_TOKEN, line)
 
 
 def tag_by_shape(word: str) -> str:
@@ -64,8 +66,10 @@ class Words:
             yield starts, list(map(self._form, words, opens_sentence))
 
     def _describe(self, word: str, opens_sentence: bool) -> Form:
-        tag = self._tags.get(word.lower().replace("’", "'"))
-        if tag is None or (len(word) > 1 and word.isupper()):
+        plain = with_plain_apostrophes(word)
+        tag = self._tags.get(plain.lower())
+        is_abbreviation = len(word) > 1 and word.isupper() and not plain.endswith("'")
+        if tag is None or is_abbreviation:
             tag = tag_by_shape(word)
         lemma = self._language.lemma(word) if tag != "PUNCT" else word
         if self._language.morphology.capitalises_nouns and tag == "X" and word[0].isupper():

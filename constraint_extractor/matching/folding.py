@@ -4,21 +4,20 @@ import re
 import unicodedata
 
 from ..languages.scripts import LONG_FINAL_VOWEL
+from ..languages.tokens import with_plain_apostrophes
 
 # Korean has spaces, but may write a compound with or without them.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff\uac00-\ud7a3"
 WORD_CHARACTER = rf"[^\W{_UNSPACED}]"  # of a script that is written with spaces
 _NEEDLESS_SPACE = re.compile(rf" (?:(?<!{WORD_CHARACTER} )|(?!{WORD_CHARACTER}))")
-_PUNCTUATION = str.maketrans("‐’‘", "-''")
 _ACCENT_OR_JOINT = re.compile(r"[\u0300-\u036f \-・']")
 
 
 def fold_width(text: str) -> str:
     """NFKC, with a space kept only between two words of a spaced script."""
+    text = with_plain_apostrophes(text)
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
-        if "‐" in text or "’" in text or "‘" in text:
-            text = text.translate(_PUNCTUATION)
+        text = unicodedata.normalize("NFKC", text).replace("‐", "-")
     words = text.split()
     return _NEEDLESS_SPACE.sub("", " ".join(words)) if len(words) > 1 else "".join(words)
 

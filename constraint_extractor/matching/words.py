@@ -7,15 +7,18 @@ import numpy as np
 
 from ..corpus.analysed import MARKUP_TAG, Analysed
 from ..languages.morphology import Morphology
-from ..languages.tokens import UNIVERSAL, universal_class
+from ..languages.tokens import APOSTROPHE, UNIVERSAL, universal_class
 from ..markup.segments import Segment
 from .folding import WORD_CHARACTER, fold
 from .matches import bounds_of, expand_ranges
 from .phrases import Tokens
 
 _is_word = re.compile(WORD_CHARACTER).match
-# A hyphen, an apostrophe, a final stop, or the stop of two sentences with no space between them.
-_JOINT = re.compile(r"([-‐]|(?<=\w)['’](?=\w)|(?<=\w)\.$|(?<=[a-z])\.(?=[A-Z][a-z]))")
+# A hyphen; an apostrophe, but for that of `won't`; a final stop; or the stop of two sentences with
+# no space between them.
+_JOINT = re.compile(
+    rf"([-‐]|(?<=\w){APOSTROPHE.pattern}(?![tT]$)(?=\w)|(?<=\w)\.$|(?<=[a-z])\.(?=[A-Z][a-z]))"
+)
 _HYPHEN_TAG = "HYPH"  # inside a word, where it may stand for a term's space
 _UNTAGGED, _VERB = UNIVERSAL.index("X"), UNIVERSAL.index("VERB")
 _OPENS_AN_OBJECT = [UNIVERSAL.index(name) for name in ("DET", "PRON")]
