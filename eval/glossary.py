@@ -48,7 +48,7 @@ class Memory(NamedTuple):
 
     name: str
     language: str
-    size: int | None  # the source terms that the plain count may have; by default, as many as ours
+    size: int | None = None  # source terms that the plain count may have; by default, as ours
 
     def __str__(self) -> str:
         return f"{self.name}-{self.language}"
@@ -67,8 +67,8 @@ MEMORIES = [
     Memory("libreoffice", "de", 12_600),
     Memory("libreoffice", "fr", 13_400),
     Memory("libreoffice", "ru", 6_600),
-    Memory("libreoffice", "zh", None),
-    Memory("libreoffice", "ko", None),
+    Memory("libreoffice", "zh"),
+    Memory("libreoffice", "ko"),
 ]
 
 
