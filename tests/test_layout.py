@@ -9,8 +9,8 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "constraint_extractor"
 PLUGIN = PACKAGE.with_name("fairseq_plugin")
 # Imports point only down this list. The modules at the top of the package are below all of it.
-LAYERS = """cli server report missing translation engines terms search scoring checking align matching
-    sample corpus formats languages markup""".split()
+LAYERS = """cli server report missing translation engines terms search scoring checking align documents
+    matching sample corpus formats languages markup""".split()
 MODULES = sorted(PACKAGE.rglob("*.py"))
 
 

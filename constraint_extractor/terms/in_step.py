@@ -45,7 +45,7 @@ def in_step(job: Job, settings: Settings, screen: Screen) -> tuple[Job, int]:
         return job, 0
     longest = sorted(as_runs(out_of_step), key=len, reverse=True)[:_MOST_WARNINGS]
     for run in sorted(longest, key=min):
-        last = "the end" if run.stop == screen.kept else f"pair {screen.number(run[-1])}"
+        last = "the end" if run.stop == screen.pieces else f"pair {screen.number(run[-1])}"
         _log.warning(
             f"warning: the two sides seem out of step from about pair {screen.number(run[0])} "
             f"('{_source_line(job.shards, masks, run[0])[:_QUOTED]}') to {last}, "

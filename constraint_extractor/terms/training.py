@@ -9,7 +9,7 @@ from typing import Any
 from ..align.giza import find_giza
 from ..corpus.cache import Cache, digest
 from ..corpus.dictionaries import dictionary_versions
-from ..corpus.shards import Shard, analyse_columns, analyse_corpus
+from ..corpus.shards import Shard, analyse_columns, shards_of
 from ..errors import InputError
 from ..languages.assuming import assuming_japanese_english
 from ..languages.language import Language
@@ -24,6 +24,7 @@ from .mining.examples import Examples
 from .mining.extractor import PairExtractor, SourceExtractor
 from .mining.miner import Mining, mine_pairs, mine_source
 from .model import Extractor, TermModel
+from .paragraphs import in_sentences
 from .settings import Settings
 from .spans import Labelled, precision_and_recall
 from .summary import describe_glossary
@@ -65,7 +66,12 @@ def train(
         find_giza(giza_folder)
     examples, labelled, held_out = _examples(seed, dev, glossary, settings, cache)
     screen = Screen()
-    shards = analyse_corpus(screen.translated(pairs), settings.analysers, workers, cache)
+    batched = batches(screen.translated(pairs))
+    # What learns from a seed must see the rows as `extract` will.
+    if settings.method == "joint" and not labelled:
+        languages = Language.of(settings.src_lang), Language.of(settings.tgt_lang)
+        batched = in_sentences(batched, languages, screen, cache)
+    shards = list(shards_of(batched, settings.analysers, workers, cache))
     if not any(all(len(side.tokens) for side in shard.load()) for shard in shards):
         if screen.copied:
             raise InputError("the corpus has no translations: each target repeats its source")
@@ -79,7 +85,9 @@ def train(
         raise InputError("no term was found; give a larger corpus")
     extractor, history = trained or _without_labels(job, mining, held_out, settings)
 
-    summary = [f"learnt from {counted(screen.kept - out_of_step, 'translated pair')}"]
+    summary = [f"learnt from {counted(screen.pieces - out_of_step, 'translated pair')}"]
+    if screen.cut:
+        summary[0] += f", after cutting {counted(screen.cut, 'paragraph')} into sentences"
     if out_of_step:
         summary[0] += f"; left out {out_of_step:,} that are out of step"
     if screen.copied:

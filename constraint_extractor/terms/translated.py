@@ -16,11 +16,18 @@ _COPIED_WORDS, _COPIED_SHARE = 6, 0.8  # a target this long is a copy with this 
 
 @dataclass
 class Screen:
-    """Lets the translated pairs through, and counts the copies."""
+    """Lets the translated pairs through, and knows where in the input each came from."""
 
     copied: int = 0  # pairs whose target is the source
     kept: int = 0
+    cut: int = 0  # of those, the paragraphs that were then cut into sentences
     _kept_before: array = field(default_factory=lambda: array("q"))  # for each skipped pair
+    _continuing: array = field(default_factory=lambda: array("q"))  # pieces that follow a cut
+
+    @property
+    def pieces(self) -> int:
+        """The pairs that training gets, once the paragraphs are cut."""
+        return self.kept + len(self._continuing)
 
     def translated(self, pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
         """Untranslated units must count for nothing: they would lower every term's coverage."""
@@ -32,8 +39,15 @@ class Screen:
                 self._kept_before.append(self.kept)
                 self.copied += bool(src.strip() and tgt.strip())
 
-    def number(self, kept: int) -> int:
-        """The place in the input, from 1, of a pair that was let through."""
+    def note_cuts(self, pairs: list[int]) -> None:
+        """Record further cuts, in order, by the index of each one's pair among those kept."""
+        self.cut += len(set(pairs))
+        for pair in pairs:
+            self._continuing.append(pair + len(self._continuing) + 1)
+
+    def number(self, piece: int) -> int:
+        """The place in the input, from 1, of the pair that one of the `pieces` came from."""
+        kept = piece - int(np.searchsorted(self._continuing, piece, side="right"))
         return kept + 1 + int(np.searchsorted(self._kept_before, kept, side="right"))
 
 
