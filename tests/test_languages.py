@@ -4,7 +4,7 @@ import pytest
 
 from constraint_extractor import InputError
 from constraint_extractor.corpus.analysed import Analysed
-from constraint_extractor.languages.analysers import default_analyser
+from constraint_extractor.languages.analysers import default_analyser, load_analyser
 from constraint_extractor.languages.language import Language
 from constraint_extractor.languages.scripts import OTHER, guess
 from constraint_extractor.languages.tokens import FIRST_FUNCTION_CLASS, universal_class
@@ -139,3 +139,31 @@ def test_any_apostrophe_parts_words_alike(apostrophe, code, line, words):
 def test_a_negated_auxiliary_holds_no_other_word():
     line = "It won’t, and we can't."
     assert not any(holds(line, term, Language.of("en")) for term in ("win", "won", "can", "t"))
+
+
+@pytest.mark.parametrize(
+    ("line", "word", "tag"),
+    [
+        ("Share the file with your team.", "Share", "VERB"),
+        ("Share capital", "Share", "NOUN"),
+        ("Select file names.", "Select", "VERB"),
+        ("File names are long.", "File", "NOUN"),
+        ("Returns the number of rows.", "Returns", "VERB"),
+        ("It is done. Book a room.", "Book", "VERB"),
+        ("If it fails, check valve clearance.", "check", "VERB"),
+        ("SAVE CHANGES", "SAVE", "VERB"),
+        ("Valve 5", "Valve", "NOUN"),
+        ("Check valve", "Check", "X"),
+        ("Print...", "Print", "X"),
+    ],
+)
+def test_the_english_tagger_knows_commands_and_labels(line, word, tag):
+    text = Analysed.of("english", [line])
+    assert text.tags[text.surfaces.index(word)] == tag
+
+
+def test_english_lines_are_tagged_alike_alone_and_together():
+    lines = ["Open the", "", "file", "Print", ".", "names are long. Close it"]
+    analyser = load_analyser("english")
+    assert list(analyser(lines)) == [next(iter(analyser([line]))) for line in lines]
+    assert list(analyser([])) == []

@@ -121,7 +121,8 @@ def english_form(word: str, tag: str) -> Form:
     plain = with_plain_apostrophes(word)
     if plain.lower().endswith("n't"):
         return word, "AUX", "", plain
-    return word, tag, "", Language.of("en").lemma(plain if plain[0] == "'" else word, tag)
+    pos = "NOUN" if tag == "X" else tag  # so that `ground` is not taken for a form of `grind`
+    return word, tag, "", Language.of("en").lemma(plain if plain[0] == "'" else word, pos)
 
 
 @lru_cache(1 << 16)

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from ..corpus.analysed import Analysed
 from ..languages.language import Language
 from ..languages.tokens import UNIVERSAL
@@ -12,9 +10,7 @@ from ..records import Entry, Glossary
 from ..trust import Trust
 from .folding import fold_width
 from .matcher import Matcher
-from .matches import Matches
 from .usage import Usage
-from .verbs import are_verbs
 
 
 class SourceTerm(NamedTuple):
@@ -46,15 +42,16 @@ class GlossaryLookup:
         for entries in by_source.values():
             self.required += _by_part_of_speech(enforced(entries))
             self.banned += _by_part_of_speech([entry for entry in entries if entry.banned])
-        self._language = language = Language.of(glossary.src_lang)
-        self._tgt_language = Language.of(glossary.tgt_lang)
-        self._required_matcher = _matcher(self.required, language)
-        self._banned_matcher = _matcher(self.banned, language)
+        language, tgt_language = Language.of(glossary.src_lang), Language.of(glossary.tgt_lang)
+        tags = [_part_of_speech(term, language, tgt_language) for term in self.required]
+        self._required_matcher = _matcher(self.required, language, tags)
+        tags = [term.entries[0].pos for term in self.banned]
+        self._banned_matcher = _matcher(self.banned, language, tags)
         self.usage = Usage(len({term.entries[0].src for term in self.required + self.banned}))
 
     def hits(self, text: Analysed) -> Iterator[tuple[list[Hit], list[Hit]]]:
         """For each line, the terms that have a translation to use, and those with one to avoid."""
-        required, banned = self._without_verbs_for_nouns(text), self._banned_matcher.find(text)
+        required, banned = self._required_matcher.find(text), self._banned_matcher.find(text)
         for matches, terms in ((required, self.required), (banned, self.banned)):
             self.usage.found.update(terms[k].entries[0].src for k in set(matches.term.tolist()))
         size = len(text.lines)
@@ -63,20 +60,6 @@ class GlossaryLookup:
                 [Hit(start, end, self.required[number]) for start, end, number in to_use],
                 [Hit(start, end, self.banned[number]) for start, end, number in to_avoid],
             )
-
-    def _without_verbs_for_nouns(self, text: Analysed) -> Matches:
-        """The required terms. A row with no part of speech is not met by a verb if it is a noun's.
-
-        That shows in its translation: *call* = option d'achat is not the verb in "call a meeting".
-        """
-        matches = self._required_matcher.find(text)
-        is_kept = np.ones(len(matches.term), bool)
-        morphology = self._tgt_language.morphology
-        for row in np.flatnonzero(are_verbs(text, matches, self._language)):
-            term = self.required[matches.term[row]]
-            has_class = term.entries[0].pos in UNIVERSAL
-            is_kept[row] = has_class or any(map(morphology.may_be_verb, term.translations))
-        return matches.take(is_kept)
 
 
 def _by_part_of_speech(entries: list[Entry]) -> list[SourceTerm]:
@@ -97,7 +80,20 @@ def _source_term(entries: list[Entry]) -> SourceTerm:
     return SourceTerm(entries, tuple(dict.fromkeys(spellings)))
 
 
-def _matcher(terms: list[SourceTerm], language: Language) -> Matcher:
-    best = [term.entries[0] for term in terms]
-    tags = [entry.pos for entry in best]
-    return Matcher((entry.src for entry in best), language, parts_of_speech=tags)
+def _part_of_speech(term: SourceTerm, language: Language, tgt_language: Language) -> str:
+    """A person's row that gives none is a noun's if its translation cannot be a verb.
+
+    So *call* = option d'achat is not met by "call a meeting". A participle, such as *shielded*, is
+    tagged as a verb wherever it stands.
+    """
+    best = term.entries[0]
+    if best.pos in UNIVERSAL or best.is_mined or not language.morphology.has_bare_imperatives:
+        return best.pos
+    if " " in best.src or any(map(tgt_language.morphology.may_be_verb, term.translations)):
+        return best.pos
+    is_participle = language.lemma(best.src, "VERB") != language.lemma(best.src, "NOUN")
+    return best.pos if is_participle else "NOUN"
+
+
+def _matcher(terms: list[SourceTerm], language: Language, tags: list[str]) -> Matcher:
+    return Matcher((term.entries[0].src for term in terms), language, parts_of_speech=tags)

@@ -20,9 +20,7 @@ _JOINT = re.compile(
     rf"([-‐]|(?<=\w){APOSTROPHE.pattern}(?![tT]$)(?=\w)|(?<=\w)\.$|(?<=[a-z])\.(?=[A-Z][a-z]))"
 )
 _HYPHEN_TAG = "HYPH"  # inside a word, where it may stand for a term's space
-_UNTAGGED, _VERB = UNIVERSAL.index("X"), UNIVERSAL.index("VERB")
-_OPENS_AN_OBJECT = [UNIVERSAL.index(name) for name in ("DET", "PRON")]
-_SENTENCE_ENDS = frozenset(".!?:")
+_UNTAGGED = UNIVERSAL.index("X")
 
 
 class Words:
@@ -55,11 +53,6 @@ class Words:
         if morphology.light_verbs:
             is_light = np.array([lemma in morphology.light_verbs for lemma in text.lemmas])
             classes[:-1][is_light[text.tokens[1:]]] = _UNTAGGED
-        if morphology.has_bare_imperatives:
-            is_end = np.array([surface in _SENTENCE_ENDS for surface in text.surfaces])
-            opens_sentence = np.append(True, (self.ends_line | is_end[text.tokens])[:-1])
-            has_object = np.append(np.isin(classes[1:], _OPENS_AN_OBJECT), False) & ~self.ends_line
-            classes[opens_sentence] = np.where(has_object[opens_sentence], _VERB, _UNTAGGED)
         return classes
 
     def inner_spans(self, tokens: np.ndarray, spans: np.ndarray) -> np.ndarray:

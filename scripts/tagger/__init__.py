@@ -1,0 +1,1 @@
+"""The text and the labels that `train_tagger.py` trains on."""
