@@ -50,6 +50,8 @@ class Entry(NamedTuple):
     untranslated: bool = False  # the corpus leaves the source term as it is
     approved: bool = False  # enforced whatever its statistics say
     rejected: bool = False  # neither enforced nor banned, and remembered
+    accuracy: float | None = None  # how often forcing it should be right; older rows have none
+    everyday: bool = False  # the source is a common word or a date, which is left to the translator
 
     @property
     def is_mined(self) -> bool:

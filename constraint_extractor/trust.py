@@ -2,51 +2,134 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from .records import Entry
+
+LIKE_A_TERM = 0.1  # confidence
+_OTHERS_ERRORS = 0.7  # what is not like a term may be wrong only so often, beside a term
+_LEAST_OLD_FREQUENCY = 2
+
+
+class Enforcement(StrEnum):
+    """Whether a row is enforced, and why, in the words of a sheet."""
+
+    APPROVED = "yes: approved"
+    WRITTEN = "yes: written by a person"
+    STEADY = "yes: a steady translation"
+    ALTERNATIVE = "yes: an accepted alternative"
+    UNSTEADY = "no: the translation is unsure"
+    EVERYDAY = "no: everyday language"
+    NO_TERM = "no: not like a term"
+    RARE = "no: too rare"
+    NOT_APPROVED = "no: not approved"
+    OVERRULED = "no: another row overrules it"
+    REFUSED = "no: forbidden or rejected"
+    INCOMPLETE = "no: a side is missing"
 
 
 @dataclass(frozen=True)
 class Trust:
-    """What a mined entry needs to be enforced. One that a person wrote or approved always is."""
+    """What a mined entry needs to be enforced. One that a person wrote or approved always is.
 
-    coverage: float = 0.6  # of all of a term's enforced translations together
-    confidence: float = 0.1
-    frequency: int = 2
-    alternative: float = 0.1  # the coverage that a second translation needs
+    Its translation must be accurate, and its source must not be everyday language. A `confidence`
+    replaces that second test with a threshold, and a `frequency` adds a third. An entry that is
+    too old to have an accuracy needs its coverage, a confidence of 0.1 and a frequency of 2.
+    With `approved_only`, no entry is enforced unless its status is `approved`.
+    """
+
+    coverage: float = 0.6  # the accuracy of all of a term's enforced translations together
+    confidence: float | None = None
+    frequency: int | None = None
+    alternative: float = 0.1  # the accuracy that a second translation needs
+    approved_only: bool = False
 
     @classmethod
-    def at_coverage(cls, coverage: float | None) -> Trust:
-        """What `--min-coverage` asks for. At 0 every entry is enforced."""
+    def at_coverage(cls, coverage: float | None, approved_only: bool = False) -> Trust:
+        """What `--min-coverage` and `--approved-only` ask for. At 0 every entry is enforced."""
         if coverage == 0:
-            return cls(coverage=0, confidence=0, frequency=0)
-        return cls(coverage=coverage or cls.coverage)
+            return cls(coverage=0, confidence=0, frequency=0, approved_only=approved_only)
+        return cls(coverage=coverage or cls.coverage, approved_only=approved_only)
 
     def enforced(self, entries: Sequence[Entry]) -> list[Entry]:
         """Of all of one source term's entries, the banned ones too, those to use, the best first.
 
         Where a person wrote or approved a translation, no other mined one is used.
         """
-        usable = _not_overruled(entries)
-        written = [entry for entry in usable if not entry.is_mined]
-        mined = sorted((entry for entry in usable if entry.is_mined), key=_rank)
-        decided = written + [entry for entry in mined if entry.approved]
-        if decided or not mined:
-            return decided
-        best, *others = mined
-        if best.confidence is not None and best.confidence < self.confidence:
-            return []
-        if best.frequency is not None and best.frequency < self.frequency:
-            return []
-        kept = [best, *(entry for entry in others if _coverage(entry) >= self.alternative)]
-        return kept if sum(map(_coverage, kept)) >= self.coverage else []
+        return self._decide(_not_overruled(entries))[0]
 
     def by_source(self, entries: Iterable[Entry]) -> dict[str, list[Entry]]:
         """Each enforced source term of a whole glossary with its entries, the best first."""
-        groups: dict[str, list[Entry]] = {}
-        for entry in entries:
-            groups.setdefault(entry.src, []).append(entry)
-        return {src: kept for src, group in groups.items() if (kept := self.enforced(group))}
+        groups = _by_source(entries).items()
+        return {src: kept for src, group in groups if (kept := self.enforced(group))}
+
+    def explain(self, entries: Sequence[Entry]) -> list[Enforcement]:
+        """For each entry of a whole glossary, whether it is enforced and why."""
+        reasons: dict[Entry, Enforcement] = {}  # for an entry without its variants
+        for group in _by_source(entries).values():
+            usable = _not_overruled(group)
+            kept, why_not = self._decide(usable)
+            reasons.update((_bare(entry), why_not) for entry in usable)
+            reasons.update((_bare(entry), _why(entry, kept[0])) for entry in kept)
+        return [reasons.get(_bare(entry)) or _why_unusable(entry) for entry in entries]
+
+    def _decide(self, usable: list[Entry]) -> tuple[list[Entry], Enforcement]:
+        """Those of a term's usable entries that are enforced, and why the others are not."""
+        written = [entry for entry in usable if not entry.is_mined]
+        mined = sorted((entry for entry in usable if entry.is_mined), key=_rank)
+        if self.approved_only:
+            return [entry for entry in written + mined if entry.approved], Enforcement.NOT_APPROVED
+        decided = written + [entry for entry in mined if entry.approved]
+        if decided or not mined:
+            return decided, Enforcement.OVERRULED
+        best, *others = mined
+        kept = [best, *(entry for entry in others if _accuracy(entry) >= self.alternative)]
+        objection = self._objection(best, sum(map(_accuracy, kept)))
+        return ([], objection) if objection else (kept, Enforcement.UNSTEADY)
+
+    def _objection(self, best: Entry, accuracy: float) -> Enforcement | None:
+        """What speaks against a mined term whose translations have this accuracy together."""
+        least_frequency, least_confidence = self.frequency, self.confidence
+        if best.accuracy is None:
+            least_frequency = _LEAST_OLD_FREQUENCY if least_frequency is None else least_frequency
+            least_confidence = LIKE_A_TERM if least_confidence is None else least_confidence
+        confidence = 1.0 if best.confidence is None else best.confidence
+        if least_confidence is None and best.everyday:
+            return Enforcement.EVERYDAY
+        if best.frequency is not None and best.frequency < (least_frequency or 0):
+            return Enforcement.RARE
+        if accuracy < self.coverage:
+            return Enforcement.UNSTEADY
+        if least_confidence is not None:
+            return Enforcement.NO_TERM if confidence < least_confidence else None
+        is_very_steady = 1 - accuracy <= _OTHERS_ERRORS * (1 - self.coverage)
+        return None if confidence >= LIKE_A_TERM or is_very_steady else Enforcement.UNSTEADY
+
+
+def _by_source(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.src, []).append(entry)
+    return groups
+
+
+def _bare(entry: Entry) -> Entry:
+    return entry._replace(variants=()) if entry.variants else entry
+
+
+def _why(entry: Entry, best: Entry) -> Enforcement:
+    """Of an enforced entry."""
+    if entry.approved:
+        return Enforcement.APPROVED
+    if not entry.is_mined:
+        return Enforcement.WRITTEN
+    return Enforcement.STEADY if entry is best else Enforcement.ALTERNATIVE
+
+
+def _why_unusable(entry: Entry) -> Enforcement:
+    if entry.banned or entry.rejected:
+        return Enforcement.REFUSED
+    return Enforcement.OVERRULED if entry.src and entry.tgt else Enforcement.INCOMPLETE
 
 
 def _not_overruled(entries: Sequence[Entry]) -> list[Entry]:
@@ -69,6 +152,11 @@ def _rank(entry: Entry) -> tuple[float, float, str]:
     """The more finds and the surer, the earlier. The order of a sheet's rows plays no part."""
     weight = (entry.frequency or 1) * (entry.confidence or 1.0)
     return -weight, -_coverage(entry), entry.tgt
+
+
+def _accuracy(entry: Entry) -> float:
+    """A row of an earlier release has none, and is judged by its coverage."""
+    return _coverage(entry) if entry.accuracy is None else entry.accuracy
 
 
 def _coverage(entry: Entry) -> float:

@@ -13,7 +13,6 @@ from constraint_extractor import (
     Entry,
     Glossary,
     Settings,
-    Trust,
     Workers,
     extract,
     label,
@@ -25,12 +24,10 @@ from constraint_extractor import (
 from constraint_extractor.corpus.side import analyse
 from constraint_extractor.languages.language import Language
 from constraint_extractor.terms.mining.keys import Pieces, RunKeys
-from constraint_extractor.terms.mining.nesting import with_own_coverage
 from constraint_extractor.terms.mining.phrases import LONGEST_TRANSLATION
 from constraint_extractor.terms.mining.projection import _best_spans
 from constraint_extractor.terms.mining.spelling import join_words
 from constraint_extractor.terms.mining.text import Text
-from constraint_extractor.terms.mining.translations import Row
 
 FRAMES = [
     ("Delete the {0}.", "{0}を削除します。"),
@@ -280,15 +277,3 @@ def test_a_real_memory(run, shared, tmp_path):
     recall = runpy.run_path(str(shared / "termbase_recall.py"))["recall"]
     whole, first, _, size = recall(tmp_path / "g.tsv", memory, terms)
     assert whole > 85 and first > 70 and size <= 3600
-
-
-def test_a_word_that_was_only_seen_in_a_longer_term_is_not_enforced_alone():
-    mined = [
-        Entry("South Korea", "Corée du Sud", frequency=19, confidence=0.5, coverage=0.97),
-        Entry("South", "Corée", frequency=20, confidence=0.2, coverage=0.64),
-        Entry("virus strain", "souche de virus", frequency=9, confidence=0.5, coverage=0.9),
-        Entry("virus", "virus", frequency=90, confidence=0.5, coverage=0.9),
-    ]
-    terms = with_own_coverage([[Row(entry, k)] for k, entry in enumerate(mined)])
-    enforced = Trust().by_source(row.entry for (row,) in terms)
-    assert list(enforced) == ["South Korea", "virus strain", "virus"]

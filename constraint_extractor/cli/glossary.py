@@ -54,7 +54,7 @@ def _add_filters(parser: ArgumentParser) -> None:
         "--min-frequency",
         type=options.POSITIVE,
         metavar="N",
-        help="default: 2, or 1 for candidates from the source alone",
+        help="default: 2, but 1 for sure terms and for candidates from the source alone",
     )
     group.add_argument("--min-confidence", type=options.SHARE, metavar="P")
     group.add_argument(

@@ -137,7 +137,7 @@ def add_glossary(parser: ArgumentParser, required: bool = False) -> None:
 
 
 def add_coverage(parser: ArgumentParser) -> None:
-    """The option that says which mined rows are enforced."""
+    """The options that say which rows are enforced."""
     parser.add_argument(
         "--min-coverage",
         type=SHARE,
@@ -145,13 +145,16 @@ def add_coverage(parser: ArgumentParser) -> None:
         help="enforce a mined term if the corpus translates it so this often; "
         "0 enforces every entry",
     )
+    parser.add_argument(
+        "--approved-only", action="store_true", help="enforce only rows whose status is approved"
+    )
 
 
 def trust(arguments: Namespace) -> Trust:
-    """What `--min-coverage` asks for."""
+    """What those options ask for."""
     from ..trust import Trust
 
-    return Trust.at_coverage(arguments.min_coverage)
+    return Trust.at_coverage(arguments.min_coverage, arguments.approved_only)
 
 
 def add_glossary_layout(parser: ArgumentParser) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..errors import InputError
+from ..trust import Trust
 
 if TYPE_CHECKING:
     from ..search.settings import SearchSettings
@@ -34,6 +35,7 @@ class Options:
     glossary_encoding: str = "utf-8"
     glossary_columns: Sequence[str] = ()
     min_coverage: float | None = None
+    approved_only: bool = False
     source_analyser: str = ""
     constraints: str = "unordered"
     append_only: bool = False
@@ -62,6 +64,7 @@ class Options:
         parser.add_argument("--glossary-encoding")
         parser.add_argument("--glossary-columns", type=lambda text: tuple(text.split(",")))
         parser.add_argument("--min-coverage", type=float)
+        parser.add_argument("--approved-only", action="store_true")
         given, others = parser.parse_known_args(list(map(str, flags)))
         return cls.of(given, fairseq_flags=others)
 
@@ -88,6 +91,10 @@ class Options:
                 "--constraints ordered cannot go with --glossary, "
                 "whose terms come in the source's order"
             )
+
+    def trust(self) -> Trust:
+        """Which rows of the glossary are enforced."""
+        return Trust.at_coverage(self.min_coverage, self.approved_only)
 
     def settings(self) -> SearchSettings:
         """What the search is told."""

@@ -14,11 +14,12 @@ from ..corpus.shards import MIN_CACHED_LINES, Shard, shards_of
 from ..matching.constraining import constrain
 from ..matching.folding import fold
 from ..records import Glossary, Sentence
-from ..trust import Trust
+from ..trust import LIKE_A_TERM, Trust
 from ..workers import Batch, Workers
 from .job import links_key
 from .joint.extractor import JointExtractor
 from .mining.extractor import SourceExtractor
+from .mining.table import Mined
 from .model import Extractor, TermModel
 from .translated import Stretch, stretches
 
@@ -74,11 +75,12 @@ def extract_from_source(
     """
     if isinstance(model.extractor, SourceExtractor):
         pairs = ((line, "") for line in lines)
-        threshold = trust.confidence if trust and trust.confidence != Trust.confidence else None
+        threshold = trust.confidence if trust else None
         found = extract(model, pairs, threshold, workers=workers, cache=cache)
         return (replace(sentence, tgt=None) for sentence in found)
     settings, mined, trust = model.settings, model.mined, trust or Trust()
-    entries = mined.entries(np.flatnonzero(mined.frequency >= trust.frequency), examples=False)
+    is_listed = _is_listed(mined, trust.frequency)
+    entries = mined.entries(np.flatnonzero(is_listed), examples=False)
     glossary = Glossary(settings.src_lang, settings.tgt_lang, entries)
     return constrain(glossary, lines, settings.src_analyser, trust, workers=workers, cache=cache)
 
@@ -96,13 +98,13 @@ def mine_glossary(
 ) -> Glossary:
     """The corpus's term pairs, ranked. Lengths count the source term's characters.
 
-    `min_frequency` is 2 by default; or 1 for candidates from the source alone.
+    By default a pair that was found once is listed only if it is sure enough to be enforced;
+    candidates from the source alone are all listed.
     A pair is left out if either side is one of `stop_terms`, or its source one of `known_terms`.
     """
     mined = model.mined
     if model.settings.tgt_lang:
-        least = 2 if min_frequency is None else min_frequency
-        enough = (mined.frequency >= least) & (mined.share >= min_share)
+        enough = _is_listed(mined, min_frequency) & (mined.share >= min_share)
     else:
         enough = mined.frequency >= (min_frequency or 1)
     rows = np.flatnonzero(enough & (mined.confidence >= min_confidence))
@@ -114,3 +116,13 @@ def mine_glossary(
         unwanted = stop | set(map(fold, known_terms))
         entries = [e for e in entries if fold(e.src) not in unwanted and fold(e.tgt) not in stop]
     return Glossary(model.settings.src_lang, model.settings.tgt_lang, entries)
+
+
+def _is_listed(mined: Mined, min_frequency: int | None) -> np.ndarray:
+    """By default, the pairs that recur; and of the others, the terms that are sure enough."""
+    if min_frequency is not None:
+        return mined.frequency >= min_frequency
+    if not len(mined.accuracy):  # an older model
+        return mined.frequency > 1
+    is_term = (mined.confidence >= LIKE_A_TERM) & ~mined.everyday
+    return (mined.frequency > 1) | (is_term & (mined.accuracy >= Trust.coverage))

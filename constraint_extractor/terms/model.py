@@ -13,7 +13,7 @@ from .mining.table import Mined
 from .settings import Settings
 from .storage import open_folder, refusing_damage, save_folder
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 Extractor = JointExtractor | HmmExtractor | PairExtractor | SourceExtractor
 _EXTRACTORS: dict[str, Any] = {
     "joint": JointExtractor,

@@ -7,7 +7,7 @@ from ..tags import best_match
 from .headerless import are_statuses
 from .headings import Heading, Holds
 from .layout import Layout
-from .sheet import DETAILS, FINGERPRINT, NEW, OWN_HEADINGS, STATISTICS, UNTRANSLATED, one_line
+from .sheet import DETAILS, FINGERPRINT, OWN_HEADINGS, POS, STATISTICS, STATUS, one_line
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,7 @@ def _own_columns(headings: list[Heading]) -> dict[str, int]:
     has_shares = "coverage" in statistics or "share" in statistics
     if FINGERPRINT not in own and not (has_shares and len(details) > 1):
         return {}
-    return {
-        name: k for name, k in own.items() if name in (*DETAILS, UNTRANSLATED, NEW, FINGERPRINT)
-    }
+    return {name: k for name, k in own.items() if name not in (STATUS, POS)}
 
 
 def _note_heading(heading: Heading, column: int, taken: dict[int, str]) -> str:

@@ -200,7 +200,8 @@ def summary(glossary: Glossary, trust: Trust | None = None, incomplete: int = 0)
         }
     )
     skipped = len(entries) + incomplete - enforced - banned
-    reasons["not trusted"] = skipped - reasons.total()
+    is_strict = trust is not None and trust.approved_only
+    reasons["not approved" if is_strict else "not trusted"] = skipped - reasons.total()
     why = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common() if count)
     counts = f"{counted(enforced, 'row')} enforced, {banned:,} banned, {skipped:,} skipped"
     return f"{counts} ({why})" if why else counts

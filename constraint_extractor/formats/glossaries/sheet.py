@@ -8,15 +8,19 @@ from unicodedata import normalize
 
 from ...errors import InputError
 from ...records import Annotation, Entry, Glossary
+from ...trust import Trust
 from .statuses import read_flag, status_of
 
-STATISTICS = ("frequency", "confidence", "share", "coverage")
+STATISTICS = ("frequency", "confidence", "share", "coverage", "accuracy")
 EXAMPLES = ("example_src", "example_tgt")
 DETAILS = (*STATISTICS, "variants", *EXAMPLES)
 STATUS, POS, UNTRANSLATED, NEW, FINGERPRINT = "status", "pos", "untranslated", "new", "fingerprint"
-OWN_HEADINGS = (*DETAILS, STATUS, POS, UNTRANSLATED, NEW, FINGERPRINT)
+EVERYDAY = "everyday"
+ENFORCEMENT = "enforcement"  # for the reader alone: it is worked out afresh at each writing
+OWN_HEADINGS = (*DETAILS, STATUS, POS, UNTRANSLATED, EVERYDAY, ENFORCEMENT, NEW, FINGERPRINT)
 NO_LANGUAGE = "target"  # the heading over translations that are yet to be written
 VARIANT_SEPARATOR = " | "
+_OLD_FIELDS = 7  # of a fingerprint, in the releases before accuracies
 _LONGEST_ENDING = 3  # letters by which the spellings of one term may differ
 _SPACES = re.compile(r"[\x00-\x20\xa0\x85\u2028\u2029]+")
 _THOUSANDS = re.compile(r"[,.'\s](?=\d{3}\b)")
@@ -41,22 +45,26 @@ class Fingerprint(NamedTuple):
     confidence: str
     share: str
     coverage: str
+    accuracy: str = ""  # the rows of earlier releases have neither of these
+    everyday: str = ""  # 1 or nothing
 
     @classmethod
     def of(cls, entry: Entry) -> Fingerprint:
         """That of an entry as it is now."""
         texts = (entry.src, entry.tgt, VARIANT_SEPARATOR.join(entry.variants))
         numbers = (getattr(entry, name) for name in STATISTICS)
-        return cls(*map(checksum, texts), *("" if n is None else str(n) for n in numbers))
+        cells = ["" if number is None else str(number) for number in numbers]
+        return cls(*map(checksum, texts), *cells, "1" if entry.everyday else "")
 
     @classmethod
     def parse(cls, cell: str) -> Fingerprint | None:
         """None unless the cell holds one."""
         fields = cell.removeprefix("m").split("_")
-        return cls(*fields) if len(fields) == len(cls._fields) else None
+        return cls(*fields) if len(fields) in (_OLD_FIELDS, len(cls._fields)) else None
 
     def __str__(self) -> str:
-        return "m" + "_".join(self)  # a spreadsheet takes nothing that starts so for a number
+        fields = self if self.accuracy else self[:_OLD_FIELDS]
+        return "m" + "_".join(fields)  # a spreadsheet takes nothing that starts so for a number
 
 
 def checksum(text: str) -> str:
@@ -91,8 +99,8 @@ def read_mined(
         lost = (name for name, cell in numbers.items() if cell is None)
         numbers.update({name: getattr(fingerprint, name) for name in lost})
     if tgt and numbers["coverage"] == "":  # emptied, to have the row enforced
-        numbers["share"] = ""
-    frequency, confidence, share, coverage = _parse_numbers(numbers, line)
+        numbers["share"] = numbers["accuracy"] = ""
+    frequency, confidence, share, coverage, accuracy = _parse_numbers(numbers, line)
     spellings = cells.get("variants", "").split(VARIANT_SEPARATOR)
     entry = Entry(
         src,
@@ -101,10 +109,12 @@ def read_mined(
         confidence=confidence,
         share=share,
         coverage=coverage,
+        accuracy=accuracy,
         variants=tuple(filter(None, map(str.strip, spellings))),
         example_src=cells.get("example_src", ""),
         example_tgt=cells.get("example_tgt", ""),
         untranslated=bool(read_flag(cells.get(UNTRANSLATED, ""))),
+        everyday=bool(read_flag(cells.get(EVERYDAY, fingerprint.everyday if fingerprint else ""))),
     )
     if fingerprint:
         has_new_target = fingerprint.tgt != checksum(tgt)
@@ -153,7 +163,7 @@ def _share_stem(first: str, second: str) -> bool:
 
 
 def own_cells(entry: Entry, annotation: Annotation) -> dict[str, Any]:
-    """An entry's cells under each of `OWN_HEADINGS`: text, a number, or None."""
+    """An entry's cells under the `OWN_HEADINGS` that are read back: text, a number, or None."""
     fingerprint = annotation.fingerprint
     if not fingerprint and (entry.is_mined or entry.frequency is not None):
         fingerprint = str(Fingerprint.of(entry))
@@ -164,6 +174,7 @@ def own_cells(entry: Entry, annotation: Annotation) -> dict[str, Any]:
         STATUS: status_of(entry),
         POS: entry.pos,
         UNTRANSLATED: "yes" if entry.untranslated else "",
+        EVERYDAY: "yes" if entry.everyday else "",
         NEW: "yes" if annotation.is_new else "",
         FINGERPRINT: fingerprint,
     }
@@ -171,14 +182,17 @@ def own_cells(entry: Entry, annotation: Annotation) -> dict[str, Any]:
 
 def table_of(glossary: Glossary, settings: Settings) -> Iterator[list[Any]]:
     """The header, which holds the place of the file's seal, and then a row for each entry."""
-    headings = [*DETAILS, STATUS, POS, UNTRANSLATED]
+    # Programs may count on the places of the older columns, so the newer ones come after them.
+    headings = [*(name for name in DETAILS if name != "accuracy"), STATUS, POS, UNTRANSLATED]
+    headings += ["accuracy", EVERYDAY, ENFORCEMENT]
     if any(annotation.is_new for _, annotation in glossary.rows()):
         headings.append(NEW)
     added = glossary.note_headings
     languages = glossary.src_lang, glossary.tgt_lang or NO_LANGUAGE
     yield [*languages, *headings, *added, f"{FINGERPRINT} {settings.blank_seal}"]
-    for entry, annotation in glossary.rows():
-        cells, notes = own_cells(entry, annotation), dict(annotation.notes)
+    for (entry, annotation), reason in zip(glossary.rows(), Trust().explain(glossary.entries)):
+        cells = own_cells(entry, annotation) | {ENFORCEMENT: reason.value}
+        notes = dict(annotation.notes)
         yield [
             entry.src,
             entry.tgt,

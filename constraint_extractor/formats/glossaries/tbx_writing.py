@@ -8,12 +8,23 @@ from lxml import etree
 from ...errors import InputError
 from ...records import Annotation, Entry, Glossary
 from ..xml import XML_LANG, Element
-from .sheet import FINGERPRINT, NEW, POS, STATISTICS, STATUS, UNTRANSLATED, Settings, own_cells
+from .sheet import (
+    EVERYDAY,
+    FINGERPRINT,
+    NEW,
+    POS,
+    STATISTICS,
+    STATUS,
+    UNTRANSLATED,
+    Settings,
+    own_cells,
+)
 from .statuses import APPROVED, FORBIDDEN, REJECTED, read_pos, status_of
 from .tbx import AFTER_HEADING, CREATOR, PLAIN_NOTE
 
 _Row = tuple[Entry, Annotation]
-_NOTED = (*STATISTICS, "variants", UNTRANSLATED, NEW, FINGERPRINT)  # TBX has no other place
+# TBX has no other place for these than a note.
+_NOTED = (*STATISTICS, "variants", UNTRANSLATED, EVERYDAY, NEW, FINGERPRINT)
 _NO_POS = "-"
 _DEPRECATED = "deprecatedTerm-admn-sts"
 _STATUS_NAMES = {APPROVED: "preferredTerm-admn-sts", FORBIDDEN: _DEPRECATED, REJECTED: _DEPRECATED}

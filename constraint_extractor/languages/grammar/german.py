@@ -67,7 +67,14 @@ class German(Grammar):
         """An adjective that opens a label is tagged as a noun."""
         if pos == "ADJ" and word.pos == "NOUN" and self._is_declined_adjective(word):
             return self._refine(word.surface.lower(), word.surface.lower(), "X")[0]
-        return word.lemma
+        if self._is_listed(word.lemma):
+            return word.lemma
+        if word.pos == "ADJ":  # its stem may be no word: `hoh`, `ungerad`
+            lemma = self.language.lemma(word.surface.lower())
+            return lemma if lemma[:-2] in word.lemma and self._is_listed(lemma) else word.lemma
+        # The lemmatiser takes the `e` of a loanword for an ending: `Subvolume`.
+        is_loanword = word.surface == word.lemma + "e" and not self._is_listed(word.surface)
+        return word.surface if is_loanword and word.lemma.endswith(("um", "ag")) else word.lemma
 
     def _of_phrase(self, words: Sequence[Word], genders: Genders) -> list[str]:
         """`virtuellen Servern` is `virtueller Server`. In `Text einfügen` only the verb changes."""

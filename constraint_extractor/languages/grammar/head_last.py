@@ -31,6 +31,7 @@ class English(HeadLast):
         less least only further respective corresponding different"""
     regular_ending = r"(?<=[A-Z]{2})s"
     gerund_ending = "ing"
+    adverb_ending = "ly"
 
     def _of_phrase(self, words: Sequence[Word], genders: Genders) -> list[str]:
         """`points of view`, `headers and footers`; but `floating IP` and `turned off` stay."""

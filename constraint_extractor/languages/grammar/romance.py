@@ -19,6 +19,13 @@ class Romance(Grammar):
         is_verb = lemma.endswith(("ar", "er", "ir")) and self._is_listed(lemma[:-1] + "mos")
         return "VERB" if is_verb and self.language.lemma(lemma[:-1] + "mos") == lemma else "X"
 
+    def dictionary_form(self, words: Sequence[Word], pos: str, genders: Genders) -> list[str]:
+        """A noun's translation starts with a noun, though `savons` is also a form of `savoir`."""
+        first, *others = words
+        if pos == "NOUN" and first.pos == "VERB" and self._is_listed(first.surface[:-1].lower()):
+            words = [first._replace(pos="X") if first.surface.endswith("s") else first, *others]
+        return super().dictionary_form(words, pos, genders)
+
     def _of_word(self, word: Word, pos: str) -> str:
         """The noun `vues` is `vue`, though its lemma is that of a verb."""
         return self._singular(word) if pos in ("NOUN", "PROPN") else word.lemma
@@ -37,7 +44,9 @@ class Romance(Grammar):
         if surface.lower() == word.lemma.lower() or not surface.endswith(("s", "x")):
             return surface
         is_regular = self._is_listed(surface[:-1].lower()) and not surface.endswith("aux")
-        return surface[:-1] if is_regular else word.lemma
+        if is_regular or surface.endswith("ments"):
+            return surface[:-1]
+        return word.lemma if len(word.lemma) <= len(surface) else surface  # `toux`, not `toussé`
 
 
 class French(Romance):

@@ -38,9 +38,10 @@ class Examples:
         """For the cache."""
         return tuple(data.key if data else None for data in (self.labelled, self.sample))
 
-    def teach(self, features: np.ndarray, candidates: Candidates, language: Language) -> Lesson:
+    def teach(
+        self, default: Termhood, features: np.ndarray, candidates: Candidates, language: Language
+    ) -> Lesson:
         """`features` has a column for each candidate, with NaN if it has no translation."""
-        default = Termhood.default(features)
         is_described = ~np.isnan(features).any(axis=0)
         is_known: np.ndarray = np.zeros(len(candidates), bool)
         if self.sample:

@@ -91,6 +91,7 @@ class PairExtractor:
         pairs = observe_pairs(phrases, source, projection)
         rows, targets = projection.rows, projection.targets
         phrases, numbers, source = phrases[rows], numbers[rows], take(source, rows)
+        pairs[USES] = source[USES]
         pairs["share"] = pairs["vote"] / (pairs["vote"] + UNSEEN_VOTES)
         logits = lexicon.term_logits(numbers, describe(source, pairs))
         logits = logits + _INSIDE_A_COMPOUND * ~source["free"]

@@ -33,9 +33,10 @@ class Layout:
     def _of_tokens(self, of_forms: list, kind: type = bool) -> np.ndarray:
         return np.array(of_forms, kind)[self.side.tokens]
 
-    def is_written(self, text: str) -> np.ndarray:
-        """Whether it is just this text."""
-        return self._of_tokens([word == text for word in self.side.surfaces])
+    def is_written(self, *texts: str) -> np.ndarray:
+        """Whether it is just one of these texts."""
+        wanted = frozenset(texts)
+        return self._of_tokens([word in wanted for word in self.side.surfaces])
 
     @cached_property
     def line(self) -> np.ndarray:
@@ -80,6 +81,11 @@ class Layout:
     def is_piece(self) -> np.ndarray:
         """Whether it is only a piece of a Latin word."""
         return ~self.may_cut[:-1] | ~self.may_cut[1:]
+
+    @cached_property
+    def opens_with_a_digit(self) -> np.ndarray:
+        """Whether its first character is one."""
+        return self._of_tokens([word[:1].isdigit() for word in self.side.surfaces])
 
     @cached_property
     def is_letter(self) -> np.ndarray:

@@ -20,7 +20,7 @@ from .rows import Findings, write_rows
 from .sums import USES, Columns, take
 from .survey import Votes, survey_pairs, survey_source
 from .table import Mined
-from .termhood import Termhood, describe
+from .termhood import Termhood, describe, is_everyday
 
 _FRAGMENT = 0.9  # share of a fragment's uses that are in one longer phrase
 _LEAST_SINGLE = 0.06  # termhood of a phrase that is used once
@@ -58,22 +58,26 @@ class _Judged:
         cls,
         candidates: Candidates,
         source: Columns,
-        features: np.ndarray,
+        best: Columns | None,
         examples: Examples,
         language: Language,
     ) -> _Judged:
-        lesson = examples.teach(features, candidates, language)
-        termhood = sigmoid(Termhood.default(features).logits(features))
+        """`best` is of each candidate's best translation, if the corpus has a target."""
+        features = describe(source, best)
+        default = Termhood.default(has_translations=best is not None)
+        lesson = examples.teach(default, features, candidates, language)
+        termhood = sigmoid(default.logits(features))
         is_wanted = ~_is_fragment(source) & _is_worth_a_row(source, np.nan_to_num(termhood))
         is_wanted |= lesson.is_known
         return cls(candidates, source, lesson, lesson.termhood.logits(features), is_wanted)
 
 
 def _is_fragment(source: Columns) -> np.ndarray:
-    """A noun is never one, as it names something by itself."""
+    """A common noun is never one, as it names something by itself. `Hong` does not."""
+    is_part_of_a_name = (source["capitalised"] > 0.5) & (source["free"] < 1 - _FRAGMENT)
     is_bound_phrase = (source["words"] > 1) & (source["free"] == 0)
     is_modifier = (source["modifier"] > 0.5) & (source[USES] > 2)
-    return (is_bound_phrase | is_modifier) & (source["nested"] >= _FRAGMENT)
+    return (is_bound_phrase | is_modifier | is_part_of_a_name) & (source["nested"] >= _FRAGMENT)
 
 
 def _is_worth_a_row(source: Columns, termhood: np.ndarray) -> np.ndarray:
@@ -93,7 +97,7 @@ def mine_pairs(job: Job, languages: tuple[Language, Language], examples: Example
     candidates = find_candidates([shard.src for shard in job.shards], languages[0], job.workers)
     source, votes = survey_pairs(candidates, aligner.load(), parts, languages, job.workers)
     best = votes.best_of_each(len(candidates))
-    judged = _Judged.of(candidates, source, describe(source, best), examples, languages[0])
+    judged = _Judged.of(candidates, source, best, examples, languages[0])
     rows = _shortlisted(votes, best["weight"], judged.is_wanted)
     keys, usual, pairs = votes.keys, usualness(votes, best), take(votes.columns, rows)
     del votes, best
@@ -110,7 +114,7 @@ def mine_source(
     """The term candidates of a text that has no translation."""
     candidates = find_candidates(sides, language, workers)
     source = survey_source(candidates, sides, language, workers)
-    judged = _Judged.of(candidates, source, describe(source), examples, language)
+    judged = _Judged.of(candidates, source, None, examples, language)
     terms = np.flatnonzero(judged.is_wanted)
     keys = pair_keys(terms, np.zeros(len(terms), np.int64))
     return _finish(judged, keys, None, [(side,) for side in sides], [language], examples, workers)
@@ -142,7 +146,10 @@ def _finish(
     logits = np.where(lesson.is_known, np.maximum(judged.logits, _KNOWN_LOGIT), judged.logits)
     terms = shortlist.terms
     source, confidence = take(judged.source, terms), sigmoid(logits[terms])
-    findings = Findings(shortlist, source, judged.logits[terms], confidence, counted, pairs)
+    everyday = is_everyday(source) & ~lesson.is_known[terms]
+    findings = Findings(
+        shortlist, source, judged.logits[terms], confidence, everyday, counted, pairs
+    )
     logits = np.append(logits, np.float32("nan"))
     lexicon = Lexicon(languages[0].tag, judged.candidates, lesson.termhood, logits)
     known = int(lesson.is_known.sum()) if examples.sample else -1

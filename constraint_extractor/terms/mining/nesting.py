@@ -1,42 +1,41 @@
-"""Terms that hardly occur but inside a longer one, as *South* may only in *South Korea*.
+"""A term and a part of it that have one and the same translation. One of the two is wrong.
 
-Word links inside such a phrase are often crossed, and say nothing of the word by itself.
+If the part is hardly used elsewhere, the translation is the whole's: *bill of lading* is
+connaissement, and *lading* is not. Otherwise the whole's was cut short: *SARS patient* is not SRAS.
 """
 
+import re
 from collections.abc import Iterator
 
 from .translations import Row
 
-_NEARLY_ALWAYS = 0.8  # of a row's segments
-_LEAST_OTHERS = 2  # segments that have the term without this translation
+_MOSTLY = 0.8  # of a part's segments, that are the whole's too
+_STEADY = 0.7  # accuracy of a part that has the translation in its own right
+_PENALTY = 0.4  # times the accuracy of the one that is wrong
+_BETWEEN_WORDS, _BETWEEN_LETTERS = re.compile("[ -]"), re.compile(r"\B")
 
 
-def with_own_coverage(terms: list[list[Row]]) -> list[list[Row]]:
-    """Such a row's coverage is that of the segments without the longer term."""
-    entries = {term[0].entry.src.casefold(): term[0].entry for term in terms}
-    nested: dict[str, int] = {}
-    for whole, longer in entries.items():
-        for part in _parts(whole):
-            if part in entries and entries[part].tgt.casefold() in longer.tgt.casefold():
-                nested[part] = max(nested.get(part, 0), longer.frequency or 0)
-    return [
-        [_outside(best, nested.get(best.entry.src.casefold(), 0)), *others]
-        for best, *others in terms
-    ]
+def with_nesting_judged(terms: list[list[Row]], has_spaces: bool) -> list[list[Row]]:
+    """The terms, with less accuracy for the rows of each that is wrong in this way."""
+    best = {term[0].entry.src.casefold(): term[0].entry for term in terms}
+    joints = _BETWEEN_WORDS if has_spaces else _BETWEEN_LETTERS
+    wrong = set()
+    for src, whole in best.items():
+        for part in filter(None, map(best.get, _parts(src, joints))):
+            if part.tgt and part.tgt.casefold() == whole.tgt.casefold():
+                if (whole.frequency or 0) >= _MOSTLY * (part.frequency or 0):
+                    wrong.add(part.src)
+                elif (part.accuracy or 0) >= _STEADY:
+                    wrong.add(whole.src)
+    return [list(map(_doubted, term)) if term[0].entry.src in wrong else term for term in terms]
 
 
-def _parts(term: str) -> Iterator[str]:
-    words = term.split()
-    for length in range(1, len(words)):
-        for start in range(len(words) - length + 1):
-            yield " ".join(words[start : start + length])
+def _parts(term: str, joints: re.Pattern[str]) -> Iterator[str]:
+    """Those that it starts or ends with."""
+    for joint in joints.finditer(term):
+        yield term[: joint.start()]
+        yield term[joint.end() :]
 
 
-def _outside(row: Row, nested: int) -> Row:
-    frequency, coverage = row.entry.frequency or 0, row.entry.coverage
-    if not coverage or nested < _NEARLY_ALWAYS * frequency:
-        return row
-    own, others = max(frequency - nested, 0), frequency / coverage - frequency
-    if others < _LEAST_OTHERS:  # nothing speaks against it
-        return row
-    return row._replace(entry=row.entry._replace(coverage=own / (own + others)))
+def _doubted(row: Row) -> Row:
+    return row._replace(entry=row.entry._replace(accuracy=_PENALTY * (row.entry.accuracy or 0)))

@@ -79,6 +79,20 @@ class Phrases:
         ends_sentence = np.append(self.text.is_stop, False)[self.end]
         return (self.total(is_word) == of_lines[self.line]) & ~ends_sentence
 
+    @property
+    def is_verb(self) -> np.ndarray:
+        """Whether each is one verb, or ends in a noun that the next word makes a verb."""
+        last = self.end - 1
+        return self.text.is_verb[last] & ((self.start == last) | self.text.is_nominal[last])
+
+    @property
+    def has_plain_head(self) -> np.ndarray:
+        """Whether the last word is uninflected, and any before a link: as in `letters patent`."""
+        text = self.text
+        is_before_link = np.append(text.role[1:] == Role.LINK, False)
+        is_inflected = text.is_inflected & text.is_content
+        return ~is_inflected[self.end - 1] & (self.total(is_inflected & is_before_link) == 0)
+
     def spelling_keys(self) -> np.ndarray:
         """The same for phrases that are written and analysed alike."""
         text, forms = self.text, self.text.side.forms

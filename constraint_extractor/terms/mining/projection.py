@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from ...align.links import Links
+from .companions import bound_function_words, with_unlinked_neighbours
 from .layout import on_both_sides, running_total
 from .phrases import LONGEST_TRANSLATION, PhraseKeys, Phrases
 from .text import Role, Text
@@ -67,7 +68,9 @@ class _Linker:
     """Links to function words are left out: `the` goes with any noun, and belongs to none."""
 
     def __init__(self, src: Text, tgt: Text, links: Links) -> None:
-        kept = src.is_content[links.src] & tgt.is_content[links.tgt]
+        links = with_unlinked_neighbours(src, tgt, links)
+        may_start = tgt.is_content | bound_function_words(src, tgt, links)
+        kept = src.is_content[links.src] & may_start[links.tgt]
         link_src, link_tgt = links.src[kept], links.tgt[kept].astype(np.int64)
         strength = links.strength[kept].astype(np.float64)
         self._first_link = running_total(np.bincount(link_src, minlength=len(src)))
@@ -76,13 +79,13 @@ class _Linker:
         src_weight = np.maximum(np.bincount(link_src, strength, len(src)), _SOURCE_WORD)
         self._src_total = running_total(src_weight * src.is_content)
         weight = np.maximum(np.bincount(link_tgt, strength, len(tgt)), _TARGET_WORD)
-        weight[~tgt.is_content] = _LINKING_WORD
-        weight[tgt.role == Role.FUNCTION] = _FUNCTION_WORD
+        weight[~may_start] = _LINKING_WORD
+        weight[~may_start & (tgt.role == Role.FUNCTION)] = _FUNCTION_WORD
 
         cut_cost = np.where(tgt.is_edge, 0.0, _CUT_IN_A_COMPOUND)
         cut_cost[tgt.is_bound & ~tgt.opens_line] = _CUT_AT_AN_AFFIX
         cut_cost[~tgt.may_cut] = np.inf
-        start_cost = np.where(tgt.is_content, cut_cost[:-1], np.inf)
+        start_cost = np.where(may_start, cut_cost[:-1], np.inf)
         end_cost = np.where(tgt.is_content, cut_cost[1:], np.inf)
         for cost, is_affix in zip((end_cost, start_cost), tgt.affixes):
             cost[is_affix] = np.maximum(cost[is_affix], _CUT_AT_AN_AFFIX)

@@ -6,6 +6,7 @@ It follows no links, so its counts are those that a search of the corpus would g
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import partial, reduce
 
 import numpy as np
@@ -27,8 +28,17 @@ MOST_TRANSLATIONS = 8  # of a term
 _EXAMPLE_LENGTH = 14  # tokens of source that make a good example
 _LINE_BITS, _SHARD_BITS = 24, 24  # of an example's number; its merit is above them
 _BEST_MERIT = 1000
+_LEAST_LONGER = 2  # uses of a longer term, for a part of it to count as nested
 
 Sides = Sequence[Stored[Side]]  # a shard's source, and its target if there is one
+
+
+class Use(IntEnum):
+    """How a segment uses a term. If it does so in several ways, the first of these counts."""
+
+    NO_VERB = 0
+    VERB = 1
+    NESTED = 2  # inside a longer term, which a lookup would find in its place
 
 
 @dataclass(frozen=True)
@@ -78,8 +88,8 @@ class Recount:
 
     spellings: tuple[Spellings, Spellings]  # of terms, and of pairs' translations
     examples: np.ndarray  # (pairs) 0 for none
-    # Segments by term and by the set of its translations that they hold, as a bit for each; and
-    # the counts of the two sides' spellings.
+    # Segments by term, by `Use` and by the set of its translations that they hold, as a bit for
+    # each; and the counts of the two sides' spellings.
     tallies: list[Tally]
 
     def add(self, other: Recount) -> Recount:
@@ -89,10 +99,11 @@ class Recount:
         examples = np.maximum(self.examples, other.examples)
         return Recount(self.spellings, examples, add_up([self.tallies, other.tallies]))
 
-    def patterns(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Rows of a term's place in the shortlist, a set of its translations, and the segments."""
+    def patterns(self) -> tuple[np.ndarray, ...]:
+        """Rows of a term's place in the shortlist, a `Use`, a set of translations, and segments."""
         keys, segments = self.tallies[0]
-        return *np.divmod(keys, 1 << MOST_TRANSLATIONS), segments[:, 0]
+        rest, translations = np.divmod(keys, 1 << MOST_TRANSLATIONS)
+        return *np.divmod(rest, len(Use)), translations, segments[:, 0]
 
     def example_places(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The shard and the line of each pair's example."""
@@ -125,6 +136,24 @@ def _count_share(
     return Recount(counter.spellings, counter.examples, tallies)
 
 
+def _kinds_of_use(phrases: Phrases, uses: np.ndarray) -> np.ndarray:
+    """The `Use` of each of a text's terms. `uses` are those of the term in the corpus."""
+    longer = phrases[(uses >= _LEAST_LONGER) & (phrases.is_noun_phrase | phrases.is_capitalised)]
+    furthest_end = np.zeros(len(phrases.text) + 1, np.int64)  # of those that start at a token
+    np.maximum.at(furthest_end, longer.start, longer.end)
+    from_earlier = np.append(0, np.maximum.accumulate(furthest_end))
+    is_nested = furthest_end[phrases.start] > phrases.end
+    is_nested |= from_earlier[phrases.start] >= phrases.end
+    return np.select([is_nested, phrases.is_verb], [Use.NESTED, Use.VERB], Use.NO_VERB)
+
+
+def _one_for_each_segment(terms: np.ndarray, lines: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """The rows of the uses that count."""
+    places = terms << _LINE_BITS | lines
+    order = np.argsort(places * len(Use) + kinds, kind="stable")
+    return order[np.diff(places[order], prepend=-1) > 0]
+
+
 class _Counter:
     def __init__(self, candidates: Candidates, shortlist: Shortlist) -> None:
         self._candidates = candidates
@@ -138,13 +167,15 @@ class _Counter:
     def count(self, shard: int, src: Text, tgt: Text | None = None) -> list[Tally]:
         phrases, numbers = self._candidates.find(src)
         terms = self._term_rows[numbers]
-        phrases, terms = phrases[terms >= 0], terms[terms >= 0]
+        is_listed = terms >= 0
+        phrases, terms = phrases[is_listed], terms[is_listed]
+        kinds = _kinds_of_use(phrases, self._candidates.uses[numbers[is_listed]])
         has_plurals = src.language.has_spaces and not src.language.has_particles
-        is_plain = (phrases.total(src.is_inflected) == 0) & has_plurals
+        is_plain = phrases.has_plain_head & has_plurals
         spelt = [self.spellings[0].count(phrases, terms, is_plain)]
 
-        _, uses = np.unique(terms << _LINE_BITS | phrases.line, return_index=True)  # one a segment
-        phrases, terms, is_plain = phrases[uses], terms[uses], is_plain[uses]
+        uses = _one_for_each_segment(terms, phrases.line, kinds)
+        phrases, terms, kinds, is_plain = phrases[uses], terms[uses], kinds[uses], is_plain[uses]
         bounds = self._shortlist.bounds
         use, pair = expand_ranges(bounds[terms], bounds[terms + 1])
         is_held = is_alone = np.ones(len(pair), bool)
@@ -157,7 +188,8 @@ class _Counter:
         self._note_examples(shard, phrases[use[is_alone]], pair[is_alone])
 
         bits = is_held << (pair - bounds[terms][use])
-        patterns = terms << MOST_TRANSLATIONS | np.bincount(use, bits, len(terms)).astype(np.int64)
+        translations = np.bincount(use, bits, len(terms)).astype(np.int64)
+        patterns = (terms * len(Use) + kinds) << MOST_TRANSLATIONS | translations
         return [tally(patterns, np.ones((len(terms), 1), np.int64)), *spelt]
 
     def _is_listed(self, keys: np.ndarray) -> np.ndarray:

@@ -1,9 +1,10 @@
 """From the counts to the rows of the glossary, in their order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,20 +12,33 @@ from ...formats.arrays import pack_strings
 from ...languages.language import Language
 from ...records import Entry
 from ..logistic import sigmoid
-from .nesting import with_own_coverage
+from .nesting import with_nesting_judged
 from .recount import Recount, Shortlist, Sides
 from .spelling import Speller
 from .sums import Columns
 from .table import Mined
-from .translations import LEAST_CONFIDENCE, Row, Term, Translations
+from .translations import LEAST_CONFIDENCE, Row, Segments, Term, Translations
 
-# A term's merit is its termhood times a power of its frequency. Each further segment makes a
-# translation surer, but says little more of a bare candidate until there are many.
-_FREQUENCY_POWER = 0.45
-# Added to the logit of termhood, so that among likely terms the frequency decides.
-_BENEFIT_WITH_TRANSLATIONS, _BENEFIT_ALONE = 2.2, 1.2
-_MANY_SEGMENTS = 20
-_UNTRANSLATED_DELAY = 200  # places by which a term that stays as it is moves down
+_FIRST_TERMS = 400  # so many are chosen for being terms; after them, common words catch up
+_UNTRANSLATED_DELAY = 20  # places by which a term that stays as it is moves down
+_MANY_SEGMENTS = 20  # until then, frequency says little of a candidate with no translation
+# A pair may recur in so many segments without being a term. One that does not counts this much.
+_BY_CHANCE, _LEAST_WEIGHT = 1.5, 0.2
+
+
+class _Merit(NamedTuple):
+    """A way to rank terms: by their termhood, times a power of their frequency."""
+
+    benefit: float  # added to termhood's logit, so that among likely terms the frequency decides
+    power: float
+
+    def order(self, logits: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
+        """The places of the terms, the best first."""
+        merits = sigmoid(logits + self.benefit) * frequencies**self.power
+        return np.argsort(-merits, kind="stable")
+
+
+_OF_CANDIDATES, _OF_FIRST_TERMS, _OF_OTHERS = _Merit(1.2, 0.45), _Merit(1.2, 0.4), _Merit(1.5, 0.6)
 
 
 @dataclass(frozen=True)
@@ -35,40 +49,42 @@ class Findings:
     source: Columns
     logits: np.ndarray  # of termhood
     confidence: np.ndarray  # as a probability; high for a known term, which needs no higher rank
+    is_everyday: np.ndarray
     recount: Recount
     pairs: Columns | None  # the columns of `Votes`, with a row for each of its pairs
 
 
 def write_rows(findings: Findings, shards: Sequence[Sides], languages: Sequence[Language]) -> Mined:
     """The terms by their merit, each with its translations."""
-    ranked = sorted(_terms(findings, languages), key=itemgetter(0), reverse=True)
-    terms = with_own_coverage(_without_repeats([term for _, term in ranked]))
-    ranks = [k + _UNTRANSLATED_DELAY * term[0].entry.untranslated for k, term in enumerate(terms)]
-    rows = [row for k in np.argsort(ranks, kind="stable").tolist() for row in terms[k]]
+    terms = _without_repeats(_terms(findings, languages))
+    if findings.pairs:
+        terms = with_nesting_judged(terms, languages[0].has_spaces)
+    order = _ranking([term[0] for term in terms], findings)
+    rows = [row for k in order.tolist() for row in terms[k]]
     shard, line = findings.recount.example_places(np.array([row.pair for row in rows], np.int64))
     places, example = np.unique(np.stack([shard, line]), axis=1, return_inverse=True)
     return Mined.of([row.entry for row in rows], example, _examples(shards, places))
 
 
-def _terms(findings: Findings, languages: Sequence[Language]) -> Iterator[tuple[float, list[Row]]]:
-    """Each term's merit, and its rows."""
+def _terms(findings: Findings, languages: Sequence[Language]) -> Iterator[list[Row]]:
+    """Each term's rows, the best first."""
     counted, source = findings.recount, findings.source
     spellers = list(map(Speller, languages, counted.spellings, counted.tallies[1:]))
     translations = Translations(findings.pairs, *spellers) if findings.pairs else None
     bounds = findings.shortlist.bounds.tolist()
-    benefit = _BENEFIT_WITH_TRANSLATIONS if translations else _BENEFIT_ALONE
-    termhood = sigmoid(findings.logits + benefit).tolist()
     confidence = np.maximum(findings.confidence, LEAST_CONFIDENCE).tolist()
     is_name = (source["capitalised"] > 0.5).tolist()
+    is_everyday = findings.is_everyday.tolist()
     classes = np.select([source["noun"] > 0.5, source["verb"] > 0.5], ["NOUN", "VERB"], "").tolist()
 
     patterns = zip(*(column.tolist() for column in counted.patterns()))
     for k, group in groupby(patterns, key=itemgetter(0)):
-        segments = {pattern: count for _, pattern, count in group}
-        term = Term(k, range(bounds[k], bounds[k + 1]), segments, confidence[k], is_name[k])
+        segments = [Segments(use, pattern, count) for _, use, pattern, count in group]
+        pairs = range(bounds[k], bounds[k + 1])
+        term = Term(k, pairs, segments, confidence[k], is_name[k], is_everyday[k])
         rows = translations.rows(term) if translations else [_bare(term, classes[k], spellers[0])]
         if rows:
-            yield termhood[k] * _weight_of_frequency(rows[0].entry), rows
+            yield rows
 
 
 def _bare(term: Term, pos: str, speller: Speller) -> Row:
@@ -79,20 +95,27 @@ def _bare(term: Term, pos: str, speller: Speller) -> Row:
     keeps_form = term.is_name or (pos == "NOUN" and speller.inflects_only_for_number)
     spellings = speller.attested(term.number)
     src = speller.spell(spellings, pos, is_translation=False, is_name=keeps_form)[0]
-    frequency = sum(term.segments.values())
+    frequency = sum(each.count for each in term.segments)
     return Row(
         Entry(src, "", frequency=frequency, confidence=term.confidence, pos=pos), term.number
     )
 
 
-def _weight_of_frequency(entry: Entry) -> float:
-    frequency = entry.frequency or 0
-    if not entry.tgt:
-        return (1 + frequency / _MANY_SEGMENTS) ** _FREQUENCY_POWER
-    return frequency**_FREQUENCY_POWER
+def _ranking(best: list[Row], findings: Findings) -> np.ndarray:
+    """The places of the terms in the sheet's order. `best` has the first row of each."""
+    pairs = np.array([row.pair for row in best], np.int64)
+    logits = findings.logits[findings.shortlist.bounds.searchsorted(pairs, side="right") - 1]
+    frequencies = np.array([row.entry.frequency for row in best], float)
+    if not findings.pairs:
+        return _OF_CANDIDATES.order(logits, 1 + frequencies / _MANY_SEGMENTS)
+    frequencies = np.maximum(frequencies - _BY_CHANCE, _LEAST_WEIGHT)
+    first, others = np.split(_OF_FIRST_TERMS.order(logits, frequencies), [_FIRST_TERMS])
+    order = np.append(first, others[_OF_OTHERS.order(logits[others], frequencies[others])])
+    delays = _UNTRANSLATED_DELAY * np.array([row.entry.untranslated for row in best])
+    return order[np.argsort(np.arange(len(order)) + delays[order], kind="stable")]
 
 
-def _without_repeats(terms: list[list[Row]]) -> list[list[Row]]:
+def _without_repeats(terms: Iterable[list[Row]]) -> list[list[Row]]:
     """Two candidates come to one spelling if a word was tagged wrongly. The commoner one stays."""
     kept: dict[str, list[Row]] = {}
     for term in terms:

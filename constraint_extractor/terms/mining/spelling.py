@@ -18,6 +18,8 @@ _LEAST_VARIANT = 0.05  # share of a translation's uses
 _LEAST_PLAIN = 0.02  # share of the uses that shows a dictionary form to be in use
 _LOWER_CASE_ODDS = 4  # labels and headings put capitals on ordinary words
 _FIXED_USES = 4  # of one form and no other, each for a source in dictionary form
+_FIXED_USES_OF_A_PHRASE = 2  # the same for several words, which are seldom plural by chance
+_ALWAYS_PLURAL = 8  # uses of a phrase, if none of them is singular
 _FIXED_MARGIN = 0.9  # Zipf, by which `media` is commoner than `medium`
 _RARE = 2.0  # Zipf, below which the general list says little
 _COMMON = 4.5  # Zipf, from which a word that is tagged as a name is probably none
@@ -113,14 +115,18 @@ class Speller:
         """Whether a noun that is never in its dictionary form is a word of its own."""
         words = spellings[0].words
         last = words[-1]
+        has_one_form = len({spelling.text.casefold() for spelling in spellings}) == 1
+        for_plain_sources = sum(spelling.plain for spelling in spellings) if is_translation else 0
         if len(words) > 1:
             is_title = words[0].surface.istitle() and last.surface.istitle()
-            return is_title and spellings[0].inside > 0 and not self._grammar.capitalises_nouns
+            if is_title and spellings[0].inside > 0 and not self._grammar.capitalises_nouns:
+                return True
+            is_steady = sum(spelling.uses for spelling in spellings) >= _ALWAYS_PLURAL
+            is_steady |= for_plain_sources >= _FIXED_USES_OF_A_PHRASE
+            return is_steady and pos in ("NOUN", "") and self.inflects_only_for_number
         if pos not in ("NOUN", "") or last.pos not in _NOMINAL or self._grammar.declines_nouns:
             return False
-        has_one_form = len({spelling.text.casefold() for spelling in spellings}) == 1
-        for_plain_sources = sum(spelling.plain for spelling in spellings)
-        if is_translation and has_one_form and for_plain_sources >= _FIXED_USES:
+        if has_one_form and for_plain_sources >= _FIXED_USES:
             return True
         frequency = self._language.frequency
         return frequency(last.surface) > max(frequency(last.lemma), _RARE) + _FIXED_MARGIN

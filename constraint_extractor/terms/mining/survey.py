@@ -14,6 +14,7 @@ from ...corpus.side import Side
 from ...languages.language import Language
 from ...workers import Workers
 from .candidates import Candidates
+from .cues import is_abbreviated, is_date_or_country, is_marked_as_a_name, is_numbered, is_quoted
 from .keys import pair_keys, split_pair_keys
 from .phrases import Phrases
 from .projection import Projection, project
@@ -21,21 +22,15 @@ from .sums import USES, Columns, means, sum_by_key, take
 from .text import Role, Text
 
 SOURCE_COLUMNS = (
-    *(
-        "words",
-        "free",
-        "nested",
-        "heading",
-        "capitalised",
-        "links",
-        "participles",
-        "no noun phrase",
-    ),
-    *("common modifier", "general frequency", "keyness", "noun", "verb", "modifier"),
+    *("words", "free", "nested", "heading", "capitalised", "links", "participles"),
+    *("no noun phrase", "common modifier", "general frequency", "keyness", "cohesion"),
+    *("noun", "verb", "modifier", "opens with an adjective"),
+    *("date or country", "number", "quoted", "abbreviated", "acronym"),
 )
 PAIR_COLUMNS = (
     *("vote", "consistency", "heading", "capitalised", "noun", "verb", "adjective", "adverb"),
     *("target noun", "target verb", "target function words", "target general frequency"),
+    *("target marked", "set off", "missing words"),
 )
 _COMMON_WORD = 5.0  # Zipf: about the thousand commonest words
 UNSEEN_VOTES = 0.5  # each term keeps these for translations that have not been seen
@@ -143,9 +138,16 @@ def observe_source(phrases: Phrases, numbers: np.ndarray, candidates: Candidates
         "common modifier": (phrases.total(is_common_modifier) > 0) & ~is_word,
         "general frequency": phrases.mean(text.general_frequency),
         "keyness": phrases.mean(corpus_frequency - text.general_frequency),
+        "cohesion": np.log10(uses) - phrases.mean(np.log10(word_uses)),
         "noun": (phrases.total(text.role == Role.NOUN) > 0) & ~(is_word & text.is_verb[start]),
-        "verb": text.is_verb[phrases.end - 1] & (is_word | text.is_nominal[phrases.end - 1]),
+        "verb": phrases.is_verb,
         "modifier": is_word & ((role == Role.ADJECTIVE) | (role == Role.ADVERB)),
+        "opens with an adjective": (role == Role.ADJECTIVE) & ~is_word,
+        "date or country": is_date_or_country(phrases),
+        "number": is_numbered(phrases),
+        "quoted": is_quoted(phrases),
+        "abbreviated": is_abbreviated(phrases),
+        "acronym": phrases.mean(text.is_in_capitals),
     }
 
 
@@ -171,6 +173,7 @@ def observe_pairs(phrases: Phrases, source: Columns, projection: Projection) -> 
     role = terms.text.role[terms.start]
     ends_in_verb = tgt.is_verb[targets.end - 1]
     is_heading = source["heading"] & targets.is_heading
+    is_name = is_marked_as_a_name(targets)
     clarity = np.select([is_heading, source["free"]], [_HEADING_VOTE, 1], _NESTED_VOTE)
     return {
         "vote": np.maximum(projection.consistency**_SHARPNESS * clarity, _LEAST_VOTE),
@@ -185,4 +188,14 @@ def observe_pairs(phrases: Phrases, source: Columns, projection: Projection) -> 
         "target verb": ends_in_verb,
         "target function words": targets.total(tgt.role == Role.FUNCTION),
         "target general frequency": targets.mean(tgt.general_frequency),
+        "target marked": is_name,
+        "set off": is_heading | is_name | source["quoted"] | source["abbreviated"],
+        "missing words": _missing_words(source["words"], targets),
     }
+
+
+def _missing_words(words: np.ndarray, targets: Phrases) -> np.ndarray:
+    """How many fewer words each translation has than its term. One compound may hold them all."""
+    if targets.text.language.has_compounds:
+        return np.zeros(len(targets))
+    return np.maximum(words - targets.total(targets.text.is_content), 0)

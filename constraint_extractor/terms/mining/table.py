@@ -29,6 +29,9 @@ class Mined:
     # Format 1 has neither of these. Part of speech 0 is none.
     pos: np.ndarray = field(default_factory=partial(np.zeros, 0, np.uint8))
     untranslated: np.ndarray = field(default_factory=partial(np.zeros, 0, bool))
+    # Formats 1 and 2 have neither of these.
+    accuracy: np.ndarray = field(default_factory=partial(np.zeros, 0, np.float32))
+    everyday: np.ndarray = field(default_factory=partial(np.zeros, 0, bool))
 
     @classmethod
     def of(
@@ -47,25 +50,23 @@ class Mined:
             example_tgt=texts[1],
             pos=np.array([UNIVERSAL.index(entry.pos or "X") for entry in entries], np.uint8),
             untranslated=np.array([entry.untranslated for entry in entries], bool),
+            accuracy=np.array([entry.accuracy or 0 for entry in entries], np.float32),
+            everyday=np.array([entry.everyday for entry in entries], bool),
         )
 
     def entries(self, rows: np.ndarray, examples: bool = True) -> list[Entry]:
-        """The chosen rows. One with no translation has no share and no coverage."""
+        """The chosen rows. One with no translation has no share, coverage or accuracy."""
         src, tgt = unpack_strings(self.src), unpack_strings(self.tgt)
         texts = [unpack_strings(t) for t in (self.example_src, self.example_tgt) if examples]
-        shares = (self.confidence, self.share, self.coverage)
+        shares = (self.confidence, self.share, self.coverage, self.accuracy)
+        others = (self.example, self.frequency, self.pos, self.untranslated, self.everyday)
         columns = [
-            self.example[rows],
-            self.frequency[rows],
-            *(column[rows].astype(float).round(_DIGITS) for column in shares),
-            *(
-                c[rows] if len(c) else np.zeros(len(rows), int)
-                for c in (self.pos, self.untranslated)
-            ),
+            *(_chosen(column, rows) for column in others),
+            *(_chosen(column.astype(float).round(_DIGITS), rows) for column in shares),
         ]
         entries = []
-        for row, *values in zip(rows.tolist(), *(column.tolist() for column in columns)):
-            example, frequency, confidence, share, coverage, pos, untranslated = values
+        for row, example, frequency, pos, *values in zip(rows.tolist(), *columns):
+            untranslated, everyday, confidence, share, coverage, accuracy = values
             best, *variants = tgt[row].split("\t")
             entry = Entry(
                 src[row],
@@ -79,6 +80,13 @@ class Mined:
                 example_tgt=texts[1][example] if examples else "",
                 pos=UNIVERSAL[pos] if pos else "",
                 untranslated=bool(untranslated),
+                accuracy=accuracy if best else None,
+                everyday=bool(everyday),
             )
             entries.append(entry)
         return entries
+
+
+def _chosen(column: np.ndarray, rows: np.ndarray) -> list:
+    """The rows' values; or None for each, if the model is too old to have the column."""
+    return column[rows].tolist() if len(column) else [None] * len(rows)

@@ -83,6 +83,11 @@ class Text(Layout):
         return self._of_tokens([lemma in lemmas for lemma in self.lemmas])
 
     @cached_property
+    def lemma_keys(self) -> np.ndarray:
+        """A number that is the same for all the forms of a word."""
+        return hash_strings([lemma.lower() for lemma in self.lemmas])[self.side.tokens]
+
+    @cached_property
     def affixes(self) -> list[np.ndarray]:
         """Whether it is tagged as a prefix, and whether as a suffix."""
         tags = (hash_strings(list(tags)) for tags in self.grammar.bound_tags)
@@ -100,7 +105,19 @@ class Text(Layout):
         """(tokens + 1) whether no compound goes on across the gap."""
         is_hyphen = (self.role == Role.JOINT) & ~self._parts_a_list()
         goes_on = on_both_sides(self.is_nominal | is_hyphen) | self.is_bound
+        goes_on[1:] |= self._modifies_an_adjective
         return (~goes_on & self.may_cut) | self.opens_line
+
+    @cached_property
+    def _modifies_an_adjective(self) -> np.ndarray:
+        """Whether it is an adverb such as the first word of `widely held bank`."""
+        ending = self.grammar.adverb_ending
+        if not ending:
+            return np.zeros(len(self), bool)
+        has_ending = self._of_tokens([word.endswith(ending) for word in self.side.surfaces])
+        is_adjective = (self.role == Role.ADJECTIVE) | (self.role == Role.PARTICIPLE)
+        fits = np.roll(is_adjective, -1) & np.roll(self.is_nominal, -2) & ~self.opens_line[1:]
+        return has_ending & (self.role == Role.ADVERB) & fits & ~self.is_vague
 
     def _parts_a_list(self) -> np.ndarray:
         """Whether it is a middle dot beside a kanji. Between loanwords the dot is a hyphen."""
@@ -128,8 +145,6 @@ class Text(Layout):
         role[self.is_piece & ~np.isin(role, (Role.NUMBER, Role.JOINT, Role.BREAK))] = Role.NOUN
         prefix, suffix = self.affixes
         role[(prefix | suffix) & (role == Role.FUNCTION)] = Role.NOUN  # さ is a particle too
-        if self.language.morphology.has_bare_imperatives:
-            role[self._imperatives(role)] = Role.VERB
         return role
 
     def _roles_of_forms(self) -> list[int]:
@@ -154,18 +169,6 @@ class Text(Layout):
         forms = np.flatnonzero(is_common & (self.side.forms.length <= _FUNCTION_WORD_LENGTH))
         return frozenset(self.lemmas[form] for form in forms.tolist())
 
-    def _imperatives(self, role: np.ndarray) -> np.ndarray:
-        """The tokens that open a sentence, whose words are mostly verbs elsewhere.
-
-        A tagger takes the first word of "Select file names" for a noun or an adjective.
-        """
-        word = self._word_numbers[self.side.tokens]
-        is_inside = ~self.opens_sentence & ~self.is_capitalised
-        balance = np.where(role == Role.VERB, 1, -1) * is_inside
-        is_verb = np.bincount(word, balance) > 0
-        has_object = ~self.opens_line[1:]
-        return self.opens_sentence & has_object & is_verb[word] & (role < Role.PARTICIPLE)
-
     @cached_property
     def is_nominal(self) -> np.ndarray:
         """Whether it may be a noun."""
@@ -183,6 +186,7 @@ class Text(Layout):
         is_number = role == Role.NUMBER
         is_numeral = is_number & (self.is_piece | ~self.follows_space[1:])  # the 五 of 五重塔
         may_start = ((role <= Role.PARTICIPLE) & ~self.is_vague) | is_numeral
+        may_start |= self._modifies_an_adjective
         may_finish = self.is_nominal | (is_number & self.is_piece)
         if self.grammar.modifiers_may_follow:
             may_finish |= (role == Role.ADJECTIVE) & ~self.is_vague
@@ -224,6 +228,11 @@ class Text(Layout):
         """Whether it has a capital that the rules of spelling do not ask for."""
         shapes = [_UPPER] if self.grammar.capitalises_nouns else [_TITLE, _UPPER]
         return np.isin(self.side.forms.shape, shapes)[self.side.tokens] & ~self.opens_sentence
+
+    @cached_property
+    def is_in_capitals(self) -> np.ndarray:
+        """Whether it is written as an acronym is, or as its plural: `API`, `APIs`, `MoU`."""
+        return self._of_tokens([sum(map(str.isupper, word)) > 1 for word in self.side.surfaces])
 
     @cached_property
     def is_inflected(self) -> np.ndarray:

@@ -1,13 +1,14 @@
 """A term's translations: which segments count for which, and which comes first."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from ...matching.folding import spelling_key
 from ...records import Entry
+from .accuracy import Occasions, chance_of_right_links
 from .projection import quotation
+from .recount import Use
 from .spelling import Speller
 from .sums import USES, Columns
 from .survey import UNSEEN_VOTES
@@ -41,14 +42,23 @@ class Row(NamedTuple):
     pair: int
 
 
+class Segments(NamedTuple):
+    """Those that use a term in one way, and hold one set of its translations."""
+
+    use: int  # a `Use`
+    translations: int  # a bit for each of the term's pairs
+    count: int
+
+
 class Term(NamedTuple):
     """A source term of the shortlist."""
 
     number: int
     pairs: range
-    segments: dict[int, int]  # how many hold each set of its translations, a bit for each pair
+    segments: list[Segments]
     confidence: float
     is_name: bool
+    is_everyday: bool
 
 
 class Translations:
@@ -66,6 +76,8 @@ class Translations:
         kind += _FUNCTION_WORD_WEIGHT * pairs["target function words"]
         odds = (1 + headings) ** _HEADING_POWER * (1 + labels) ** _LABEL_POWER * np.exp(kind)
         self._odds = odds.tolist()
+        self._is_set_off = (pairs["set off"] > 0).tolist()
+        self._chances = chance_of_right_links(pairs).tolist()
 
     def rows(self, term: Term) -> list[Row]:
         """The best first: they fall by frequency times confidence, as `Trust` orders them."""
@@ -74,8 +86,12 @@ class Translations:
         sources = [_letters(spelling.text) for spelling in of_term]
         quoted = {pair: quotation(of_term[0].text, each[0].text) for pair, each in of_pairs.items()}
         targets = {pair: _letters(quoted[pair] or each[0].text) for pair, each in of_pairs.items()}
-        frequencies = self._share_out(term, targets)
-        segments = sum(term.segments.values())
+        by_use = self._share_out(term, targets)
+        frequencies = {pair: sum(counts) for pair, counts in by_use.items()}
+        uses = [0] * len(Use)
+        for use, _, count in term.segments:
+            uses[use] += count
+        segments = sum(uses)
         odds = {
             pair: self._odds_of(pair, frequency, targets[pair] in sources)
             for pair, frequency in frequencies.items()
@@ -88,6 +104,7 @@ class Translations:
         src = self._src.spell(of_term, self._pos[best], is_translation=False, is_name=is_name)[0]
         sources.append(_letters(src))
 
+        occasions = Occasions.of(self._pos[best], by_use[best], uses)
         translated = min(sum(frequencies.values()) + self._unlisted_votes(term), segments)
         rows: dict[str, Row] = {}
         for pair in odds:
@@ -100,6 +117,11 @@ class Translations:
             if quoted[pair]:
                 tgt, variants = quoted[pair], []
             confidence = term.confidence * min(odds[pair] / odds[best], 1)
+            if pair == best:
+                is_fixed = repeats or self._is_set_off[pair] or (term.is_name and frequency > 1)
+                expected = occasions.share_of_best(by_use[pair], is_fixed)
+            else:
+                expected = occasions.share_of_rival(by_use[pair], pos)
             entry = Entry(
                 src,
                 tgt,
@@ -108,22 +130,24 @@ class Translations:
                 share=frequency / translated,
                 coverage=frequency / (segments + _UNSEEN_SEGMENTS),
                 variants=tuple(variants),
-                pos=pos,
+                pos=occasions.pos if occasions.admits(pos) else pos,
+                accuracy=expected * self._chances[pair],
+                everyday=term.is_everyday,
                 untranslated=repeats or _letters(tgt) in sources,
             )
             _add(rows, Row(entry, pair))
         return sorted(rows.values(), key=_precedence)
 
-    def _share_out(self, term: Term, targets: dict[int, str]) -> dict[int, int]:
+    def _share_out(self, term: Term, targets: dict[int, str]) -> dict[int, list[int]]:
         """Each segment goes to one translation: of those that it holds, the one with most votes.
 
-        But 管理者 goes before 管理, if that is seldom without it.
+        But 管理者 goes before 管理, if that is seldom without it. The counts are by `Use`.
         """
         bits = {pair: 1 << (pair - term.pairs.start) for pair in targets}
         votes = self._votes
 
         def held(pair: int) -> int:
-            return sum(count for pattern, count in term.segments.items() if pattern & bits[pair])
+            return sum(count for _, pattern, count in term.segments if pattern & bits[pair])
 
         def precedence(whole: int) -> tuple[float, int]:
             outdone = [
@@ -137,11 +161,11 @@ class Translations:
             return max([votes[whole], *outdone]), len(targets[whole])
 
         order = sorted(targets, key=precedence, reverse=True) if len(targets) > 1 else targets
-        frequencies: defaultdict[int, int] = defaultdict(int)
-        for pattern, count in term.segments.items():
+        frequencies: dict[int, list[int]] = {}
+        for use, pattern, count in term.segments:
             for pair in order:
                 if pattern & bits[pair]:
-                    frequencies[pair] += count
+                    frequencies.setdefault(pair, [0] * len(Use))[use] += count
                     break
         return frequencies
 
@@ -181,7 +205,8 @@ def _add(rows: dict[str, Row], row: Row) -> None:
     key = new.tgt.casefold()
     old, pair = rows.setdefault(key, row)
     if old is not new:
-        summed = {n: getattr(old, n) + getattr(new, n) for n in ("frequency", "share", "coverage")}
+        names = "frequency", "share", "coverage", "accuracy"
+        summed = {name: getattr(old, name) + getattr(new, name) for name in names}
         larger = max(old, new, key=lambda entry: entry.frequency or 0)
         rows[key] = Row(larger._replace(**summed), pair)
 
