@@ -16,7 +16,6 @@ from ..formats.glossaries.reading import read_glossary
 from ..formats.languages import Wanted
 from ..languages.language import Language
 from ..records import Glossary, Sentence, Term
-from ..trust import Trust
 from .fixing.fixer import Fixer
 from .fixing.results import Fixed
 from .journal import Journal, run_name
@@ -86,7 +85,7 @@ class Translator:
         engine, options = self.pipeline.engine, self.options
         if not isinstance(engine, ScoringEngine):
             raise InputError("a chat server cannot score a translation; name a local model")
-        tags, trust = (options.src_lang, options.tgt_lang), Trust.at_coverage(options.min_coverage)
+        tags, trust = (options.src_lang, options.tgt_lang), options.trust()
         return Fixer(engine, tags, self._glossary, trust)
 
     def nbest(self, lines: Iterable[AnyLine]) -> list[list[str]]:
@@ -155,7 +154,7 @@ def glossary_of(options: Options) -> Glossary | None:
     if not options.glossary:
         return None
     wanted = Wanted.of(options.src_lang, options.tgt_lang)
-    trust, columns = Trust.at_coverage(options.min_coverage), options.glossary_columns
+    trust, columns = options.trust(), options.glossary_columns
     return read_glossary(
         options.glossary, wanted, options.glossary_encoding, trust, columns=columns
     )
@@ -195,5 +194,5 @@ def make_pipeline(
         *languages,
         glossary,
         options.source_analyser,
-        Trust.at_coverage(options.min_coverage),
+        options.trust(),
     )
