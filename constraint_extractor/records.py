@@ -52,6 +52,7 @@ class Entry(NamedTuple):
     rejected: bool = False  # neither enforced nor banned, and remembered
     accuracy: float | None = None  # how often forcing it should be right; older rows have none
     everyday: bool = False  # the source is a common word or a date, which is left to the translator
+    contexts: str = ""  # what the corpus shows of where this translation holds
 
     @property
     def is_mined(self) -> bool:

@@ -15,9 +15,19 @@ STATISTICS = ("frequency", "confidence", "share", "coverage", "accuracy")
 EXAMPLES = ("example_src", "example_tgt")
 DETAILS = (*STATISTICS, "variants", *EXAMPLES)
 STATUS, POS, UNTRANSLATED, NEW, FINGERPRINT = "status", "pos", "untranslated", "new", "fingerprint"
-EVERYDAY = "everyday"
+EVERYDAY, CONTEXTS = "everyday", "contexts"
 ENFORCEMENT = "enforcement"  # for the reader alone: it is worked out afresh at each writing
-OWN_HEADINGS = (*DETAILS, STATUS, POS, UNTRANSLATED, EVERYDAY, ENFORCEMENT, NEW, FINGERPRINT)
+OWN_HEADINGS = (
+    *DETAILS,
+    STATUS,
+    POS,
+    UNTRANSLATED,
+    EVERYDAY,
+    ENFORCEMENT,
+    CONTEXTS,
+    NEW,
+    FINGERPRINT,
+)
 NO_LANGUAGE = "target"  # the heading over translations that are yet to be written
 VARIANT_SEPARATOR = " | "
 _OLD_FIELDS = 7  # of a fingerprint, in the releases before accuracies
@@ -90,9 +100,8 @@ def read_mined(
     if turned:
         entry = read_mined(tgt, src, cells, line)
         examples = entry.example_tgt, entry.example_src
-        return entry._replace(
-            src=src, tgt=tgt, variants=(), example_src=examples[0], example_tgt=examples[1]
-        )
+        entry = entry._replace(src=src, tgt=tgt, variants=(), contexts="")
+        return entry._replace(example_src=examples[0], example_tgt=examples[1])
     fingerprint = Fingerprint.parse(cells.get(FINGERPRINT, ""))
     numbers = {name: cells.get(name) for name in STATISTICS}
     if fingerprint and any(numbers.values()):
@@ -114,6 +123,7 @@ def read_mined(
         example_src=cells.get("example_src", ""),
         example_tgt=cells.get("example_tgt", ""),
         untranslated=bool(read_flag(cells.get(UNTRANSLATED, ""))),
+        contexts=cells.get(CONTEXTS, ""),
         everyday=bool(read_flag(cells.get(EVERYDAY, fingerprint.everyday if fingerprint else ""))),
     )
     if fingerprint:
@@ -175,6 +185,7 @@ def own_cells(entry: Entry, annotation: Annotation) -> dict[str, Any]:
         POS: entry.pos,
         UNTRANSLATED: "yes" if entry.untranslated else "",
         EVERYDAY: "yes" if entry.everyday else "",
+        CONTEXTS: entry.contexts,
         NEW: "yes" if annotation.is_new else "",
         FINGERPRINT: fingerprint,
     }
@@ -184,7 +195,7 @@ def table_of(glossary: Glossary, settings: Settings) -> Iterator[list[Any]]:
     """The header, which holds the place of the file's seal, and then a row for each entry."""
     # Programs may count on the places of the older columns, so the newer ones come after them.
     headings = [*(name for name in DETAILS if name != "accuracy"), STATUS, POS, UNTRANSLATED]
-    headings += ["accuracy", EVERYDAY, ENFORCEMENT]
+    headings += ["accuracy", EVERYDAY, ENFORCEMENT, CONTEXTS]
     if any(annotation.is_new for _, annotation in glossary.rows()):
         headings.append(NEW)
     added = glossary.note_headings

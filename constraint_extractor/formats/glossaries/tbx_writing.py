@@ -9,6 +9,7 @@ from ...errors import InputError
 from ...records import Annotation, Entry, Glossary
 from ..xml import XML_LANG, Element
 from .sheet import (
+    CONTEXTS,
     EVERYDAY,
     FINGERPRINT,
     NEW,
@@ -24,7 +25,7 @@ from .tbx import AFTER_HEADING, CREATOR, PLAIN_NOTE
 
 _Row = tuple[Entry, Annotation]
 # TBX has no other place for these than a note.
-_NOTED = (*STATISTICS, "variants", UNTRANSLATED, EVERYDAY, NEW, FINGERPRINT)
+_NOTED = (*STATISTICS, "variants", UNTRANSLATED, EVERYDAY, CONTEXTS, NEW, FINGERPRINT)
 _NO_POS = "-"
 _DEPRECATED = "deprecatedTerm-admn-sts"
 _STATUS_NAMES = {APPROVED: "preferredTerm-admn-sts", FORBIDDEN: _DEPRECATED, REJECTED: _DEPRECATED}

@@ -29,9 +29,10 @@ class Mined:
     # Format 1 has neither of these. Part of speech 0 is none.
     pos: np.ndarray = field(default_factory=partial(np.zeros, 0, np.uint8))
     untranslated: np.ndarray = field(default_factory=partial(np.zeros, 0, bool))
-    # Formats 1 and 2 have neither of these.
+    # Formats 1 and 2 have none of these.
     accuracy: np.ndarray = field(default_factory=partial(np.zeros, 0, np.float32))
     everyday: np.ndarray = field(default_factory=partial(np.zeros, 0, bool))
+    contexts: np.ndarray = field(default_factory=partial(np.zeros, 0, np.uint8))  # packed strings
 
     @classmethod
     def of(
@@ -52,11 +53,13 @@ class Mined:
             untranslated=np.array([entry.untranslated for entry in entries], bool),
             accuracy=np.array([entry.accuracy or 0 for entry in entries], np.float32),
             everyday=np.array([entry.everyday for entry in entries], bool),
+            contexts=pack_strings([entry.contexts for entry in entries]),
         )
 
     def entries(self, rows: np.ndarray, examples: bool = True) -> list[Entry]:
         """The chosen rows. One with no translation has no share, coverage or accuracy."""
         src, tgt = unpack_strings(self.src), unpack_strings(self.tgt)
+        contexts = unpack_strings(self.contexts)
         texts = [unpack_strings(t) for t in (self.example_src, self.example_tgt) if examples]
         shares = (self.confidence, self.share, self.coverage, self.accuracy)
         others = (self.example, self.frequency, self.pos, self.untranslated, self.everyday)
@@ -82,6 +85,7 @@ class Mined:
                 untranslated=bool(untranslated),
                 accuracy=accuracy if best else None,
                 everyday=bool(everyday),
+                contexts=contexts[row] if contexts else "",
             )
             entries.append(entry)
         return entries
