@@ -28,10 +28,11 @@ from constraint_extractor import (
     read_glossary,
     score_translations,
 )
+from constraint_extractor.checking.terms import term_uses, wording
 from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.languages.language import Language
-from constraint_extractor.matching.matcher import holds, occurrences
+from constraint_extractor.matching.matcher import holds
 from constraint_extractor.translation.requests import Request, with_places
 from constraint_extractor.translation.translator import Translator
 
@@ -84,11 +85,9 @@ def run(translator: Translator, sentences: Sequence[Sentence]) -> Run:
 def doubles(sentence: Sentence, line: str, plain: str, language: Language) -> bool:
     """Whether the line has a term more often than both the source and the plain translation."""
     placed = with_places(Request.of(sentence), Language.of("en" if language.code == "de" else "ja"))
-    in_source = Counter(term.tgt or "" for term in placed.terms)
-    return any(
-        len(occurrences(line, term, language)) > max(count, len(occurrences(plain, term, language)))
-        for term, count in in_source.items()
-    )
+    use, plain_use = term_uses([placed.sentence] * 2, [line, plain], language)
+    allowed = Counter(map(wording, placed.terms)) | plain_use.counts
+    return bool(use.counts - allowed)
 
 
 def terms_met(sentences: Sequence[Sentence], lines: Sequence[str], language: Language) -> float:

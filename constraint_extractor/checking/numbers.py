@@ -23,7 +23,7 @@ from ..languages.numerals import (
 )
 from ..languages.spelt_numbers import spells
 from ..languages.units import CURRENCY_SIGNS, DURATIONS, units_of
-from ..markup.non_words import SIGN, at_usual_width
+from ..markup.non_words import SIGN, at_usual_width, narrowed
 from ..markup.segments import Segment
 from ..records import Span
 
@@ -58,7 +58,7 @@ class NumberFault(NamedTuple):
 
 def number_faults(src: str, tgt: str, languages: tuple[Language, Language]) -> list[NumberFault]:
     """The faults of a translation. Markup is to be taken out of both texts first."""
-    src, tgt = _folded(src), _folded(tgt)
+    src, tgt = narrowed(src), narrowed(tgt)
     wanted: list[Quantity] = []
     faults: list[NumberFault] = []
     if _ANY_NUMERAL.search(src + tgt) or has_number_words(src, languages[0]):
@@ -92,7 +92,7 @@ def swapped_number(src: str, tgt: str, languages: tuple[Language, Language]) -> 
 
     By itself neither may be a fault, as the `1` of `subsection (1)` is not.
     """
-    src, tgt = _folded(src), _folded(tgt)
+    src, tgt = narrowed(src), narrowed(tgt)
     lost, spare = list(_read(src, languages[0])), list(_read(tgt, languages[1]))
     for in_words in (0, 1):  # numerals meet each other first
         for wanted in list(lost):
@@ -116,14 +116,6 @@ def swapped_number(src: str, tgt: str, languages: tuple[Language, Language]) -> 
 def _may_be_no_number(quantity: Quantity) -> bool:
     is_word = not quantity.in_digits and not quantity.is_month
     return is_word and quantity.values[0] < _LEAST_CHECKED_WORD
-
-
-def _folded(text: str) -> str:
-    """With ordinary digits and signs, where that leaves each character in its place."""
-    if text.isascii():
-        return text
-    usual = {ord(c): narrow for c in set(text) if len(narrow := at_usual_width(c)) == 1}
-    return text.translate(usual).replace("\N{RATIO}", ":")
 
 
 @lru_cache(1 << 10)  # a source is read again for each candidate

@@ -9,6 +9,7 @@ from functools import cache
 import text_to_num
 
 from ..records import Span
+from .eras import YEARS_ZERO, starts_of_era_years, twin_dates
 from .language import Language
 from .locales import Separators, locale_of, separators
 from .units import CURRENCY_SIGNS, units_of
@@ -41,19 +42,6 @@ _ABBREVIATED_POWERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "bn": 10*
 
 _AFTERNOON = re.compile(r"(?:[:.]\d\d)? ?(?i:p\.?m\b)")
 _AFTERNOON_BEFORE = ("午後", "下午", "晚上", "오후 ")
-_ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018}  # their years zero
-_ERA_YEAR = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})年"
-_REMARK = r"[ _]?\([^\d()]{1,4}\)"  # as in `永久 (元号)3年`
-_MONTH = rf"閏?\d{{1,2}}月(?:\d{{1,2}}日)?(?:{_REMARK})?"
-_ERA = rf"(?:(?![一二三四五六七八九十])[一-鿿]){{2}}(?:{_REMARK})?"
-_ERA_YEARS = rf"(?:{_ERA}(?:\d{{1,2}}|元)年?[/、・]?){{1,3}}"  # a year may be in two eras
-_IN_AN_ERA = re.compile(rf"{_ERA}({_ERA_YEAR})(?![間後前生目])")
-# A date of an era beside the same date by the Gregorian calendar, one of them in brackets.
-_SECOND_DATE = re.compile(
-    rf"({_ERA_YEARS}{_MONTH}) ?\(\d{{3,4}}年\d{{1,2}}月"
-    rf"|({_ERA_YEARS})(?:{_MONTH})? ?[(、]\d{{3,4}}[年)]"
-    rf"|\d{{3,4}}年(?:{_MONTH})? ?\(({_ERA_YEARS}(?:{_MONTH})?)"
-)
 _RATE = re.compile(r"1[一-鿿]{1,2}(?:あたり|当た?り|につき|の?平均)")  # 1日あたり is `per day`
 _ROMAN = re.compile(r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?:e|er|ème)?\b")
 _ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
@@ -309,21 +297,21 @@ def _with_unit(quantity: Quantity, text: str, language: Language) -> Quantity:
 
 def _with_japanese_dates(text: str, found: list[Quantity]) -> list[Quantity]:
     """A date of an era may be left out beside its Gregorian twin, and otherwise be converted."""
-    twins = [match.span(match.lastindex or 0) for match in _SECOND_DATE.finditer(text)]
-    era_years = {match.start(1) for match in _IN_AN_ERA.finditer(text)}
+    twins = twin_dates(text)
+    era_years = starts_of_era_years(text)
     dated = []
     for quantity in found:
         start = quantity.span[0]
         if any(first <= start < last for first, last in twins):
             quantity = replace(quantity, is_required=False)
-        elif year_zero := _ERAS.get(text[max(start - 2, 0) : start]):
+        elif year_zero := YEARS_ZERO.get(text[max(start - 2, 0) : start]):
             values = (year_zero + quantity.values[0], *quantity.values)
             quantity = replace(quantity, values=values)
         elif start in era_years:
             quantity = replace(quantity, is_era_year=True)
         dated.append(quantity)
     for match in re.finditer("(..)元年", text):  # the first year of an era
-        year_zero = _ERAS.get(match[1], 0)
+        year_zero = YEARS_ZERO.get(match[1], 0)
         values = (Decimal(year_zero + 1), Decimal(1))
         dated.append(Quantity(match.span(), match[0], values, is_era_year=not year_zero))
     return dated

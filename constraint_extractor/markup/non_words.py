@@ -97,6 +97,14 @@ def at_usual_width(text: str) -> str:
     return "".join(map(_at_usual_width, text))
 
 
+def narrowed(text: str) -> str:
+    """With ordinary digits and signs, where that leaves each character in its place."""
+    if text.isascii():
+        return text
+    usual = {ord(c): narrow for c in set(text) if len(narrow := at_usual_width(c)) == 1}
+    return text.translate(usual).replace("\N{RATIO}", ":")
+
+
 @cache
 def _at_usual_width(character: str) -> str:
     is_wide = unicodedata.decomposition(character).startswith(("<wide>", "<square>"))

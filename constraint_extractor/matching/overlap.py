@@ -1,13 +1,20 @@
-"""Choosing, best first, the spans that do not overlap."""
+"""Whether spans overlap, and choosing, best first, those that do not."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
 
+from ..records import Span
+
 # For fewer rows, Python takes less time than it takes to load the kernel, or numba too.
 _MOST_INTERPRETED, _MOST_WITHOUT_NUMBA = 3_000, 20_000
+
+
+def overlaps(span: Span, others: Iterable[Span]) -> bool:
+    """Whether a span shares a character with any of the others."""
+    return any(start < span[1] and span[0] < end for start, end in others)
 
 
 def without_overlap(places: np.ndarray, order: np.ndarray) -> np.ndarray:

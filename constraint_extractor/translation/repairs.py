@@ -13,6 +13,7 @@ from ..languages.language import Language
 from ..languages.numerals import number_words
 from ..matching.forms import plural_forms
 from ..matching.letters import capitalised
+from ..matching.overlap import overlaps
 from ..records import Span, Term
 from .draft import Draft, occlude
 from .line import Line, replaced
@@ -126,7 +127,7 @@ class _Planner:
         self._numbers = [
             fault
             for fault in verdict.numbers
-            if fault.src_span and not any(s and _overlap(s, fault.src_span) for s in covered)
+            if fault.src_span and not overlaps(fault.src_span, filter(None, covered))
         ]
         places = (place.span for own in use.places.values() for place in own)
         self._taken = {
@@ -217,7 +218,3 @@ class _Planner:
         if not source.is_plural(head) or target.morphology.may_be_verb(term.tgt):
             return []
         return plural_forms(term.tgt, target)
-
-
-def _overlap(first: Span, second: Span) -> bool:
-    return first[0] < second[1] and second[0] < first[1]

@@ -11,6 +11,7 @@ from ..checking.terms import TermUse, term_uses, wording
 from ..languages.language import Language
 from ..markup.recognising import STANDS_FOR_A_WORD, Kind
 from ..markup.segments import Segment
+from ..matching.overlap import overlaps
 from ..records import Span
 from ..search.vocabulary import UNKNOWN
 from .line import Line
@@ -99,21 +100,34 @@ def _added_markup(line: Line, text: str, use: TermUse) -> list[Span]:
         for part in segment.protected
         if part.kind in _NEVER_ADDED and segment.text_of(part) not in line.source.text
         if part.kind not in STANDS_FOR_A_WORD or text[part.start] != "&"
-        if not _overlaps((part.start, part.end), of_terms)
+        if not overlaps((part.start, part.end), of_terms)
     ]
 
 
 def _number_faults(
     line: Line, text: str, use: TermUse, languages: tuple[Language, Language]
 ) -> list[NumberFault]:
-    """A number inside a term is the glossary's business: 三条 is `Sanjo`."""
+    """A number inside a term is the glossary's business: 三条 is `Sanjo`.
+
+    The terms may also be what explains a number, as the era is in 寛永17年（1640年）. So a fault
+    counts only if it is one both with the terms and without them.
+    """
     terms = line.sentence.terms[: line.first_placeholder]
     placed = [(term.src_span, span) for term, span in zip(terms, use.spans) if term.src_span]
-    source = _blanked(line.source.text, [src_span for src_span, _ in placed])
-    target = _blanked(text, [span for _, span in placed if span])
-    faults = number_faults(_without_tags(source), _without_tags(target), languages)
+    source, target = _without_tags(line.source.text), _without_tags(text)
+    faults = number_faults(source, target, languages)
+    if faults and placed:
+        known = set(map(_subject, faults))
+        source = _blanked(source, [src_span for src_span, _ in placed])
+        target = _blanked(target, [span for _, span in placed if span])
+        faults = [f for f in number_faults(source, target, languages) if _subject(f) in known]
     of_terms = [span for span in use.spans if span]
-    return [f for f in faults if f.src_span or not _overlaps(f.tgt_span or (0, 0), of_terms)]
+    return [f for f in faults if f.src_span or not overlaps(f.tgt_span or (0, 0), of_terms)]
+
+
+def _subject(fault: NumberFault) -> str:
+    """The numeral or the sign that a fault is about."""
+    return fault.quantity.numeral if fault.quantity else fault.expected
 
 
 def _without_tags(text: str) -> str:
@@ -128,7 +142,3 @@ def _blanked(text: str, spans: list[Span]) -> str:
     for start, end in spans:
         text = text[:start] + " " * (end - start) + text[end:]
     return text
-
-
-def _overlaps(span: Span, others: Sequence[Span]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)

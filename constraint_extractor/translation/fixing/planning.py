@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from ...checking.terms import Phrase, TermUse, find_places, wording
 from ...engines.engine import ScoringEngine
 from ...languages.language import Language
+from ...matching.overlap import overlaps
 from ...records import Span, Term
 from .locating import Claims, Locator, Question
 from .pairing import sentence_around
@@ -70,7 +71,7 @@ class Planner:
         missing = [term for term, span in zip(terms, use.spans) if not span]
         banned = [(place.span, {each.text for each in place.distances}) for place in use.banned]
         met = [span for span in use.spans if span] + use.forbidden
-        others = [place for place in places if not _overlaps(place[0], met)]
+        others = [place for place in places if not overlaps(place[0], met)]
         for span, names in banned + others:
             is_banned = span in use.forbidden
             owners = [t for t in missing + list(terms) * is_banned if self._is_rival(t, names)]
@@ -134,7 +135,7 @@ class Planner:
         for passage, use, question, offset, _ in unplaced:
             _update(question, offset, passage, use)
             answer = answers.get(id(question))
-            if answer and not _overlaps(answer.span, question.taken):
+            if answer and not overlaps(answer.span, question.taken):
                 span = answer.span[0] + offset, answer.span[1] + offset
                 passage.add(question.term, span, question.source, question.span)
             else:
@@ -161,7 +162,3 @@ def _without_a_place(passage: Passage, use: TermUse, term: Term) -> None:
         passage.doubt = f"no place was found for one more '{term.tgt}'{for_source}"
     else:
         passage.problem = f"no place was found for '{term.tgt}'{for_source}"
-
-
-def _overlaps(span: Span, others: Sequence[Span]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)
