@@ -1,13 +1,14 @@
 """From lines and their terms to translations, for any Engine."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from ..checking.completeness import length_ratio
 from ..checking.markup import markup_faults
-from ..checking.terms import term_uses
+from ..checking.terms import term_uses, wording
 from ..corpus.analysed import Analysed
 from ..engines.engine import Engine
 from ..engines.searching import SearchingEngine
@@ -182,12 +183,7 @@ class Pipeline:
         halved = ((request, self._halves(request, found[request])) for request in requests)
         jobs = [(request, halves) for request, halves in halved if halves]
         for (request, _), in_halves in zip(jobs, self._in_parts(jobs, are_clauses=True)):
-            whole = found[request]
-            gain = min(self._ratio(request, in_halves), 1.0) - self._ratio(request, whole)
-            is_as_good = in_halves.outcome is whole.outcome and whole.outcome is not Outcome.FAILED
-            if in_halves.outcome.badness < whole.outcome.badness or (
-                is_as_good and gain > _LEAST_GAIN
-            ):
+            if self._is_better(request, in_halves, found[request]):
                 found[request] = in_halves
         failed = [r for r, _ in jobs if found[r].outcome is Outcome.FAILED and self.settings.check]
         for request, forced in zip(failed, self.sentences.translate(failed, may_give_up=False)):
@@ -195,6 +191,23 @@ class Pipeline:
                 cause = "the model left out a part, whose numbers had to be forced in"
                 found[request] = Translation(forced.outputs, Outcome.DOUBTFUL, cause)
         return found
+
+    def _is_better(self, request: Request, in_halves: Translation, whole: Translation) -> bool:
+        """Whether a sentence's two halves are to take the place of its translation as a whole."""
+        is_usable = whole.outcome.badness <= Outcome.DOUBTFUL.badness
+        if is_usable and self._doubles_a_term(request, in_halves, whole):
+            return False
+        if in_halves.outcome is not whole.outcome:
+            return in_halves.outcome.badness < whole.outcome.badness
+        gain = min(self._ratio(request, in_halves), 1.0) - self._ratio(request, whole)
+        return whole.outcome is not Outcome.FAILED and gain > _LEAST_GAIN
+
+    def _doubles_a_term(self, request: Request, in_halves: Translation, whole: Translation) -> bool:
+        """A model that is given half a sentence may make up the rest, from the words that it has."""
+        texts = [in_halves.texts[0], whole.texts[0]]
+        halves_use, whole_use = term_uses([request.sentence] * 2, texts, self.languages[1])
+        allowed = Counter(map(wording, request.terms)) | whole_use.counts
+        return bool(halves_use.counts - allowed)
 
     def _halves(self, request: Request, whole: Translation) -> list[Span]:
         """Nothing, unless the sentence is to be tried again."""
