@@ -58,6 +58,9 @@ def _all_rewrites(slot: Slot, language: Language, forms: Sequence[str]) -> Itera
     if language.code == "fr" and french.noun_of(slot.term):
         if french.stands_as_a_noun(slot) or french.is_verb(slot.old):
             return french.rewrites(slot)
+        is_noun = french.is_surely_a_noun(french.noun_of(slot.term))
+        if is_noun and not french.is_surely_a_noun(slot.old):
+            return []  # the old word may well be an adjective or a participle
     elif language.code == "fr" and not french.is_verb(slot.old) and french.stands_as_a_noun(slot):
         return []
     by_forms = [(slot.filled(form),) for form in _like(slot.old, slot.term, forms, language)]

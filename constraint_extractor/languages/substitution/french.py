@@ -60,6 +60,7 @@ _GENDER_BY_ENDING = {
     ),
     MASCULINE: re.compile(r"(?:ment|[^mp]age|eau|isme|oir|ier|teur|[^r]if|[a-z]{2}[bcdgklpt])$"),
 }
+_NOUN_ENDING = re.compile(r"(?:[tsx]ion|ité|[ae]nce|[^s]ure|aison|ment|age|isme)s?$")
 _IRREGULAR = frozenset(
     "dent part nuit mort forêt hauteur lenteur eau peau cage rage stade grade silence comité "
     "incendie génie squelette plage traité malade".split()
@@ -82,6 +83,11 @@ def genders_of(noun: str) -> str:
     is_regular = lemma not in _IRREGULAR
     known = (gender for gender, ending in _GENDER_BY_ENDING.items() if ending.search(lemma))
     return is_regular and next(known, "") or MASCULINE + FEMININE
+
+
+def is_surely_a_noun(word: str) -> bool:
+    """Whether it has an ending that no adjective has."""
+    return _NOUN_ENDING.search(word.lower()) is not None
 
 
 def frames(noun: str, gender: str) -> list[tuple[str, str]]:

@@ -4,7 +4,8 @@ The model scores the translation with the term covered, and with each of its nei
 word, or a part of a compound, belongs to whichever of them it misses most.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,11 +19,14 @@ from ...languages.substitution.choices import rewrites
 from ...languages.substitution.slot import MASCULINE, Slot, with_capitals_of
 from ...likeness import likeness
 from ...matching.forms import accepted_forms
+from ...matching.overlap import overlaps
 from ...records import Span, Term
 from ..draft import COVER, Draft, fits
 from ..line import replaced
+from .association import associations
 
 LEAST_EVIDENCE = 1.0  # nats, for a word to be taken for the term's translation
+_PLAIN_EVIDENCE = 4.0  # nats; with less, the word must also translate the term out of context
 _LEAST_TO_JOIN = 3.0  # nats, for a further word
 _RIVALRY = 0.5  # the share of a neighbour's claim on a word that counts against the term's
 _LIKENESS = 4.0  # nats, for a word that is spelt as the term or its source is
@@ -31,9 +35,12 @@ _NEIGHBOURHOOD = 3  # words, on each side
 _MOST_SOURCE_WORDS = 60  # among which a term with no source is looked for
 _LEAST_LEAD = 2.0  # nats, by which its likeliest source must lead the median
 _LEAST_TO_CUT = 2.0  # nats, by which the parts of a compound must belong to different sources
-_LEAST_EXPECTED = -2.5  # the log-probability of a term in a place where the model expects it
+# A term's log-probability in a word's place, plus how well that word translates it out of context.
+_LEAST_EXPECTED = 1.0
 _MOST_PLACES = 6  # at which that is asked
+_SHORTEST_SHARED = 4  # letters that a term shares with the text beside its place
 _JOINTS = frozenset("- ' ’ de d du des la l à au aux en of the no".split())
+_BETWEEN_WORDS = re.compile(r" (?:[a-zà-ÿ]{1,4}[ '’])?")
 _ARTICLES = frozenset({"a", "an", "the"})
 
 
@@ -48,12 +55,18 @@ class Question:
     taken: list[Span] = field(default_factory=list)  # words of the target that are other terms'
     known: list[str] = field(default_factory=list)  # words that stand for its other occurrences
 
+    @property
+    def term_source(self) -> str:
+        """The term as the source has it."""
+        return self.source[slice(*self.span)]
+
 
 class Answer(NamedTuple):
     """A span of the target."""
 
     span: Span
     evidence: float  # in nats
+    wider: Span | None = None  # with the next word, in case that cannot stand without these
 
 
 class Claims(NamedTuple):
@@ -105,7 +118,11 @@ class Locator:
         least = _LIKENESS if question.known else LEAST_EVIDENCE
         anchors = [k for k in values if values[k][1] >= least]
         anchors.sort(key=lambda k: -values[k][1])
-        return self._first_that_fits(question, claims, values, anchors)
+        for answer in self._answers(question, claims, values, anchors):
+            pair = question.term_source, question.target[slice(*answer.span)]
+            if answer.evidence >= _PLAIN_EVIDENCE or associations(self._engine, [pair])[0] > 0:
+                return answer
+        return None
 
     def expected(self, asked: Sequence[tuple[Question, Claims]]) -> list[Answer | None]:
         """For words that the model would never write: that in whose place it expects the term."""
@@ -130,11 +147,17 @@ class Locator:
             Draft(output, self._engine.has_spaces).by_character(own)[start:].sum()
             for output, own, (_, _, start) in zip(outputs, scores, pairs)
         )
+        words = [
+            (question.term_source, question.target[slice(*values[k][0])])
+            for (question, _), (values, free) in zip(asked, places)
+            for k in free
+        ]
+        strengths = iter(associations(self._engine, words))
         answers = []
         for (question, claims), (values, free) in zip(asked, places):
-            ranked = sorted(((next(likelihoods), k) for k in free), reverse=True)
-            anchors = [k for likelihood, k in ranked if likelihood >= _LEAST_EXPECTED]
-            answers.append(self._first_that_fits(question, claims, values, anchors))
+            fit = {k: next(likelihoods) + next(strengths) for k in free}
+            anchors = sorted((k for k in free if fit[k] >= _LEAST_EXPECTED), key=lambda k: -fit[k])
+            answers.append(next(self._answers(question, claims, values, anchors), None))
         return answers
 
     def _values(self, question: Question, claims: Claims) -> _Values:
@@ -144,14 +167,14 @@ class Locator:
             k: (span, self._value(question, claims, span))
             for k, word in enumerate(draft.words)
             if self._is_content(draft.spellings[k])
-            and not self._is_name(question, draft.spellings[k])
+            and not self._is_name(question, draft.spellings[_start_of_compound(draft, k)])
             if (span := self._own_part(claims, (word.start, word.end), is_taken))
         }
 
-    def _first_that_fits(
+    def _answers(
         self, question: Question, claims: Claims, values: _Values, anchors: list[int]
-    ) -> Answer | None:
-        """The words around the first anchor that is of the term's part of speech."""
+    ) -> Iterator[Answer]:
+        """The words around each anchor that is of the term's part of speech."""
         for anchor in anchors:
             chosen = [anchor]
             while (further := self._further_word(question, claims, values, chosen)) is not None:
@@ -159,10 +182,10 @@ class Locator:
             span = values[min(chosen)][0][0], values[max(chosen)][0][1]
             if self._would_only_add(question, [claims.draft.spellings[k] for k in chosen]):
                 continue
+            span = _with_shared_text(question, span)
             slot = Slot(question.target, *span, question.term.tgt or "", genders=MASCULINE)
             if rewrites(slot, self._languages[1], accepted_forms(slot.term, self._languages[1])):
-                return Answer(span, values[anchor][1])
-        return None
+                yield Answer(span, values[anchor][1], _wider(question.target, values, span))
 
     def source_of(self, source: str, term: Term, taken: Sequence[Span]) -> Span | None:
         """The source's word, or two, from which the model would most readily write a term."""
@@ -219,9 +242,7 @@ class Locator:
         morphology, term = self._languages[1].morphology, question.term.tgt or ""
         if morphology.capitalises_nouns or not word.istitle() or not term.islower():
             return False
-        is_copied = likeness(
-            word.lower(), _words_of([term, question.source[slice(*question.span)]])
-        )
+        is_copied = likeness(word.lower(), _words_of([term, question.term_source]))
         has_dictionary = morphology.is_common_word(next(iter(self._languages[1].listed_words), ""))
         return has_dictionary and not is_copied and not morphology.is_common_word(word.lower())
 
@@ -251,14 +272,14 @@ class Locator:
 
     def _value(self, question: Question, claims: Claims, span: Span) -> float:
         ours, theirs = claims.on(span)
-        names = _words_of([*spellings(question.term), question.source[slice(*question.span)]])
+        names = _words_of([*spellings(question.term), question.term_source])
         names |= _words_of(question.known)
         word = claims.draft.text[slice(*span)].lower()
         return ours - _RIVALRY * theirs + _LIKENESS * likeness(word, names)
 
     def _most_words(self, question: Question) -> int:
         """As many as the term has on either side, if it is not one that the language compounds."""
-        sides = (question.source[slice(*question.span)], question.term.tgt or "")
+        sides = (question.term_source, question.term.tgt or "")
         counts = [
             len(_words_of([text]) - language.function_words) if language.has_spaces else len(text)
             for text, language in zip(sides, self._languages)
@@ -306,6 +327,38 @@ class Locator:
         is_after_noun = draft.spellings[first][0].isupper() and draft.spellings[second].islower()
         has_noun_capitals = self._languages[1].morphology.capitalises_nouns
         return ends_whole and starts_whole and not (has_noun_capitals and is_after_noun)
+
+
+def _start_of_compound(draft: Draft, k: int) -> int:
+    """The first of the words that hyphens join to this one: the `Tenryu` of `Tenryu-ji`."""
+    while k > 1 and draft.text[draft.words[k - 2].end : draft.words[k].start] == "-":
+        k -= 2
+    return k
+
+
+def _with_shared_text(question: Question, span: Span) -> Span:
+    """The span with the text beside it that the term repeats: `Daten` before `Datensammler`."""
+    text, term = question.target.lower(), (question.term.tgt or "").lower()
+    start, end = span
+    if len(text) != len(question.target):
+        return span
+    for size in range(_SHORTEST_SHARED, len(term)):
+        before, after = (span[0] - size, span[0]), (span[1], span[1] + size)
+        opens_a_word = not text[: before[0]][-1:].isalpha()
+        if text[: span[0]].endswith(term[:size]) and opens_a_word:
+            start = start if overlaps(before, question.taken) else before[0]
+        ends_a_word = not text[after[1] : after[1] + 1].isalpha()
+        if text[span[1] :].startswith(term[-size:]) and ends_a_word:
+            end = end if overlaps(after, question.taken) else after[1]
+    return start, end
+
+
+def _wider(target: str, values: _Values, span: Span) -> Span | None:
+    """The span up to the next free word, if at most a small word lies between."""
+    following = min((own for own, _ in values.values() if own[0] >= span[1]), default=None)
+    if following and _BETWEEN_WORDS.fullmatch(target, span[1], following[0]):
+        return span[0], following[1]
+    return None
 
 
 def _words_of(texts: Sequence[str]) -> set[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ...languages.substitution.slot import Edit, applied
+from ...matching.overlap import overlaps
 from ...records import Sentence, Span, Term
 from .results import Change
 from .view import View
@@ -16,6 +17,8 @@ class Task:
     span: Span  # in the translation with its markup
     source: str  # the sentence of the source that has the term
     term_span: Span | None = None  # in that sentence
+    is_guessed: bool = False  # the model found the words, and not the glossary
+    wider: Span | None = None  # the words to try next, if these leave the following ones stranded
 
 
 @dataclass
@@ -29,11 +32,10 @@ class Passage:
     problem: str = ""  # why it is left as it was
     doubt: str = ""  # what is still wrong, although its changes stand
 
-    def add(self, term: Term, span: Span, source: str = "", term_span: Span | None = None) -> None:
-        """A task for a span of the view."""
-        if not source:
-            source, term_span = self.sentence.src or "", term.src_span
-        self.tasks.append(Task(term, self.view.raw_span(span), source, term_span))
+    def add(self, term: Term, span: Span) -> None:
+        """A task for a span of the view that the glossary points to."""
+        source = self.sentence.src or ""
+        self.tasks.append(Task(term, self.view.raw_span(span), source, term.src_span))
 
     def apply(self, edits: list[Edit]) -> None:
         """Edit the text with its markup, and move the tasks that are left along with it."""
@@ -44,4 +46,6 @@ class Passage:
 
         for task in self.tasks:
             task.span = moved(task.span[0], False), moved(task.span[1], True)
+            if task.wider and overlaps(task.wider, (edit[:2] for edit in edits)):
+                task.wider = None
         self.view = View.of(applied(self.view.segment.text, edits))

@@ -7,9 +7,9 @@ from ...engines.engine import ScoringEngine
 from ...languages.language import Language
 from ...matching.overlap import overlaps
 from ...records import Span, Term
-from .locating import Claims, Locator, Question
+from .locating import Answer, Claims, Locator, Question
 from .pairing import sentence_around
-from .passage import Passage
+from .passage import Passage, Task
 
 # For each translation of a glossary's term, the others that it forbids, and those it only lists.
 Rivals = Mapping[str, tuple[str, ...]]
@@ -115,16 +115,12 @@ class Planner:
             for question, offset, claims in asked:
                 _update(question, offset, passage, use)
                 answers.append(self._locator.locate(question, claims) if claims else None)
-            found = [
-                (answer.evidence, k, answer.span) for k, answer in enumerate(answers) if answer
-            ]
+            found = [(answer.evidence, k, answer) for k, answer in enumerate(answers) if answer]
             if not found:
                 break
-            _, best, (start, end) = max(found)
+            _, best, answer = max(found)
             question, offset, _ = asked.pop(best)
-            passage.add(
-                question.term, (start + offset, end + offset), question.source, question.span
-            )
+            _add_task(passage, question, answer, offset)
         return asked
 
     def _where_expected(self, unplaced: list[tuple[Passage, TermUse, *_Asked]]) -> None:
@@ -136,10 +132,20 @@ class Planner:
             _update(question, offset, passage, use)
             answer = answers.get(id(question))
             if answer and not overlaps(answer.span, question.taken):
-                span = answer.span[0] + offset, answer.span[1] + offset
-                passage.add(question.term, span, question.source, question.span)
+                _add_task(passage, question, answer, offset)
             else:
                 _without_a_place(passage, use, question.term)
+
+
+def _add_task(passage: Passage, question: Question, answer: Answer, offset: int) -> None:
+    """`offset` is where the question's sentence starts in the translation."""
+
+    def in_passage(span: Span) -> Span:
+        return passage.view.raw_span((span[0] + offset, span[1] + offset))
+
+    task = Task(question.term, in_passage(answer.span), question.source, question.span, True)
+    task.wider = answer.wider and in_passage(answer.wider)
+    passage.tasks.append(task)
 
 
 def _update(question: Question, offset: int, passage: Passage, use: TermUse) -> None:

@@ -1,7 +1,11 @@
 """Putting each term in its place, in the form that the grammar allows and the model prefers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
+
+import numpy as np
 
 from ...engines.engine import ScoringEngine, Source
 from ...languages.language import Language
@@ -11,13 +15,19 @@ from ...languages.substitution.slot import Edit, Rewrite, Slot, applied
 from ...markup.segments import Segment
 from ...matching.forms import accepted_forms
 from ...records import Span
-from ..draft import fits
+from ..draft import Draft, fits
 from ..genders import Genders
 from ..line import replaced
+from .association import associations
 from .passage import Passage, Task
 from .results import Change
 
 _PREFERENCE = 0.5  # nats, for each place by which the grammar puts a rewrite earlier
+# Words are stranded, as `d'affaires` is without `chiffre`, if so many characters after a rewrite
+_FOLLOWING = 20
+# become less likely by so many nats.
+_MOST_DROP = 6.0
+_LEAST_GAIN = 3.0  # nats of association, for such a word to go as well
 
 
 class _Options(NamedTuple):
@@ -25,6 +35,13 @@ class _Options(NamedTuple):
     task: Task
     slot: Slot
     rewrites: list[tuple[Rewrite, list[Edit]]]  # each with its edits of the text with its markup
+
+
+class _Rating(NamedTuple):
+    """What the model makes of a text, in nats."""
+
+    whole: float
+    following: float  # the words just after the slot
 
 
 class Rewriter:
@@ -41,8 +58,8 @@ class Rewriter:
             passage.tasks.sort(key=lambda task: task.span)
         while passages := [each for each in passages if each.tasks and not each.problem]:
             asked = [self._options(passage, passage.tasks.pop()) for passage in passages]
-            for options, scores in zip(asked, self._scores(asked)):
-                self._choose(options, scores)
+            for options, ratings in zip(asked, self._ratings(asked)):
+                self._choose(options, ratings)
 
     def _options(self, passage: Passage, task: Task) -> _Options:
         view, term, (source, language) = passage.view, task.term, self._languages
@@ -67,46 +84,86 @@ class Rewriter:
                 possible.append((rewrite, edits))
         return _Options(passage, task, slot, possible)
 
-    def _scores(self, asked: list[_Options]) -> list[list[float]]:
-        """Those of each one's rewrites; none if it has only one, or if the model cannot say."""
+    def _ratings(self, asked: list[_Options]) -> list[list[_Rating]]:
+        """That of each one's text as it is, and those of its rewrites; or none without a model."""
         engine = self._engine
         if engine is None:
             return [[] for _ in asked]
-        pairs = [self._pairs(each, engine) if len(each.rewrites) > 1 else [] for each in asked]
-        flat = [(source, engine.output_of(text)) for own in pairs for source, text in own]
-        scores = iter(engine.score(flat))
-        return [[float(next(scores).sum()) for _ in own] for own in pairs]
+        texts = [self._texts(each, engine) if each.rewrites else [] for each in asked]
+        flat = [
+            (source, engine.output_of(text), rest) for own in texts for source, text, rest in own
+        ]
+        scores = engine.score([(source, output) for source, output, _ in flat])
+        ratings = (
+            _rating(Draft(output, engine.has_spaces), own, rest)
+            for (_, output, rest), own in zip(flat, scores)
+        )
+        return [list(islice(ratings, len(own))) for own in texts]
 
-    def _pairs(self, options: _Options, engine: ScoringEngine) -> list[tuple[Source, str]]:
-        """A model that copies is shown the term in the source, so that it judges only grammar."""
+    def _texts(self, options: _Options, engine: ScoringEngine) -> list[tuple[Source, str, int]]:
+        """The sentence and its rewrites, each with its source and the length of what follows.
+
+        A model that copies is shown the term in the source, so that it judges only grammar.
+        """
         task, slot = options.task, options.slot
-        text = task.source
+        hinted = task.source
         if task.term_span and engine.copies_unknown_words:
-            text = replaced(text, {task.term_span: slot.term})
+            hinted = replaced(hinted, {task.term_span: slot.term})
         start, end = 0, len(slot.text)
         if task.source != options.passage.sentence.src:
             start, end = _sentence_of(slot, self._languages[1])
         after = len(slot.text) - end
         rewritten = (applied(slot.text, rewrite) for rewrite, _ in options.rewrites)
-        pairs = [(Source(text), each[start : len(each) - after]) for each in rewritten]
-        return pairs if all(fits(engine, *pair) for pair in pairs) else []
+        pairs = [(Source(task.source), slot.text[start:end])]
+        pairs += [(Source(hinted), each[start : len(each) - after]) for each in rewritten]
+        is_short = all(fits(engine, *pair) for pair in pairs)
+        return [(*pair, end - slot.end) for pair in pairs] if is_short else []
 
-    def _choose(self, options: _Options, scores: list[float]) -> None:
+    def _choose(self, options: _Options, ratings: list[_Rating]) -> None:
         passage, task, slot, found = options
+        misfit = f"'{slot.term}' does not fit in place of '{slot.old}'"
         if not found:
-            passage.problem = f"'{slot.term}' does not fit in place of '{slot.old}'"
+            passage.problem = misfit
             return
         is_certain = len(found) == 1 and (self._engine or is_safe(slot, self._languages[1]))
-        if not scores and not is_certain:
+        if not ratings and not is_certain:
             passage.problem = (
                 f"'{slot.old}' should be a form of '{slot.term}', which a model must choose"
             )
             return
-        best = max(range(len(scores)), key=lambda k: scores[k] - _PREFERENCE * k, default=0)
+        best = 0
+        if ratings:
+            given, *rewritten = ratings
+            best = max(range(len(found)), key=lambda k: rewritten[k].whole - _PREFERENCE * k)
+            drop = given.following - rewritten[best].following
+            if task.is_guessed and drop > _MOST_DROP:
+                if task.wider and self._is_better_wider(
+                    task, slot, passage.view.span_of(task.wider)
+                ):
+                    passage.tasks.append(replace(task, span=task.wider, wider=None))
+                else:
+                    passage.problem = misfit
+                return
         rewrite, edits = found[best]
         if rewrite:
             passage.changes.insert(0, _change(task, slot, rewrite))
             passage.apply(edits)
+
+    def _is_better_wider(self, task: Task, slot: Slot, wider: Span) -> bool:
+        """Whether the next word, too, translates the term, so that nothing is lost with it."""
+        if not (self._engine and task.term_span):
+            return False
+        term = task.source[slice(*task.term_span)]
+        words = slot.text[slice(*wider)]
+        narrow, wide = associations(self._engine, [(term, slot.old), (term, words)])
+        return wide - narrow > _LEAST_GAIN
+
+
+def _rating(draft: Draft, token_scores: np.ndarray, rest: int) -> _Rating:
+    """`rest` is the number of characters after the slot."""
+    start = len(draft.text) - rest
+    following = draft.by_character(token_scores)[start : start + _FOLLOWING]
+    return _Rating(float(token_scores.sum()), float(following.sum()))
 
 
 def _sentence_of(slot: Slot, language: Language) -> Span:
