@@ -32,6 +32,7 @@ _KEPT_SIGN = regex.compile(rf"(?![#~`\ufffd]){SIGN}")
 _ANY_NUMERAL = re.compile(r"[\d〇一二三四五六七八九十百千]")
 _IN_A_NAME = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,30}")  # as the 19 of `COVID-19` is
 _SEPARATED = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![.,]?\d)")  # thousands, or a fraction
+_MARKS_OF_LABELS = frozenset("(-/;")
 _IN_DATES = ("月", "日")
 _GREGORIAN_YEARS = range(500, 2100)
 _LARGEST_IN_NAMES = 20  # a smaller word may be a month, or a part of a name, as in 十三仏
@@ -94,8 +95,10 @@ def swapped_number(src: str, tgt: str, languages: tuple[Language, Language]) -> 
     """
     src, tgt = narrowed(src), narrowed(tgt)
     lost, spare = list(_read(src, languages[0])), list(_read(tgt, languages[1]))
-    for in_words in (0, 1):  # numerals meet each other first
+    for in_words in (0, 2, 1):  # numerals meet numerals, and words meet words, before they mix
         for wanted in list(lost):
+            if in_words and _mark_before(src, wanted):
+                continue  # a label, such as the 2 of `subsection (2)`, never becomes a word
             partners = (
                 each
                 for each in spare
@@ -106,11 +109,25 @@ def swapped_number(src: str, tgt: str, languages: tuple[Language, Language]) -> 
             if written := next(partners, None):
                 lost.remove(wanted)
                 spare.remove(written)
-    lost, spare = ([each for each in side if each.in_digits] for side in (lost, spare))
+    spare = [each for each in spare if each.in_digits]
+    # Japanese and Chinese number their months.
+    has_month = any(each.unit_text == "月" for each in spare)
+    lost = [each for each in lost if each.in_digits or (each.is_month and has_month)]
+    if len(lost) * len(spare) > 1:
+        marks = {_mark_before(src, each) for each in lost} - {""}
+        marks &= {_mark_before(tgt, each) for each in spare}
+        lost = [each for each in lost if _mark_before(src, each) in marks]
+        spare = [each for each in spare if _mark_before(tgt, each) in marks]
     if len(lost) != 1 or len(spare) != 1:
         return None
     spans = _with_name(src, lost[0].span), _with_name(tgt, spare[0].span)
     return NumberFault(*spans, src[slice(*spans[0])], tgt[slice(*spans[1])], (), lost[0])
+
+
+def _mark_before(text: str, quantity: Quantity) -> str:
+    """The mark that makes a numeral a part of a label, as in `53(2)` and `CoV-2`; or nothing."""
+    mark = text[: quantity.span[0]][-1:]
+    return mark if quantity.in_digits and mark in _MARKS_OF_LABELS else ""
 
 
 def _may_be_no_number(quantity: Quantity) -> bool:

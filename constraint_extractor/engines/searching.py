@@ -18,7 +18,7 @@ from ..search.guide import NONE, Guide
 from ..search.settings import SearchSettings
 from .engine import Output, ScoringEngine, Source
 
-_SPARE_TOKENS = 4  # beyond what `length_factor` gives, which is too little for a short line
+_SPARE_TOKENS = 4  # for a result, beyond those of its draft and of its terms
 
 
 class Effort(Enum):
@@ -173,7 +173,7 @@ class SearchingEngine(ScoringEngine):
         source, settings = self.encode(job.source), self.settings
         length = settings.max_length(len(source))
         if job.draft:
-            near_draft = int(settings.weights.length_factor * len(job.draft.tokens)) + _SPARE_TOKENS
+            near_draft = len(job.draft.tokens) + _SPARE_TOKENS
             length = max(min(length, near_draft), settings.min_length)
         length += constraints.tokens_needed(self.vocabulary)
         return min(length, self.backend.max_output_length(source))

@@ -54,6 +54,10 @@ _INFINITIVE_ENDINGS = {
 }
 # The tables give `envoyée` the lemma `envoyé`, and only that the lemma `envoyer`.
 _PARTICIPLES = {"fr": "(?:é|i|u|is|it|int|ert)$", "pt": "[aií]do$"}
+# Where they lack that link, a French participle is known by its feminine and its infinitive.
+_FRENCH_PARTICIPLE = re.compile(r"(\w{3,})ée?s?")
+# A preposition inside a term may take an article: `cas de grippe` is met by `cas de la grippe`.
+_WITH_ARTICLES = {"fr": ["de |d'|du |des |de la |de l'", "à |au |aux |à la |à l'"]}
 # The nouns whose plural is their singular.
 _UNCHANGED_IN_PLURAL = {"de": "(?:er|el|en|lein|s|x|^Ge.*e)$", "fr": "[sxz]$", "es": "[sx]$"}
 _LATIN_ENDINGS = ("a", "um")  # in German their plural ends in `en`: `Faktura`, `Fakturen`
@@ -132,6 +136,9 @@ class InflectingMorphology(Morphology):
         if self._code == "de" and word.endswith("en") and not self._listed_lemmas(word):
             lemmas += [word[:-2] + ending for ending in _LATIN_ENDINGS]
         verbs = [self.table[each] for each in lemmas if self._is_participle(each)]
+        if self._code == "fr" and (participle := _FRENCH_PARTICIPLE.fullmatch(word.lower())):
+            forms = participle[1] + "ée", participle[1] + "er"
+            verbs += forms[1:] if all(form in self.table for form in forms) else ()
         return [lemma, *lemmas, *verbs, *self._stems(word)]
 
     def _is_participle(self, word: str) -> bool:
@@ -158,7 +165,15 @@ class InflectingMorphology(Morphology):
         lemmas = list(map(self._remembered_lemma, words))
         if len(words) == 1 and not _differs_in_ending(term, lemmas[0]):
             return []  # `Daten` is not met by `Datum`
-        return [" ".join(lemmas)]
+        return [" ".join(lemmas), *self._with_other_articles(term)]
+
+    def _with_other_articles(self, term: str) -> Iterator[str]:
+        """The term with each other form of one of its prepositions."""
+        plain = term.replace("’", "'")
+        for joints in (each.split("|") for each in _WITH_ARTICLES.get(self._code, ())):
+            longest_first = "|".join(sorted(joints, key=len, reverse=True))
+            for found in re.finditer(f"(?<= )(?:{longest_first})", plain):
+                yield from (plain[: found.start()] + each + plain[found.end() :] for each in joints)
 
     def forms(self, word: str) -> list[str]:
         """Those in the table. A compound takes the forms of its last part."""

@@ -106,7 +106,10 @@ def number_words(text: str, language: Language) -> list[Quantity]:
             found.append(_with_unit(quantity, text, language))
             spelt.update(words[number.start : number.end])
     for word in words:
-        if word not in spelt and (value := listed.get(word.text().lower())):
+        # Where months have capitals, `May` is one and `may` is not.
+        value = listed.get(word.text().lower()) or listed.get(word.text().capitalize())
+        is_written_so = word.text()[0].isupper() or word.text() in listed
+        if word not in spelt and value and is_written_so:
             quantity = Quantity(word.span, word.text(), (Decimal(value),))
             is_one = _described(quantity, language).is_article
             found.append(_with_unit(quantity, text, language) if is_one else quantity)
@@ -152,7 +155,8 @@ def month_name(number: Decimal, language: Language) -> str:
 def _described(word: Quantity, language: Language) -> Quantity:
     text = word.numeral.lower()
     is_article = word.values[0] == 1 and language.word_classes.get(text) == "determiner"
-    is_month = text in _listed_words(language) and text not in _VALUES_OF_WORDS
+    listed = _listed_words(language)
+    is_month = (text in listed or text.capitalize() in listed) and text not in _VALUES_OF_WORDS
     return replace(word, is_article=is_article, is_month=is_month)
 
 
@@ -176,7 +180,7 @@ class _Token:
 def _listed_words(language: Language) -> dict[str, int]:
     locale = locale_of(language)
     widths = [locale.months["format"][width] for width in ("wide", "abbreviated")] if locale else []
-    months = {name.lower().rstrip("."): k for names in widths for k, name in names.items()}
+    months = {name.rstrip("."): k for names in widths for k, name in names.items()}
     return _VALUES_OF_WORDS | months
 
 

@@ -100,6 +100,7 @@ _PATTERNS = {
         r"(?:![rsa])?(?::[^{}\s]{0,30}|, ?(?:number|date|time)[^{}]{0,30})?\}"
     ),
     "variable": rf"\$(?:\({_NAME}{{1,40}}\)|\[{_NAME}{{1,40}}\]|[A-Z][A-Z0-9_]{{1,40}}\$?)",
+    "hashed_name": rf"#[A-Za-z]{_NAME}{{1,40}}#",  # as in `#Target# is stunned`
     "entity": r"&(?:[A-Za-z][A-Za-z0-9.]{1,30}|#[0-9]{1,7}|#x[0-9A-Fa-f]{1,6});|&&",
     "escape": r"\\[nt](?![a-z]{2,30}\{)",  # but not TeX's `\textbf{`
     "escaped_identifier": rf"(?<!{_NAME}){_NAME}{{0,60}}(?:\\_[A-Za-z0-9]{{1,60}}){{1,20}}",
@@ -116,7 +117,7 @@ _POSSIBLE_START = r"(?=[<%{$#`&_~\\/(（:!\[.0-9]|www\.|https?:|(?<![A-Za-z])[\w
 _ALTERNATIVES = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PATTERNS.items())
 _MARKUP = re.compile(f"{_POSSIBLE_START}(?:{_ALTERNATIVES})")
 _SIGN_OF_DIGIT_CODE = re.compile(r"[0-9][0-9.-]{4}")
-_SIGN_OF_MARKUP = re.compile(r"[<%{$`&_~@\\/\]]")
+_SIGN_OF_MARKUP = re.compile(r"[<%{$#`&_~@\\/\]]")
 _KINDS = {
     **dict.fromkeys(["tag", "closed_tag", "phrase_tag", "inline_code", "comment"], Kind.TAG),
     "ruby": Kind.RUBY,
@@ -124,7 +125,7 @@ _KINDS = {
     "escape": Kind.BREAK,
     "number": Kind.NUMBER,
     **dict.fromkeys(["url", "email"], Kind.ADDRESS),
-    **dict.fromkeys(["printf", "braces", "variable", "entity"], Kind.PLACEHOLDER),
+    **dict.fromkeys(["printf", "braces", "variable", "hashed_name", "entity"], Kind.PLACEHOLDER),
 }
 
 _TAG_NAME = re.compile(r"</?([\w:.-]+)")

@@ -8,7 +8,6 @@ from ..corpus.analysed import Analysed
 from ..corpus.cache import Cache
 from ..corpus.streaming import stream_analysed
 from ..languages.analysers import default_analyser
-from ..languages.eras import convertible_dates
 from ..languages.language import Language
 from ..records import Glossary, Sentence, Term
 from ..trust import Trust
@@ -16,7 +15,6 @@ from ..workers import Workers
 from .folding import fold
 from .lookup import GlossaryLookup
 from .matcher import Rule, holds
-from .overlap import overlaps
 
 _SHARED_START = 2  # letters that two forms of one word have in common
 
@@ -33,10 +31,8 @@ class Constrainer:
     def sentences(self, text: Analysed) -> Iterator[Sentence]:
         """A sentence for each line, with a term for each occurrence."""
         for line, (to_use, to_avoid) in zip(text.lines, self._lookup.hits(text)):
-            terms, dates = [], convertible_dates(line) if to_use else []
+            terms = []
             for start, end, (entries, translations) in to_use:
-                if overlaps((start, end), dates):  # 明治9年 is 1876, which has no place for `Meiji`
-                    continue
                 best, others, confidence = translations[0], translations[1:], entries[0].confidence
                 terms.append(
                     Term(line[start:end], best, (start, end), None, confidence, others, True)

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..corpus.analysed import Analysed
+from ..languages.eras import convertible_dates
 from ..languages.language import Language
 from ..languages.tokens import UNIVERSAL
 from ..records import Entry, Glossary
 from ..trust import Trust
 from .folding import fold_width
 from .matcher import Matcher
+from .overlap import overlaps
 from .usage import Usage
 
 
@@ -55,7 +57,10 @@ class GlossaryLookup:
         for matches, terms in ((required, self.required), (banned, self.banned)):
             self.usage.found.update(terms[k].entries[0].src for k in set(matches.term.tolist()))
         size = len(text.lines)
-        for to_use, to_avoid in zip(required.by_line(size), banned.by_line(size)):
+        for line, to_use, to_avoid in zip(text.lines, required.by_line(size), banned.by_line(size)):
+            # 明治9年 is 1876, which has no place for `Meiji`.
+            if to_use and (dates := convertible_dates(line)):
+                to_use = [match for match in to_use if not overlaps(match[:2], dates)]
             yield (
                 [Hit(start, end, self.required[number]) for start, end, number in to_use],
                 [Hit(start, end, self.banned[number]) for start, end, number in to_avoid],

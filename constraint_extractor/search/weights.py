@@ -28,8 +28,6 @@ class SearchWeights(NamedTuple):
     window: float = 12.0
     # or this far for each token behind a finished hypothesis.
     patience: float = 0.2
-    # A result may be this many times as long as its draft and terms together.
-    length_factor: float = 1.3
     # The search may leave the draft this many tokens before the first word that has to change.
     lead: float = 4.0
     # With `--fast`, a draft's hypothesis with n better ones may trail by this, divided by n.

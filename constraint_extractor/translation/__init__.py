@@ -3,6 +3,6 @@
     segment → split → protect → draft → check ─ passes ──────────────────→ restore → check
                                           └──── fails → candidates → rank ─┘
 
-`pipeline` runs it. The steps are `messages` and `splitting`, `protecting`, `drafting`, `verdicts`,
-`repairs` and `candidates`, `ranking`, and `restoring`. `translator` is the way in for a program.
+`pipeline` runs it. The steps are `messages`, `protecting`, `drafting`, `verdicts`, `repairs` and
+`candidates`, `ranking`, and `restoring`. `translator` is the way in for a program.
 """

@@ -203,7 +203,7 @@ class Pipeline:
         return whole.outcome is not Outcome.FAILED and gain > _LEAST_GAIN
 
     def _doubles_a_term(self, request: Request, in_halves: Translation, whole: Translation) -> bool:
-        """A model that is given half a sentence may make up the rest, from the words that it has."""
+        """A model that is given half a sentence may make up the rest from the words that it has."""
         texts = [in_halves.texts[0], whole.texts[0]]
         halves_use, whole_use = term_uses([request.sentence] * 2, texts, self.languages[1])
         allowed = Counter(map(wording, request.terms)) | whole_use.counts

@@ -5,6 +5,7 @@ import pytest
 
 from constraint_extractor import Language
 from constraint_extractor.checking.numbers import localised, number_faults
+from constraint_extractor.checking.quantities import changed_quantities
 from constraint_extractor.languages.numerals import in_digits, numerals
 
 
@@ -44,6 +45,20 @@ def faults(pair, src, tgt):
 )
 def test_another_form_is_no_fault(pair, src, tgt):
     assert faults(pair, src, tgt) == []
+
+
+@pytest.mark.parametrize(
+    ("pair", "src", "tgt", "found"),
+    [
+        ("en-fr", "It may act under subsection 53(2).", "Il peut agir selon 53(5).", "5"),
+        ("en-fr", "On 3 March it closed.", "Le 35 mars, il a fermé.", "35"),
+        ("en-fr", "CoV-2 may infect both.", "Le CoV-7 peut infecter les deux.", "CoV-7"),
+        ("en-zh", "It ends on April 4.", "于45月4日结束。", "45月"),
+    ],
+)
+def test_a_word_does_not_hide_a_changed_numeral(pair, src, tgt, found):
+    changed = changed_quantities(src, tgt, tuple(map(Language.of, pair.split("-"))))
+    assert [fault.found for fault, _ in changed] == [found]
 
 
 @pytest.mark.parametrize(

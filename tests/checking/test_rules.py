@@ -6,7 +6,7 @@ import random
 import openpyxl
 import pytest
 
-from constraint_extractor import Entry, Glossary, InputError, check, cli, read_corpus
+from constraint_extractor import Entry, Glossary, InputError, check, cli, constrain, read_corpus
 from constraint_extractor.sample import make_sample
 
 
@@ -116,6 +116,10 @@ def test_a_placeholder_between_percent_signs_is_not_translated():
         ("de", "DNS-Konfiguration", "D&NS-Konfiguration", "&Konfiguration"),
         ("de", "Block", "Blockende", "Blockierung"),
         ("fr", "cas confirmé", "cas suspects ou confirmés", "cas suspects et tests confirmés"),
+        ("fr", "rapatrier", "les individus rapatriés", "le rapatriement"),
+        ("fr", "cas de grippe", "un cas de la grippe", "un cas sans grippe"),
+        ("fr", "propagation de virus", "la propagation des virus", "la propagation au virus"),
+        ("fr", "cas d’infection", "des cas de l'infection", "des cas sans infection"),
         ("th", "แฟ้ม", "บันทึกแฟ้มนี้", "บันทึกไฟล์นี้"),
     ],
 )
@@ -123,6 +127,19 @@ def test_the_forms_of_a_term(target, term, text, other):
     glossary = Glossary("en", target, [Entry("item", term)])
     found = check(glossary, [("The &item", text), ("An &item", other)])
     assert [finding.unit for finding in found if finding.kind == "missing"] == ["2"]
+
+
+def test_an_era_in_a_date_that_may_be_converted_is_no_term():
+    glossary = Glossary("ja", "en", [Entry("寛永", "Kan'ei"), Entry("明治", "Meiji")])
+    lines = [
+        "寛永17年（1640年）に建てた。",
+        "明治9年に建てた。",
+        "寛永17年に建てた。",
+        "明治の建築。",
+    ]
+    assert [len(each.terms) for each in constrain(glossary, lines)] == [0, 0, 1, 1]
+    found = check(glossary, [(line, "It was built.") for line in lines], skip=["number"])
+    assert [each.unit for each in found if each.kind == "missing"] == ["3", "4"]
 
 
 def test_a_thai_source():

@@ -149,6 +149,28 @@ def test_a_sentence_is_translated_in_halves_if_need_be(engine):
     assert found.outcome is Outcome.TRANSLATED
 
 
+def test_halves_that_double_a_term_are_not_taken():
+    script = {
+        f"{LEFT} {RIGHT}": ["Shut the tap, then open it."],
+        LEFT: ["Shut the tap of the second pump."],
+        RIGHT: ["Then lift the lid of the tap and tank."],
+    }
+    line = Sentence(f"{LEFT} {RIGHT}", None, (Term("valve", "tap"),))
+    assert translate(line, Scripted(script)).texts == ["Shut the tap, then open it."]
+
+
+@pytest.mark.parametrize(
+    ("source", "term", "draft"),
+    [
+        ("1967年（昭和42年）に建てた。", Term("1967年", "1967"), "It was built in 1967."),
+        ("寛永17年（1640年）に建てた。", Term("寛永", "Kanei"), "It was built in 1640, in Kanei."),
+    ],
+)
+def test_a_term_does_not_make_a_date_need_its_twin(source, term, draft):
+    found = translate(Sentence(source, None, (term,)), Scripted({source: [draft]}), ("ja", "en"))
+    assert found.texts == [draft] and found.outcome is Outcome.TRANSLATED
+
+
 @pytest.mark.parametrize(
     ("drafts", "outcome", "text", "problem"),
     [

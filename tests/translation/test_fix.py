@@ -60,6 +60,7 @@ def test_what_agrees_with_a_term(tag, text, term, gender, expected):
     [
         ("de", "Er soll [helfen].", "Hilfe"),
         ("fr", "Vous [pouvez] partir.", "objectif"),
+        ("fr", "la gestion [comptable]", "comptabilité"),
         ("en", "He [became] a priest.", "take the tonsure"),
         ("en", "[When] he died, the war ended.", "temple"),
         ("en", "They planned to [build] a hall.", "burial mound"),

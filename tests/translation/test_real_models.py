@@ -197,6 +197,21 @@ def test_from_japanese(kyoto, source, wanted):
 
 
 @pytest.mark.parametrize(
+    ("source", "given"),
+    [
+        ("彼女は寺院を建てたとも言われる。", "It is also said that she became a priest."),
+        (
+            "本能寺の変で国は乱れた。",
+            "After the Honnoji Incident the whole country was in disorder.",
+        ),
+    ],
+)
+def test_a_term_replaces_no_word_that_does_not_translate_it(kyoto, source, given):
+    (fixed,) = kyoto.fix_all([(source, given)])
+    assert fixed.text == given and fixed.problem
+
+
+@pytest.mark.parametrize(
     ("language", "source", "term", "given", "wanted"),
     [
         (
@@ -240,6 +255,20 @@ def test_from_japanese(kyoto, source, wanted):
             "request=ordre",
             "La demande est supprimée.",
             "L'ordre est supprimé.",
+        ),
+        (
+            "fr",
+            "The difference between the total revenue and the total cost.",
+            "revenue=produit",
+            "La différence entre le total du chiffre d'affaires et le coût total.",
+            "La différence entre le total du produit et le coût total.",
+        ),
+        (
+            "de",
+            "Assign the collectors to the purposes.",
+            "collector=Datensammler",
+            "Ordnen Sie die Datenkollektoren den Zwecken zu.",
+            "Ordnen Sie die Datensammler den Zwecken zu.",
         ),
         ("de", "Open the valve and wait.", "valve=Ventil", "Warten Sie.", "Warten Sie."),
     ],

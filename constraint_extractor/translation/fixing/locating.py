@@ -185,7 +185,11 @@ class Locator:
             span = _with_shared_text(question, span)
             slot = Slot(question.target, *span, question.term.tgt or "", genders=MASCULINE)
             if rewrites(slot, self._languages[1], accepted_forms(slot.term, self._languages[1])):
-                yield Answer(span, values[anchor][1], _wider(question.target, values, span))
+                evidence = values[anchor][1]
+                wider = (
+                    _wider(question.target, values, span) if evidence >= LEAST_EVIDENCE else None
+                )
+                yield Answer(span, evidence, wider)
 
     def source_of(self, source: str, term: Term, taken: Sequence[Span]) -> Span | None:
         """The source's word, or two, from which the model would most readily write a term."""

@@ -27,7 +27,7 @@ _PREFERENCE = 0.5  # nats, for each place by which the grammar puts a rewrite ea
 _FOLLOWING = 20
 # become less likely by so many nats.
 _MOST_DROP = 6.0
-_LEAST_GAIN = 3.0  # nats of association, for such a word to go as well
+_LEAST_GAIN = 1.5  # nats of association, for such a word to go as well
 
 
 class _Options(NamedTuple):
