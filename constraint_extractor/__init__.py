@@ -29,6 +29,7 @@ _HOMES = {
     "formats.glossaries.exports": "export_glossary",
     "terms.review": "with_review",
     "align.corpus": "SavedAligner align_corpus",
+    "documents.aligning": "align_documents align_sentences",
     "matching.constraining": "constrain",
     "trust": "Trust",
     "matching.labelling": "label",

@@ -1,8 +1,14 @@
-"""Align words. Writes Pharaoh links, 0-based and source first, one line for every input line."""
+"""Align words; or with --documents, the sentences of documents and their translations.
 
+For words it writes Pharaoh links, 0-based and source first, one line for every input line.
+For documents it writes a TMX memory.
+"""
+
+import sys
 from argparse import ArgumentParser, Namespace
 
 from ..errors import InputError
+from ..formats.files import suffix
 from . import options
 
 _METHODS = (
@@ -14,11 +20,23 @@ _METHODS = (
     "forward",
     "backward",
 )
+_FOR_WORDS_ONLY = (
+    *("corpus", "corpus_format", "save", "load", "a3", "tokens", "giza_dir", "scheduler"),
+    *("src_analyser", "tgt_analyser", "tokenized"),
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """The command's options."""
-    options.add_output(parser)
+    options.add_output(parser, "tmx")
+    parser.add_argument(
+        "--documents",
+        action="store_true",
+        help="--src and --tgt are plain text, Markdown or DOCX files, or two folders of them",
+    )
+    parser.add_argument(
+        "--no-split", action="store_true", help="each line of the documents is one sentence"
+    )
     parser.add_argument(
         "--symmetrize", choices=_METHODS, default=_METHODS[0], help="default: %(default)s"
     )
@@ -26,7 +44,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--threshold",
         type=options.number(float, 0.02, 1),
         metavar="P",
-        help="for posterior decoding, which it selects (default: 0.4)",
+        help="for posterior decoding, which it selects (default: 0.4); "
+        "with --documents, the least confidence of a pair (default: 0.3)",
     )
     options.add_aligner(parser)
     parser.add_argument(
@@ -54,7 +73,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    """Align the corpus, or only convert GIZA++'s files."""
+    """Align the documents or the corpus, or only convert GIZA++'s files."""
+    if arguments.documents:
+        _align_documents(arguments)
+        return
+    if arguments.no_split or suffix(arguments.output or "") == ".tmx":
+        raise InputError("--no-split and TMX output are for --documents")
     if (arguments.aligner == "giza" or arguments.a3) and (arguments.save or arguments.load):
         raise InputError("--save and --load are for the built-in aligner")
     method = "posterior" if arguments.threshold else arguments.symmetrize
@@ -62,6 +86,34 @@ def run(arguments: Namespace) -> None:
         _convert(arguments, method)
     else:
         _align(arguments, method)
+
+
+def _align_documents(arguments: Namespace) -> None:
+    from ..documents.aligning import align_documents
+    from ..documents.pairing import LEAST_CONFIDENCE
+    from ..formats.languages import Wanted
+
+    unused = [name for name in _FOR_WORDS_ONLY if getattr(arguments, name)]
+    unused += ["aligner"] * (arguments.aligner == "giza")
+    unused += ["symmetrize"] * (arguments.symmetrize != _METHODS[0])
+    if unused:
+        raise InputError(f"--{unused[0].replace('_', '-')} cannot be used with --documents")
+    if not (arguments.src and arguments.tgt):
+        raise InputError("give the documents as --src and --tgt: two files, or two folders")
+    if suffix(arguments.output or "") not in ("", ".tmx"):
+        raise InputError("--documents writes TMX; give the output a name that ends in .tmx")
+    aligned = align_documents(
+        arguments.src,
+        arguments.tgt,
+        Wanted(arguments.src_lang, arguments.tgt_lang),
+        arguments.encoding,
+        split=not arguments.no_split,
+        least_confidence=arguments.threshold or LEAST_CONFIDENCE,
+    )
+    if not aligned.pairs:
+        raise InputError("no sentence has a translation in the other document")
+    aligned.write(arguments.output)
+    print(*aligned.summary(), sep="\n", file=sys.stderr)
 
 
 def _convert(arguments: Namespace, method: str) -> None:

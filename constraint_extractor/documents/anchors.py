@@ -1,5 +1,6 @@
 """Sentences that share rare words, wherever they stand. They show where to search."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +9,13 @@ from .lexicon import Lexicon
 from .ranges import join
 from .text import Text
 
-_MOST_USES = 12  # of a rare word in one document
+_MOST_USES = 30  # of a rare word in one document
 _LEAST_CHANCE = 0.1  # of a link that may vote
 _NEIGHBOURS = 2  # sentences on each side that support an anchor, if they share words too
-_MOST_VOTES = 0.7  # that count for one sentence, so that an anchor needs a neighbour
-_LEAST_SUPPORT = 1.0
+_MOST_VOTES = 1.3  # that count for one sentence, so that an anchor needs a neighbour
+_LEAST_SUPPORT = 2.0
+_EXTRA_SENTENCES = 10  # are added to a document's size, or in a tiny one any word would do
+_SECTION = 100  # sentences
 
 
 class Places(NamedTuple):
@@ -47,19 +50,20 @@ def find_anchors(
     """(anchors, 2) pairs of these sentences that are each other's best match, in source order."""
     sources, targets = _Uses.of(src, src_places), _Uses.of(tgt, tgt_places)
     chances = np.sqrt(lexicon.forward.chances * lexicon.backward.chances)
-    words, partners, chances = (
-        column[chances > _LEAST_CHANCE] for column in (*lexicon.forward[:2], chances)
-    )
-    src_rows, links = join(sources.words, words)
-    wanted = sources.documents[src_rows] * len(tgt.stems) + partners[links]
+    src_rows, links = lexicon.links_of(sources.words)
+    may_vote = chances[links] > _LEAST_CHANCE
+    src_rows, links = src_rows[may_vote], links[may_vote]
+    wanted = sources.documents[src_rows] * len(tgt.stems) + lexicon.forward.partners[links]
     found, tgt_rows = join(wanted, targets.documents * len(tgt.stems) + targets.words)
     src_rows, links = src_rows[found], links[found]
 
-    # A pair of sentences is known by one number. A word's vote is divided among its uses.
+    # A pair of sentences is known by one number. A word's vote is its log odds against chance,
+    # where 1 is enough to pick out one sentence of the document.
     pairs = sources.sentences[src_rows] * len(tgt) + targets.sentences[tgt_rows]
     pairs, rows = np.unique(pairs, return_inverse=True)
     uses = np.maximum(sources.counts[src_rows], targets.counts[tgt_rows])
-    votes = np.bincount(rows, chances[links] / uses, len(pairs))
+    sizes = np.bincount(tgt_places.documents)[targets.documents[tgt_rows]] + _EXTRA_SENTENCES
+    votes = np.bincount(rows, np.log1p(chances[links] * sizes / uses) / np.log(sizes), len(pairs))
 
     support, votes_before = np.minimum(votes, _MOST_VOTES), np.append(0, votes.cumsum())
     for distance in range(1, _NEIGHBOURS + 1):
@@ -77,3 +81,34 @@ def find_anchors(
         np.maximum.at(best, sentences, scores)
         is_anchor &= scores == best[sentences]
     return anchors[is_anchor]
+
+
+def close_anchors(
+    src: Text, tgt: Text, lexicon: Lexicon, src_places: Places, tgt_places: Places
+) -> np.ndarray:
+    """The same for texts that are in step, where a word need only be rare in its own section.
+
+    The anchors of the whole documents say where the sections begin.
+    """
+    anchors = in_sequence(find_anchors(src, tgt, lexicon, src_places, tgt_places))
+    starts = anchors[np.diff(anchors[:, 0] // _SECTION, prepend=0) > 0]
+    sections = [
+        Places(documents + np.searchsorted(side, sentences, side="right"), sentences)
+        for (documents, sentences), side in zip((src_places, tgt_places), starts.T)
+    ]
+    return find_anchors(src, tgt, lexicon, *sections) if len(starts) else anchors
+
+
+def in_sequence(anchors: np.ndarray) -> np.ndarray:
+    """The most anchors that are in the same order on both sides."""
+    targets = anchors[:, 1].tolist()
+    ends: list[int] = []  # for each length, the anchor at which the lowest such sequence ends
+    previous = []
+    for index, target in enumerate(targets):
+        length = bisect_left(ends, target, key=targets.__getitem__)
+        previous.append(ends[length - 1] if length else -1)
+        ends[length : length + 1] = [index]
+    sequence = ends[-1:]
+    while sequence and previous[sequence[-1]] >= 0:
+        sequence.append(previous[sequence[-1]])
+    return anchors[sequence[::-1]]

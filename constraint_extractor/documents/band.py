@@ -3,18 +3,18 @@
 It follows the anchors and has a bounded width, so time is linear in the length of the texts.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 import numpy as np
 
+from .anchors import in_sequence
 from .lattice import Band, Beads
 from .ranges import expand
 
-_MARGIN = 3  # sentences around the anchors
+_MARGIN = 2  # sentences around the anchors
 _REACH = 50  # sentences by which the path may stray from the line between two distant anchors
-_PIECE, _OVERLAP = 400, 40  # rows; a path soon forgets that it started in the wrong place
-_MOST_NODES = 60_000  # that are searched at once
+_PIECE, _OVERLAP = 300, 25  # rows; a path soon forgets that it started in the wrong place
+_MOST_NODES = 25_000  # that are searched at once
 
 
 def band_of(blocks: Beads, anchors: np.ndarray) -> Band:
@@ -23,7 +23,7 @@ def band_of(blocks: Beads, anchors: np.ndarray) -> Band:
     for block, (start, stop) in zip(blocks, np.searchsorted(anchors[:, 0], blocks[:, :2])):
         own = anchors[start:stop]
         own = own[(block[2] <= own[:, 1]) & (own[:, 1] < block[3])]
-        first, last = _edges(block, own[_longest_rising(own[:, 1].tolist())])
+        first, last = _edges(block, in_sequence(own))
         firsts.append(first)
         lasts.append(last)
     owners, rows = expand(blocks[:, 0], blocks[:, 1] + 1)
@@ -31,10 +31,11 @@ def band_of(blocks: Beads, anchors: np.ndarray) -> Band:
     return Band(owners, rows, *(edge.astype(np.intp) for edge in edges))
 
 
-def portions(band: Band) -> Iterator[tuple[Band, np.ndarray]]:
+def portions(band: Band, every: int = 1) -> Iterator[tuple[Band, np.ndarray]]:
     """Small bands, each with a mask of the rows that it answers for.
 
     A long block is cut into overlapping pieces. Searching those side by side takes fewer steps.
+    For a sample, take only one piece of `every` few.
     """
     block_starts = np.searchsorted(band.block, band.block)
     block_stops = np.searchsorted(band.block, band.block, side="right")
@@ -42,9 +43,10 @@ def portions(band: Band) -> Iterator[tuple[Band, np.ndarray]]:
     stops = np.append(starts[1:], len(band.block))
     outer_starts = np.maximum(starts - _OVERLAP, block_starts[starts])
     outer_stops = np.minimum(stops + _OVERLAP, block_stops[starts])
-    nodes_before = np.append(0, np.cumsum(band.last + 1 - band.first))[starts]
-    cuts = np.flatnonzero(np.diff(nodes_before // _MOST_NODES)) + 1
-    for pieces in np.split(np.arange(len(starts)), cuts):
+    chosen = np.arange(0, len(starts), every)
+    nodes = np.add.reduceat(band.last + 1 - band.first, starts)[chosen]
+    cuts = np.flatnonzero(np.diff((nodes.cumsum() - nodes) // _MOST_NODES)) + 1
+    for pieces in np.split(chosen, cuts):
         owners, rows = expand(outer_starts[pieces], outer_stops[pieces])
         is_own = (starts[pieces][owners] <= rows) & (rows < stops[pieces][owners])
         yield Band(owners, band.src[rows], band.first[rows], band.last[rows]), is_own
@@ -61,17 +63,3 @@ def _edges(block: np.ndarray, anchors: np.ndarray) -> tuple[np.ndarray, np.ndarr
     behind, line, ahead = np.interp([rows - _REACH, rows, rows + _REACH], src, tgt)
     first = np.maximum(first, np.minimum(behind, line - _REACH))
     return first, np.minimum(last, np.maximum(ahead, line + _REACH))
-
-
-def _longest_rising(values: list[int]) -> list[int]:
-    """The indices of a longest strictly increasing subsequence."""
-    ends: list[int] = []  # for each length, the index at which the lowest such subsequence ends
-    previous = []
-    for index, value in enumerate(values):
-        length = bisect_left(ends, value, key=values.__getitem__)
-        previous.append(ends[length - 1] if length else -1)
-        ends[length : length + 1] = [index]
-    chain = ends[-1:]
-    while chain and previous[chain[-1]] >= 0:
-        chain.append(previous[chain[-1]])
-    return chain[::-1]

@@ -4,6 +4,8 @@ As in IBM Model 1, a word is translated by one of its partners, or by none. So a
 has `odds` and is among `n` tokens adds log(unlinked) + log(1 + odds / n). Both directions count.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .lattice import MOST_JOINED, SHAPES, Beads, Lattice
@@ -12,29 +14,31 @@ from .ranges import expand, join, lookup
 from .text import Text
 
 _EXTRA_TOKENS = 3  # are added to `n`, so that one word in a very short sentence proves little
-_DRIFT = 0.16  # how far from a word its partner tends to be, as a share of the bead
+_DRIFT = 0.14  # how far from a word its partner tends to be, as a share of the bead
 _MOVED_ANYWHERE = 0.25  # the share of words whose partner's place is unrelated to their own
+_LEAST_CHANCE, _MOST_FREQUENCY = 0.1, 0.01  # of a link that tells much, and of its partner
+_BEADS_AT_ONCE = 500
 
 
 def in_any_order(src: Text, tgt: Text, lexicon: Lexicon, lattice: Lattice) -> np.ndarray:
-    """(shapes, nodes) the evidence for every bead of a lattice, wherever the partners stand."""
-    forward = _by_sentence(src, tgt, lexicon.forward, lattice.src, lattice.tgt)
-    by_column = np.lexsort((lattice.src, lattice.tgt, lattice.band.block[lattice.row]))
-    backward = np.empty_like(forward)
-    ends = lattice.tgt[by_column], lattice.src[by_column]
-    backward[:, np.append(by_column, -1)] = _by_sentence(tgt, src, lexicon.backward, *ends)
+    """(shapes, nodes) rough evidence for every bead of a lattice, wherever the partners stand.
 
-    # A bead's evidence is that of its sentences, each against the whole of the other side.
-    evidence = np.zeros((len(SHAPES), len(lattice.src)), np.float32)
-    for side, by_sentence in enumerate((forward, backward)):
-        previous = np.append(lattice.previous[side], -1)
-        nodes = np.arange(len(lattice.src))
-        total = np.zeros((MOST_JOINED, len(nodes)), np.float32)
-        for count in range(1, MOST_JOINED + 1):
-            total += by_sentence.take(nodes, axis=1)
-            shapes = np.flatnonzero(SHAPES[:, side] == count)
-            evidence[shapes] += total[SHAPES[shapes, 1 - side] - 1]
-            nodes = previous[nodes]
+    It takes only the links that tell most, and one direction stands for both.
+    """
+    table = lexicon.forward
+    tells = (table.chances > _LEAST_CHANCE) & (tgt.frequencies[table.partners] < _MOST_FREQUENCY)
+    table = Table(*(column[tells] for column in table))
+    by_sentence = 2 * _by_sentence(src, tgt, table, lattice.src, lattice.tgt)
+
+    # A bead's evidence is that of its source sentences, each against its whole target.
+    evidence = np.empty((len(SHAPES), len(lattice.src)), np.float32)
+    total = np.zeros((MOST_JOINED, len(lattice.src)), np.float32)
+    nodes, above = np.arange(len(lattice.src)), np.append(lattice.above, -1)
+    for count in range(1, MOST_JOINED + 1):
+        total += by_sentence.take(nodes, axis=1)
+        shapes = np.flatnonzero(SHAPES[:, 0] == count)
+        evidence[shapes] = total[SHAPES[shapes, 1] - 1]
+        nodes = above[nodes]
     return evidence
 
 
@@ -43,8 +47,8 @@ def in_order(src: Text, tgt: Text, lexicon: Lexicon, beads: Beads) -> np.ndarray
 
     This tells where a sentence's translation ends, but is too slow for a whole lattice.
     """
-    forward = _in_order(src, tgt, lexicon.forward, beads)
-    return forward + _in_order(tgt, src, lexicon.backward, beads[:, [2, 3, 0, 1]])
+    parts = np.array_split(beads, len(beads) // _BEADS_AT_ONCE + 1)
+    return np.concatenate([_in_order(src, tgt, lexicon, part) for part in parts])
 
 
 def _by_sentence(
@@ -95,34 +99,52 @@ def _by_sentence(
     return evidence + np.append(missed, -np.inf).astype(np.float32)
 
 
-def _in_order(text: Text, other: Text, table: Table, beads: Beads) -> np.ndarray:
-    owners, words, places = _placed_words(text, *beads.T[:2])
-    other_owners, other_words, other_places = _placed_words(other, *beads.T[2:])
-    tokens, links = join(words, table.words)
-    wanted = owners[tokens] * len(other.stems) + table.partners[links]
-    found, partners = join(wanted, other_owners * len(other.stems) + other_words)
-    tokens, links = tokens[found], links[found]
+class _Tokens(NamedTuple):
+    """One side of some beads, with a row for each token of each."""
 
-    # The partner's place has a Laplace distribution around the word's own, cut off at the ends.
-    sizes = np.bincount(other_owners, minlength=len(beads))[owners[tokens]]
-    place, scale = places[tokens], _DRIFT + 1 / (sizes + 1)
-    area = scale * (2 - np.exp(-place / scale) - np.exp((place - 1) / scale))
-    density = np.exp(-np.abs(place - other_places[partners]) / scale) / area
-    odds = table.odds(text, other)[links] / (sizes + _EXTRA_TOKENS)
-    odds *= _MOVED_ANYWHERE + (1 - _MOVED_ANYWHERE) * density
+    beads: np.ndarray
+    words: np.ndarray
+    places: np.ndarray  # in the bead, from 0 to 1
+    sizes: np.ndarray  # the number of tokens on this side of the bead
 
-    # Tokens that claim the same partner share what it is worth.
-    totals = np.bincount(tokens, odds, len(words))[tokens]
-    claims = np.bincount(partners, odds / (1 + totals), len(other_words))[partners]
-    gains = np.log1p(totals) * odds / totals / np.maximum(claims, 1)
-    missed = np.bincount(owners, np.log(table.unlinked(text))[words], len(beads))
-    return missed + np.bincount(owners[tokens], gains, len(beads))
+    @classmethod
+    def of(cls, text: Text, starts: np.ndarray, stops: np.ndarray) -> _Tokens:
+        beads, tokens = text.tokens_in(starts, stops)
+        firsts = text.bounds[starts]
+        sizes = (text.bounds[stops] - firsts).astype(np.float32)[beads]
+        places = (tokens - firsts[beads] + 0.5).astype(np.float32) / sizes
+        return cls(beads, text.words[tokens], places, sizes)
 
 
-def _placed_words(
-    text: Text, starts: np.ndarray, stops: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each token of each bead: the bead, the word, and its place in the bead from 0 to 1."""
-    owners, tokens = text.tokens_in(starts, stops)
-    first, end = text.bounds[starts][owners], text.bounds[stops][owners]
-    return owners, text.words[tokens], (tokens - first + 0.5) / (end - first)
+def _in_order(src: Text, tgt: Text, lexicon: Lexicon, beads: Beads) -> np.ndarray:
+    sources, targets = _Tokens.of(src, *beads.T[:2]), _Tokens.of(tgt, *beads.T[2:])
+    src_rows, links = lexicon.links_of(sources.words)
+    wanted = sources.beads[src_rows] * len(tgt.stems) + lexicon.forward.partners[links]
+    found, tgt_rows = join(wanted, targets.beads * len(tgt.stems) + targets.words)
+    src_rows, links = src_rows[found], links[found]
+
+    evidence = np.zeros(len(beads))
+    sides = (src, sources, src_rows), (tgt, targets, tgt_rows)
+    for table, (text, tokens, rows), (other, partners, partner_rows) in zip(
+        lexicon, sides, sides[::-1]
+    ):
+        sizes = partners.sizes[partner_rows]
+        odds = table.odds(text, other)[links] / (sizes + _EXTRA_TOKENS)
+        odds *= _nearness(tokens.places[rows], partners.places[partner_rows], sizes)
+        # Tokens that claim the same partner share what it is worth.
+        totals = np.bincount(rows, odds)[rows]
+        claims = np.bincount(partner_rows, odds / (1 + totals))[partner_rows]
+        gains = np.log1p(totals) * odds / totals / np.maximum(claims, 1)
+        evidence += np.bincount(tokens.beads[rows], gains, len(beads))
+        evidence += np.bincount(
+            tokens.beads, np.log(table.unlinked(text)[tokens.words]), len(beads)
+        )
+    return evidence
+
+
+def _nearness(places: np.ndarray, partner_places: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The density of each partner's place: mostly Laplace's around the word's own, on 0 to 1."""
+    scale = _DRIFT + 1 / (sizes + 1)
+    area = scale * (2 - np.exp(-places / scale) - np.exp((places - 1) / scale))
+    density = np.exp(-np.abs(places - partner_places) / scale) / area
+    return _MOVED_ANYWHERE + (1 - _MOVED_ANYWHERE) * density

@@ -15,7 +15,7 @@ from .ranges import expand
 from .text import Ending, Text
 
 # The kinds of evidence overlap, so each counts for less than its log odds.
-_LENGTH_WEIGHT, _BREAK_WEIGHT = 0.75, 0.65
+_LENGTH_WEIGHT, _BREAK_WEIGHT = 0.8, 0.65
 _BEAD_BONUS = 0.4
 
 _PRIOR_BEADS = 30  # what the priors weigh against the text
@@ -28,11 +28,11 @@ _VARIANCE_GROWTH = 1.3  # the power of the length by which that grows
 _LEAST_LENGTH = 5.0  # is added to every length there
 _DEGREES_OF_FREEDOM = 8  # of Student's t: free translations make the tails heavy
 _VARIANCE_STEPS = 5
-_GAMMA_SHAPES = (1.0, 3.0)  # the least and the greatest, for the lengths of a text's sentences
+_GAMMA_SHAPES = (1.0, 10.0)  # the least and the greatest, for the lengths of a text's sentences
 
-_STRAY = -4.2  # the log weight of leaving out a sentence of typical length
-_STRAY_BY_LENGTH = -0.8  # for each unit of its log length: page numbers and captions are short
-_GAP_OPENING, _GAP_EXTENSION = -6.0, -0.4
+_STRAY = -4.2  # the log weight of leaving out a sentence of the mean length
+_STRAY_BY_LENGTH = -1.2  # for each unit of its log length: page numbers and captions are short
+_GAP_OPENING, _GAP_EXTENSION = -6.0, -0.15
 
 
 class _BreakPrior(NamedTuple):
@@ -136,7 +136,7 @@ class Form:
             inside = np.sum([each.inside[side][each.kinds[side]] for each in breaks], axis=0)
             spans.append(_Spans.of(lengths, inside))
             strays.append(
-                np.append(0, _STRAY + _STRAY_BY_LENGTH * np.log(lengths / _TYPICAL_LENGTH))
+                np.append(0, _STRAY + _STRAY_BY_LENGTH * np.log(lengths / lengths.mean()))
             )
         gaps = Gaps(strays[0], strays[1], _GAP_OPENING, _GAP_EXTENSION)
         return cls(shapes, variance, breaks, spans[0], spans[1], gaps)

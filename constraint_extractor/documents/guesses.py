@@ -24,7 +24,7 @@ _SOUND = 0.7
 _MARK = 0.5
 _HAN_CHARACTERS = 0.4
 _FIRST_LETTERS = {5: 0.4, 4: 0.2}  # by how many they are
-_CONSONANTS = 0.2  # in two scripts, as サーバー and `server` have
+_CONSONANTS = 0.2  # in two scripts, as テンプレート and `template` have
 _SHORT_SOUND = 0.15
 _SHORT = 3  # letters
 _MOST_LINKS = 30  # of the words that have one thing in common; more of them say nothing
@@ -70,8 +70,9 @@ def first_guesses(src: Text, tgt: Text) -> Lexicon:
         for source, target in product(sources, targets):
             shares = targets[target] / tgt_total, sources[source] / src_total
             chances[source, target] = trait[0] * shares[0], trait[0] * shares[1]
-    words = np.array(list(chances), np.intp).reshape(-1, 2)
-    return Lexicon.of(*words.T, *np.reshape(list(chances.values()), (-1, 2)).T)
+    links = sorted(chances)
+    words = np.array(links, np.intp).reshape(-1, 2)
+    return Lexicon.of(*words.T, *np.reshape([chances[link] for link in links], (-1, 2)).T)
 
 
 def _words_by_trait(text: Text, by_consonants: bool) -> dict[_Trait, dict[int, float]]:

@@ -74,9 +74,9 @@ class Lattice:
         return cls(band, row, band.src[row], tgt, before)
 
     @property
-    def previous(self) -> np.ndarray:
-        """(2, nodes) the node one source sentence back, and the one a target sentence back."""
-        return self.before[_SKIPS]
+    def above(self) -> np.ndarray:
+        """(nodes) the node one source sentence back."""
+        return self.before[_SKIPS][0]
 
     def beads(self, shapes: np.ndarray, nodes: np.ndarray) -> Beads:
         """The beads of these shapes that end at these nodes."""

@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from .lattice import Beads
-from .ranges import lookup
+from .ranges import expand, lookup
 from .text import Text
 
 _MOST_LINKED = 0.9  # of a word's uses; a translator may always leave it out
-_LEAST_G_SQUARED = 15.0  # of a new pair of words, which must also meet twice
-_MOST_PAIRS_OF_TOKENS = 3_000_000  # that are learnt from; more would add little
+_LEAST_G_SQUARED = 20.0  # of a new pair of words, which must also meet twice
+_MOST_PAIRS_OF_TOKENS = 1_500_000  # that are learnt from; more would add little
 _PRIOR_USES = 2.0  # what the first guesses weigh against the text
 _EPOCHS = 2
+_D = 1
 _LEAST_CHANCE = 0.02
 
 
@@ -39,7 +40,7 @@ class Table(NamedTuple):
 
 
 class Lexicon(NamedTuple):
-    """The two tables list the same links, in the same order."""
+    """The two tables list the same links, in the order of their source words."""
 
     forward: Table
     backward: Table
@@ -50,6 +51,12 @@ class Lexicon(NamedTuple):
     ) -> Lexicon:
         """From the two words of each link, and its chance in each direction."""
         return cls(Table.capped(src, tgt, forward), Table.capped(tgt, src, backward))
+
+    def links_of(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each link of each of these source words: the word's index, and the link's."""
+        counts = np.bincount(self.forward.words, minlength=words.max(initial=0) + 1)
+        stops = counts.cumsum()[words]
+        return expand(stops - counts[words], stops)
 
 
 class _Bags(NamedTuple):
@@ -102,7 +109,7 @@ def learn(src: Text, tgt: Text, guesses: Lexicon, beads: Beads) -> Lexicon:
     lexicon = Lexicon.of(src_words, tgt_words, *(priors + dice**2 / 2))
 
     # One meeting and one use are left out, or a bead would be the evidence for itself.
-    kept_share = 1 - 1 / np.maximum(counts, 1)
+    kept_share = np.maximum(1 - _D / np.maximum(counts, 1), 0)
     src_uses = np.bincount(sources.words, sources.counts, len(src.stems))[src_words]
     tgt_uses = np.bincount(targets.words, targets.counts, len(tgt.stems))[tgt_words]
     other_uses = np.maximum([src_uses - 1, tgt_uses - 1], 0)

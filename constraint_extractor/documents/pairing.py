@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .anchors import Places, find_anchors
+from .anchors import Places, close_anchors, find_anchors
 from .band import band_of, portions
 from .evidence import in_any_order, in_order
 from .form import Form
@@ -17,10 +17,12 @@ from .ranges import expand
 from .text import Text
 
 LEAST_CONFIDENCE = 0.3  # of a bead that is kept, unless the user asks for another
-_LEARNING_PASSES = 1
+_MOST_LEARNING_PASSES = 4
+_ENOUGH_SURE = 0.5  # the share of sure beads at which a further pass would add nothing
+_LEARNT_FROM = 2_000  # sentences at most
 _WORD_WEIGHT = 0.27  # words are far from independent, and each link is counted from both sides
-_SHORTLISTED = 1e-3  # the least probability of a bead whose word order is looked at
-_SURE = 0.8  # the least probability of a bead that words are learnt from
+_SHORTLISTED = 2e-3  # the least probability of a bead whose word order is looked at
+_SURE = 0.9  # the least probability of a bead that words are learnt from
 _PLACED = 0.5  # the least probability of a bead whose sentences are not looked for elsewhere
 _MOVE_ROUNDS = 3
 _MOVE_REACH = 30  # sentences around a moved passage's anchors
@@ -69,16 +71,22 @@ class Pairing:
         """Align with the first guesses, and learn from the result."""
         guesses = first_guesses(src, tgt)
         pairing = cls(src, tgt, documents, guesses, Form.estimate(src, tgt, *Found.together()))
-        for _ in range(_LEARNING_PASSES):
-            found = pairing.in_step()
-            lexicon = learn(src, tgt, guesses, found.beads[found.confidences > _SURE])
+        for _ in range(_MOST_LEARNING_PASSES):
+            found = pairing.in_step(every=len(src) // _LEARNT_FROM + 1)
+            is_sure = found.confidences > _SURE
+            lexicon = learn(src, tgt, guesses, found.beads[is_sure])
             pairing = cls(src, tgt, documents, lexicon, Form.estimate(src, tgt, *found))
+            if is_sure.sum() >= _ENOUGH_SURE * found.confidences.sum():
+                break
         return pairing
 
-    def in_step(self) -> Found:
-        """The likely beads, if both texts are in the same order. They may overlap."""
-        anchors = find_anchors(self.src, self.tgt, self.lexicon, *self._places())
-        return self._search(self.documents, anchors)
+    def in_step(self, every: int = 1) -> Found:
+        """The likely beads, if both texts are in the same order. They may overlap.
+
+        For a sample, take only one part of the texts of `every` few.
+        """
+        anchors = close_anchors(self.src, self.tgt, self.lexicon, *self._places())
+        return self._search(self.documents, anchors, every)
 
     def with_moves(self, least: float = LEAST_CONFIDENCE) -> Found:
         """The best beads, among them those of passages that the translation has elsewhere."""
@@ -111,9 +119,9 @@ class Pairing:
         blocks = np.clip(blocks, runs[:, [0, 0, 2, 2]], runs[:, [1, 1, 3, 3]])
         return self._search(blocks, anchors)
 
-    def _search(self, blocks: Beads, anchors: np.ndarray) -> Found:
+    def _search(self, blocks: Beads, anchors: np.ndarray, every: int = 1) -> Found:
         found = []
-        for band, is_own in portions(band_of(blocks, anchors)):
+        for band, is_own in portions(band_of(blocks, anchors), every):
             lattice = Lattice.of(band)
             by_form = self.form.scores(lattice)
             by_words = in_any_order(self.src, self.tgt, self.lexicon, lattice)

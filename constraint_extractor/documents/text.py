@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain, count, pairwise
+from itertools import chain, count, islice, pairwise
 
 import numpy as np
 import regex
@@ -20,6 +20,7 @@ from ..languages.language import Language
 from .ranges import expand
 
 _STEM_LETTERS = 6
+_MOST_TOKENS = 300  # that are read of a sentence, since comparing two costs their product
 # Their words are found, and read aloud, only by an analyser. Chinese does as well by characters.
 _ANALYSED_SCRIPTS = ("Jpan", "Kore")
 _TOKEN = regex.compile(
@@ -78,7 +79,10 @@ class Text:
         """The sentences of these paragraphs. There is at least one, and no paragraph is empty."""
         sentences = list(chain.from_iterable(paragraphs))
         forms: defaultdict[tuple[str, str], int] = defaultdict(count().__next__)
-        rows = [list(map(forms.__getitem__, each)) for each in _forms(sentences, language)]
+        rows = [
+            [forms[form] for form in islice(each, _MOST_TOKENS)]
+            for each in _forms(sentences, language)
+        ]
         words: defaultdict[str, int] = defaultdict(count().__next__)
         word_of_form = [words[stem] for stem in stems_of((lemma for lemma, _ in forms), language)]
         sounds = _romanised([reading for _, reading in forms])
@@ -144,6 +148,7 @@ def _forms(sentences: list[str], language: Language) -> Iterator[Iterable[tuple[
 def _romanised(readings: list[str]) -> list[str]:
     # Kana are left to `describe`, which spells them as English does.
     readings = [each if "ぁ" <= each[:1] <= "ヿ" else anyascii(each) for each in readings]
+    readings = [each.replace("\0", "") for each in readings]
     forms = describe(readings, ["X"] * len(readings), readings, readings)
     letters = forms.sound.tobytes().decode()
     return [letters[start:end] for start, end in pairwise(forms.sound_bounds.tolist())]

@@ -4,11 +4,13 @@ import os
 from pathlib import Path
 
 _AS_TEXT = "save it as plain text, or make an XLIFF file of it with a CAT tool or Okapi"
+_WITH_A_TRANSLATION = "`align --documents` makes a memory of it and its translation"
 _AS_TABLE = "save its sheet as CSV or as tab-separated text"
 _UNPACK = "it is a ZIP archive, so unpack it and give the files that are inside"
 
 _BY_SUFFIX = {
-    ".docx .docm .doc .odt .rtf .pages": ("a word processor's document", _AS_TEXT),
+    ".docx .docm": ("a word processor's document", f"{_AS_TEXT}; {_WITH_A_TRANSLATION}"),
+    ".doc .odt .rtf .pages": ("a word processor's document", _AS_TEXT),
     ".pptx .ppt .odp": ("a presentation", _AS_TEXT),
     ".idml": ("an InDesign document", _AS_TEXT),
     ".xlsx .xlsm .xls .ods .numbers": ("a spreadsheet", _AS_TABLE),

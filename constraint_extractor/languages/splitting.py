@@ -23,7 +23,7 @@ from .language import Language
 LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*(?:(?:\r\n|[\n\r\u2028\u2029])[ \t]*)+")
 _TAB = re.compile(r"\t+")
 _CELL_EDGE = re.compile(r"\t+| {3,}|(?<!\S)\|(?!\|)|(?<!\|)\|(?!\S)|(?<=[.!?。])\|")
-_LIST_MARK = regex.compile(
+LIST_MARK = regex.compile(
     r"(?:[-*+>–—]|#{1,6}|\[[ xX]\]|\d{1,3}(?:\.\d{1,3}){0,5}\.|\(?(?:\d{1,3}(?:\.\d{1,2})?|[a-z]"
     r"|[ivx]{2,4})\))\s+(?=\D)|[•◦‣▪■□●○◆◇・※]\s*"
 )
@@ -62,7 +62,7 @@ def goes_on(before: str, line_break: str, after: str, language: Language) -> boo
     """Whether a sentence continues after a line break. `before` is the line that it ends."""
     before, after = before.rstrip(), after.lstrip()
     is_unfinished = before[-1:].isalnum() or before.endswith((",", "、", "，"))
-    if not is_unfinished or not after or line_break.count("\n") > 1 or _LIST_MARK.match(after):
+    if not is_unfinished or not after or line_break.count("\n") > 1 or LIST_MARK.match(after):
         return False
     last_word = before.split()[-1]
     is_wrapped = len(before) >= _WRAPPED_LINE and last_word.islower()
@@ -82,7 +82,7 @@ def sentences_of(
     spans: list[Span] = []
     for cell in _between(_not_in(edges, whole), (0, len(text))):
         start, end = _without_frame(segment, cell)
-        while by_sentence and (mark := _LIST_MARK.match(text, start, end)):
+        while by_sentence and (mark := LIST_MARK.match(text, start, end)):
             start, end = _without_frame(segment, (mark.end(), end))
         ends = _sentence_ends(segment, text, (start, end), language) if by_sentence else []
         spans += _between(_not_in(ends, whole), (start, end))
