@@ -194,9 +194,9 @@ def saved(document: Document, in_words: bool = False) -> list[Path]:
 
 
 def hunalign_command(document: Document, *flags: str) -> list:
-    """It is given words, and no dictionary."""
+    """It is given words, and no dictionary. Without `-utf` it counts bytes, which suits Japanese."""
     (WORK / "empty.dic").touch()
-    return ["hunalign", "-utf", *flags, WORK / "empty.dic", *saved(document, True)]
+    return ["hunalign", *flags, WORK / "empty.dic", *saved(document, True)]
 
 
 def gale_church(document: Document, evens_lengths: bool = False) -> set[Link]:
@@ -213,7 +213,7 @@ def gale_church(document: Document, evens_lengths: bool = False) -> set[Link]:
     return {(tuple(sorted(src)), tuple(sorted(tgt))) for src, tgt in beads}
 
 
-def hunalign(document: Document, *flags: str) -> set[Link]:
+def hunalign(document: Document, flags: Sequence[str]) -> set[Link]:
     done = subprocess.run(hunalign_command(document, *flags), check=True, capture_output=True)
     rungs = [(int(i), int(j)) for i, j, _ in map(bytes.split, done.stdout.splitlines())]
     rungs.append((len(document.src), len(document.tgt)))
@@ -229,12 +229,13 @@ def strict_f1(documents: list[Document], aligner: Callable[[Document], Iterable[
 
 
 def accuracy() -> None:
-    """Each peer has the better of its two settings, for each set."""
+    """Each peer has the best of its settings, for each set."""
     systems: dict[str, list] = {"Ours": [ours]}
     if find_spec("nltk"):
         systems["Gale-Church"] = [gale_church, partial(gale_church, evens_lengths=True)]
     if shutil.which("hunalign"):
-        systems["hunalign"] = [hunalign, lambda each: hunalign(each, "-realign")]
+        settings = (), ("-utf",), ("-realign",), ("-utf", "-realign")
+        systems["hunalign"] = [partial(hunalign, flags=flags) for flags in settings]
     rows = [
         [name, *(f"{max(map(partial(strict_f1, each), s)):.1f}" for s in systems.values())]
         for name, each in sets().items()
@@ -286,17 +287,15 @@ def time() -> None:
         commands = [own, has_nltk and [sys.executable, "-c", GALE_CHURCH_PROGRAM, src, tgt]]
         commands += [
             shutil.which("hunalign") and hunalign_command(document, *flags)
-            for flags in ((), ("-realign",))
+            for flags in (["-utf"], ["-utf", "-realign"])
         ]
         row = [f"{len(document.src):,}, {'-'.join(document.languages)}"]
         for command in commands:
             runs = TIMED_RUNS if len(document.src) < MOST_FOR_NLTK / 2 else 1
-            costs = [timed(*command) for _ in range(runs)] if command else []
-            best = min(costs, key=lambda cost: cost.cpu, default=None)
-            row.append(f"{best.cpu:.2f} s, {best.memory:.2f} GB" if best else "")
+            row.append(f"{min(timed(*command).cpu for _ in range(runs)):.2f}" if command else "")
         rows.append(row)
     header = ["Sentences", "Ours", "Gale-Church", "hunalign", "hunalign -realign"]
-    show("CPU time and memory, with start-up", header, rows)
+    show("CPU seconds, with start-up", header, rows)
 
 
 if __name__ == "__main__":
