@@ -12,7 +12,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from functools import cache, partial
 from importlib.util import find_spec
 from itertools import chain, islice, pairwise
@@ -182,21 +182,28 @@ def ours(document: Document) -> dict[Link, float]:
     return {(tuple(bead.src), tuple(bead.tgt)): bead.confidence for bead in beads}
 
 
-def saved(document: Document, in_words: bool = False) -> list[Path]:
-    files = [WORK / f"document.{'words.' * in_words}{tag}" for tag in document.languages]
-    for file, lines, tag in zip(files, (document.src, document.tgt), document.languages):
-        if in_words:
-            text = Analysed.of(Language.of(tag).analyser, lines)
-            rows = np.split(text.tokens, text.bounds[1:-1])
-            lines = [" ".join(text.surfaces[form] for form in row).lower() for row in rows]
+def saved(document: Document, name: str = "document") -> list[Path]:
+    files = [WORK / f"{name}.{tag}" for tag in document.languages]
+    for file, lines in zip(files, (document.src, document.tgt)):
         write_lines(file, lines)
     return files
 
 
-def hunalign_command(document: Document, *flags: str) -> list:
-    """It is given words, and no dictionary. Without `-utf` it counts bytes, which suits Japanese."""
+def hunalign_command(document: Document, evens_lengths: bool, *flags: str) -> list:
+    """It is given words, and no dictionary. A filler word can even out the sides' lengths."""
+    sides = []
+    for lines, tag in zip((document.src, document.tgt), document.languages):
+        text = Analysed.of(Language.of(tag).analyser, lines)
+        rows = np.split(text.tokens, text.bounds[1:-1])
+        sides.append([[text.surfaces[form].lower() for form in row] for row in rows])
+    letters = [sum(map(len, chain(*side))) for side in sides]
+    for side, own in zip(sides, letters if evens_lengths else ()):
+        for words in side:
+            words.append("_" * round(sum(map(len, words)) * (max(letters) / own - 1)))
+    src, tgt = ([" ".join(words) for words in side] for side in sides)
     (WORK / "empty.dic").touch()
-    return ["hunalign", *flags, WORK / "empty.dic", *saved(document, True)]
+    files = saved(document._replace(src=src, tgt=tgt), "words")
+    return ["hunalign", *flags, WORK / "empty.dic", *files]
 
 
 def gale_church(document: Document, evens_lengths: bool = False) -> set[Link]:
@@ -213,8 +220,8 @@ def gale_church(document: Document, evens_lengths: bool = False) -> set[Link]:
     return {(tuple(sorted(src)), tuple(sorted(tgt))) for src, tgt in beads}
 
 
-def hunalign(document: Document, flags: Sequence[str]) -> set[Link]:
-    done = subprocess.run(hunalign_command(document, *flags), check=True, capture_output=True)
+def hunalign(settings: tuple, document: Document) -> set[Link]:
+    done = subprocess.run(hunalign_command(document, *settings), check=True, capture_output=True)
     rungs = [(int(i), int(j)) for i, j, _ in map(bytes.split, done.stdout.splitlines())]
     rungs.append((len(document.src), len(document.tgt)))
     links = {(tuple(range(a[0], b[0])), tuple(range(a[1], b[1]))) for a, b in pairwise(rungs)}
@@ -234,8 +241,8 @@ def accuracy() -> None:
     if find_spec("nltk"):
         systems["Gale-Church"] = [gale_church, partial(gale_church, evens_lengths=True)]
     if shutil.which("hunalign"):
-        settings = (), ("-utf",), ("-realign",), ("-utf", "-realign")
-        systems["hunalign"] = [partial(hunalign, flags=flags) for flags in settings]
+        settings = [(evens, *flags) for evens in (False, True) for flags in ([], ["-realign"])]
+        systems["hunalign"] = [partial(hunalign, each) for each in settings]
     rows = [
         [name, *(f"{max(map(partial(strict_f1, each), s)):.1f}" for s in systems.values())]
         for name, each in sets().items()
@@ -286,8 +293,8 @@ def time() -> None:
         has_nltk = find_spec("nltk") and len(document.src) <= MOST_FOR_NLTK
         commands = [own, has_nltk and [sys.executable, "-c", GALE_CHURCH_PROGRAM, src, tgt]]
         commands += [
-            shutil.which("hunalign") and hunalign_command(document, *flags)
-            for flags in (["-utf"], ["-utf", "-realign"])
+            shutil.which("hunalign") and hunalign_command(document, False, *flags)
+            for flags in ([], ["-realign"])
         ]
         row = [f"{len(document.src):,}, {'-'.join(document.languages)}"]
         for command in commands:
@@ -301,4 +308,5 @@ def time() -> None:
 if __name__ == "__main__":
     tables = {each.__name__: each for each in (accuracy, calibration, ablation, time)}
     for name in sys.argv[1:] or tables:
-        tables[name]()
+        with chdir(WORK):  # hunalign leaves a file where it runs
+            tables[name]()

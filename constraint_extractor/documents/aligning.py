@@ -149,7 +149,7 @@ class _Side(NamedTuple):
     def of(cls, files: Sequence[File], documents: Sequence[Document], tag: str) -> _Side:
         sentences = [" ".join(each.split()) for one in documents for each in chain(*one)]
         owners = np.repeat(np.arange(len(files)), _sizes(documents))
-        return cls(list(map(os.fspath, files)), sentences, owners, Language.of(tag))
+        return cls([os.fspath(file) for file in files], sentences, owners, Language.of(tag))
 
     def text(self, start: int, stop: int) -> str:
         """Some sentences as one segment. A full-width mark needs no space after it."""
