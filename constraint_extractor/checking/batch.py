@@ -55,15 +55,16 @@ class BatchCheck:
         # Text that is analysed may hold no NUL.
         sources, targets = ([pair[k].replace("\0", " ") for pair in pairs] for k in (0, 1))
         needs_links = not self.skip.issuperset((OMISSION, MISALIGNED))
-        src = Analysed.of(self.analysers[0], sources if needs_links or self.glossary else [])
+        if not needs_links and not self.glossary:
+            return Checked(faults, [], set(), 0, None)
+        src, tgt = Analysed.of(self.analysers[0], sources), Analysed.of(self.analysers[1], targets)
         shard = None
         if needs_links:
-            sides = side_of(src), side_of(Analysed.of(self.analysers[1], targets))
-            shard = Shard(*(Stored(Side, uuid.uuid4().hex, side) for side in sides))
+            shard = Shard(*(Stored(Side, uuid.uuid4().hex, side_of(each)) for each in (src, tgt)))
         if not self.glossary:
             return Checked(faults, [], set(), 0, shard)
         checker = self._checker(self.glossary)
-        of_terms, uses = checker.judge(src, targets)
+        of_terms, uses = checker.judge(src, tgt)
         return Checked(faults + of_terms, uses, checker.usage.found, checker.usage.total, shard)
 
     def forget(self) -> None:

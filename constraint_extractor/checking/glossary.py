@@ -1,7 +1,7 @@
 """What the judge of terms says about pairs of lines, in the words of a glossary's rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..corpus.analysed import Analysed
@@ -42,24 +42,26 @@ class GlossaryChecker:
         self._translations: defaultdict[str, dict[str, None]] = defaultdict(dict)
         for term in self._lookup.required:
             self._translations[term.entries[0].src] |= dict.fromkeys(term.translations)
+        self._terms = {
+            source: Term(None, best, alternatives=tuple(others), dictionary_form=True)
+            for source, (best, *others) in self._translations.items()
+        }
         self._banned_everywhere = {entry.tgt: entry for entry in self._lookup.banned_everywhere}
 
     def judge(
-        self, sources: Analysed, targets: Sequence[str]
+        self, sources: Analysed, translations: Analysed
     ) -> tuple[list[tuple[int, Fault]], list[Use]]:
         """The faults with their lines, and the terms that are translated rightly."""
-        hits = list(self._lookup.hits(sources))
-        lines = [n for n, each in enumerate(hits) if any(each) or self._banned_everywhere]
+        hits, targets = list(self._lookup.hits(sources)), translations.lines
         judged = term_uses(
-            [self._sentence(*hits[line]) for line in lines],
-            [targets[line] for line in lines],
+            [self._sentence(*each) for each in hits],
+            translations,
             self._language,
             self._analyser,
             self._banned_everywhere,
         )
         faults, uses = [], []
-        for line, use in zip(lines, judged):
-            to_use, to_avoid = hits[line]
+        for line, ((to_use, to_avoid), use) in enumerate(zip(hits, judged)):
             forbidden = list(self._forbidden(targets[line], to_use, to_avoid, use))
             for term, needed, places in _by_term(to_use, use):
                 if len(places) == needed:
@@ -73,10 +75,7 @@ class GlossaryChecker:
         return faults, uses
 
     def _sentence(self, to_use: list[Hit], to_avoid: list[Hit]) -> Sentence:
-        terms = (
-            Term(None, best, alternatives=tuple(others), dictionary_form=True)
-            for best, *others in (self._translations[hit.term.entries[0].src] for hit in to_use)
-        )
+        terms = (self._terms[hit.term.entries[0].src] for hit in to_use)
         banned = tuple(text for hit in to_avoid for text in hit.term.translations)
         return Sentence(None, None, tuple(terms), banned, banned)
 

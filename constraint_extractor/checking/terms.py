@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..corpus.analysed import Analysed
 from ..languages.language import Language
 from ..markup.segments import Segment
 from ..matching.coordination import coordinated
@@ -90,17 +91,18 @@ def wording(term: Term) -> Wording:
 
 def term_uses(
     sentences: Sequence[Sentence],
-    lines: Sequence[str],
+    translations: Sequence[str] | Analysed,
     language: Language,
     analyser: str = "",
     banned_everywhere: Collection[str] = (),
 ) -> list[TermUse]:
     """For each sentence and its translation. `banned_everywhere` are dictionary forms."""
+    lines = translations.lines if isinstance(translations, Analysed) else translations
     wordings = [list(map(wording, sentence.terms)) for sentence in sentences]
     bans = [_bans(sentence.banned, sentence.banned_forms) for sentence in sentences]
     wanted = [own.union(*terms) for own, terms in zip(bans, wordings)]
     common = frozenset(Phrase(text, dictionary_form=True) for text in banned_everywhere)
-    matches = _all_places(wanted, common, lines, language, analyser)
+    matches = _all_places(wanted, common, translations, language, analyser)
     uses = []
     for terms, banned, line, places in zip(wordings, bans, lines, matches):
         use = _judge(terms, banned, common, line, places)
@@ -131,17 +133,21 @@ def _bans(banned: tuple[str, ...], with_forms: tuple[str, ...]) -> frozenset[Phr
 def _all_places(
     wanted: Sequence[Collection[Phrase]],
     common: frozenset[Phrase],
-    lines: Sequence[str],
+    texts: Sequence[str] | Analysed,
     language: Language,
     analyser: str,
 ) -> list[list[Place]]:
     """Every place of each line's own phrases and of the `common` ones, overlapping or not."""
+    lines = texts.lines if isinstance(texts, Analysed) else texts
     inflected = sorted(phrase for phrase in common.union(*wanted) if phrase.dictionary_form)
     found: list[defaultdict[Span, dict[Phrase, int]]] = [defaultdict(dict) for _ in lines]
     asked = [k for k, own in enumerate(wanted) if common or any(p.dictionary_form for p in own)]
     if asked:
         matcher = _matcher(tuple(phrase.text for phrase in inflected), language, analyser)
-        matches = matcher.find_all([lines[k] for k in asked])
+        if isinstance(texts, Analysed):
+            asked, matches = list(range(len(lines))), matcher.find_all(texts)
+        else:
+            matches = matcher.find_all([lines[k] for k in asked])
         for (row, start, end, term), distance in zip(matches.rows(), matches.distance.tolist()):
             line, phrase = asked[row], inflected[term]
             if phrase in wanted[line] or phrase in common:

@@ -99,10 +99,19 @@ def at_usual_width(text: str) -> str:
 
 def narrowed(text: str) -> str:
     """With ordinary digits and signs, where that leaves each character in its place."""
-    if text.isascii():
-        return text
-    usual = {ord(c): narrow for c in set(text) if len(narrow := at_usual_width(c)) == 1}
-    return text.translate(usual).replace("\N{RATIO}", ":")
+    return text if text.isascii() else text.translate(_NARROW_FORMS)
+
+
+class _NarrowForms(dict[int, str]):
+    """A table for `str.translate` that fills itself."""
+
+    def __missing__(self, code: int) -> str:
+        usual = _at_usual_width(chr(code))
+        self[code] = usual if len(usual) == 1 else chr(code)
+        return self[code]
+
+
+_NARROW_FORMS = _NarrowForms({ord("\N{RATIO}"): ":"})
 
 
 @cache

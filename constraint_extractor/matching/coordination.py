@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..languages.function_words import coordinators
 from ..languages.language import Language
@@ -33,8 +34,9 @@ def coordinated(line: str, term: str, language: Language) -> Iterator[Span]:
 def _across(line: str, cut: Span, term: str, language: Language) -> Iterator[Span]:
     """Where the line has the term around the cut, once that is taken out."""
     before, after = line[: cut[0]], line[cut[1] :]
-    words = term.lower().split()
-    if words[0][:_START] not in before.lower() or words[-1][:_START] not in after.lower():
+    last, first = before.rstrip().rpartition(" ")[2].lower(), after.partition(" ")[0].lower()
+    starts = [word[:_START] for word in term.lower().split()]
+    if not any(one in last and other in first for one, other in pairwise(starts)):
         return
     for start, end in occurrences(before + after, term, language):
         if start < cut[0] < end:
