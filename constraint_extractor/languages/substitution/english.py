@@ -13,6 +13,7 @@ _VOWEL = re.compile(r"(?i:(?!uni[^mn]|us[aeu]|uti|eu|one\b|once)[aeiou]|hou?r|ho
 _SPOKEN_VOWEL = re.compile(r"[AEFHILMNORSX][A-Z0-9]{1,3}\b|8|11\b|18\b")  # `an SQL`, `an 8`
 _VERB_PHRASE = re.compile(r"\w+ (?:an?|the) ")
 _OBJECT = re.compile(r" (?:an?|the) ")
+_BEFORE_A_PLURAL = re.compile(r"\b(?:these|those|many|several|both) $", re.IGNORECASE)
 _VERB_ENDINGS = ("ing", "ed")
 _NOUNS = frozenset({"NOUN", "PROPN", "ADJ", "NUM", "X"})  # a noun may stand as an adjective does
 _CONTEXT = 100  # characters on each side that are tagged
@@ -20,9 +21,9 @@ _CONTEXT = 100  # characters on each side that are tagged
 
 def rewrites(slot: Slot, forms: tuple[str, ...]) -> Iterator[Rewrite]:
     """`forms` are the term's, itself first. A noun and a verb do not replace each other."""
-    if _VERB_PHRASE.match(slot.term) and _OBJECT.match(slot.text, slot.end):
-        return  # it would have two objects
     was_noun = _is_a_noun(slot.text, slot.start, slot.end)
+    if _VERB_PHRASE.match(slot.term) and (was_noun or _OBJECT.match(slot.text, slot.end)):
+        return  # it would stand for a noun, or have two objects
     for rewrite in _in_its_forms(slot, forms):
         text = applied(slot.text, rewrite)
         end = slot.end + len(text) - len(slot.text)
@@ -47,7 +48,8 @@ def _in_its_forms(slot: Slot, forms: tuple[str, ...]) -> Iterator[Rewrite]:
     old = slot.old.partition(" of ")[0].split()[0 if _VERB_PHRASE.match(slot.old) else -1].lower()
     lemma = _ENGLISH.lemma(old, "VERB" if old.endswith(_VERB_ENDINGS) else "NOUN")
     fitting: list[str] = []
-    if _ENGLISH.is_plural(old) and not _ENGLISH.is_plural(slot.term.split()[-1].lower()):
+    was_plural = _ENGLISH.is_plural(old) or _BEFORE_A_PLURAL.search(slot.text, 0, slot.start)
+    if was_plural and not _ENGLISH.is_plural(slot.term.split()[-1].lower()):
         words = slot.term.split(" ")
         head = words.index("of") - 1 if "of" in words[1:] else len(words) - 1
         # A word of another language, such as `haiku`, has no plural in the table, and takes none.

@@ -128,8 +128,9 @@ def rewrites(slot: Slot) -> Iterator[Rewrite]:
     is_listed_plural = _is_plural(noun_of(slot.term))
     is_plural = was_plural or is_listed_plural
     form = _plural(slot.term) if was_plural and not is_listed_plural else slot.term
-    if not phrase["determiner"] and is_verb(old_noun):
-        yield from _as_a_heading(slot)
+    if is_verb(old_noun):
+        # Before a verb, `le` and `l'` are its object.
+        yield from () if phrase["determiner"] else _as_a_heading(slot)
         return
     for gender in slot.genders:
         before = list(_agreeing_before(phrase, forms, form, gender, is_plural))

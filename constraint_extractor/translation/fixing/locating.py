@@ -348,8 +348,10 @@ def _with_shared_text(question: Question, span: Span) -> Span:
         return span
     for size in range(_SHORTEST_SHARED, len(term)):
         before, after = (span[0] - size, span[0]), (span[1], span[1] + size)
+        # Inside a compound, a few letters may be the same by chance.
+        is_long = size > _SHORTEST_SHARED
         opens_a_word = not text[: before[0]][-1:].isalpha()
-        if text[: span[0]].endswith(term[:size]) and opens_a_word:
+        if text[: span[0]].endswith(term[:size]) and (is_long or opens_a_word):
             start = start if overlaps(before, question.taken) else before[0]
         ends_a_word = not text[after[1] : after[1] + 1].isalpha()
         if text[span[1] :].startswith(term[-size:]) and ends_a_word:
