@@ -48,7 +48,7 @@ def pair_files(src: File, tgt: File) -> tuple[list[tuple[File, File]], int]:
         raise InputError(f"no document of {os.fspath(src)} has the name of one of {os.fspath(tgt)}")
     for folder, other, names in ((src, tgt, sources), (tgt, src, targets)):
         for name in sorted(names):
-            cause = f"no one document of {os.fspath(other)} has its name"
+            cause = f"{os.fspath(other)} has no document of that name, or has several"
             report_skipped(InputError(cause, folder / name))
     return [(src / one, tgt / other) for one, other in sorted(pairs)], src_others + tgt_others
 

@@ -1,7 +1,8 @@
 """What its form says for a bead: its shape, its lengths, and where its sentences end.
 
 Translators differ, so all of this is estimated from the beads found so far. The priors, which
-serve a short text, and the weights were fitted on the dev sets of `eval/documents.py`.
+serve a short text, and the weights were chosen on Text+Berg's dev article and on documents made
+from memories, as `eval/documents.py` makes them.
 """
 
 import math

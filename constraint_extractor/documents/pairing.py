@@ -113,6 +113,7 @@ class Pairing:
             return Found.together()
         runs = np.hstack([_runs_around(*side) for side in zip(left, anchors.T)])
         runs, owners = np.unique(runs, axis=0, return_inverse=True)
+        # Each block starts as its runs turned inside out, and grows to reach around its anchors.
         blocks = runs[:, [1, 0, 3, 2]]
         np.minimum.at(blocks[:, ::2], owners, anchors - _MOVE_REACH)
         np.maximum.at(blocks[:, 1::2], owners, anchors + _MOVE_REACH)
@@ -127,6 +128,7 @@ class Pairing:
             by_words = in_any_order(self.src, self.tgt, self.lexicon, lattice)
             rough = lattice.posteriors(by_form + _WORD_WEIGHT * by_words, self.form.gaps)
 
+            # Only the beads that are not ruled out are scored with the order of their words.
             shortlist = np.nonzero(rough > _SHORTLISTED)
             beads = lattice.beads(*shortlist)
             by_words[:] = -np.inf

@@ -181,6 +181,14 @@ def test_paragraphs_are_cut_and_keep_their_numbers(pairs):
     assert list(map(screen.number, range(90))) == [k // 3 + 1 + (k >= 12) for k in range(90)]
 
 
+def test_train_says_that_it_cut_paragraphs(pairs):
+    rows = [(a + c, f"{b} {d}") for (a, b), (c, d) in zip(pairs[:200:2], pairs[1:200:2])]
+    summary = ce.train(rows, cache=ce.Cache(None)).history["summary"][0]
+    assert (
+        summary == "learnt from 200 translated pairs, after cutting 100 paragraphs into sentences"
+    )
+
+
 def test_cutting_loses_no_text(pairs):
     chance = random.Random(0)
     groups = [pairs[k : k + 4] for k in range(0, 120, 4)]
