@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .mixing import mix_numbers
 from .simd import exact_kernel, inlined_kernel
-from .word_hashes import mix_numbers
 
 mix = inlined_kernel(mix_numbers)  # for use inside kernels
 

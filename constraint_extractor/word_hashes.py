@@ -3,18 +3,11 @@
 Every process that analyses text needs them, and loading numba would cost each half a second.
 """
 
-from typing import Any
-
 import numpy as np
 
+from .mixing import mix_numbers
+
 _LONGEST_WORD = 1000  # bytes; each byte of the longest string takes a step of numpy's
-
-
-def mix_numbers(a: Any, b: Any) -> Any:
-    """A hash of two 64-bit numbers, in order; or of each row of two arrays."""
-    h = (np.uint64(a) ^ (np.uint64(a) >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
-    h = (h + np.uint64(b) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64(h ^ (h >> np.uint64(32)))
 
 
 def hash_words(joined: str) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The shape of the code."""
 
 import ast
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -54,6 +55,15 @@ def test_imports_point_down():
         if rank(name.split(".")[1]) < rank(layer_of(file))
     ]
     assert upward == []
+
+
+def test_no_imports_go_in_a_circle():
+    names = {".".join(f.relative_to(PACKAGE.parent).with_suffix("").parts): f for f in MODULES}
+    graph = {
+        name: {module for full in imports_of(file) for module in (full, full.rpartition(".")[0])}
+        for name, file in names.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) > len(names)
 
 
 @pytest.mark.parametrize(

@@ -15,20 +15,9 @@ from ..errors import STATUS_INCOMPLETE, STATUS_MISTAKE, InputError, is_incomplet
 from ..workers import collect_garbage_seldom, switch_threads_soon
 from .outputs import guarding_outputs
 
-COMMANDS = (
-    *("train", "extract", "glossary", "constrain", "label", "augment", "align", "translate"),
-    *(
-        "fix",
-        "check",
-        "serve",
-        "train-mt",
-        "score",
-        "missing-words",
-        "report",
-        "demo",
-        "plugin-path",
-    ),
-)
+_EVERYDAY = ("train", "glossary", "translate", "fix", "check", "report", "serve", "align", "demo")
+_FOR_RESEARCH = ("extract", "constrain", "label", "augment", "train-mt", "score", "missing-words")
+COMMANDS = (*_EVERYDAY, *_FOR_RESEARCH, "plugin-path")
 _STATUS_INTERRUPTED = 130
 
 
@@ -37,6 +26,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "constraint-extractor",
         description="Find term pairs in a parallel corpus and make machine translation use them.",
+        epilog=f"The commands from {_FOR_RESEARCH[0]} on are for research.",
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

@@ -18,11 +18,11 @@ from ..formats.prose.reading import read_blocks, read_paragraphs
 from ..languages.language import Language
 from ..languages.splitting import sentences_of
 from ..markup.segments import Segment
+from ..matching.matches import expand_ranges
 from ..phrasing import counted
 from .files import name_languages, pair_files
 from .pairing import LEAST_CONFIDENCE, Found, Pairing, blocks_of
-from .ranges import expand
-from .text import Text
+from .text import Sentences
 
 _DOUBTFUL = 0.8  # a pair with less confidence is counted in the summary
 _LEAST_PAIRED = 0.5  # of the sentences of the shorter document, if the other is its translation
@@ -160,7 +160,7 @@ class _Side(NamedTuple):
         return "".join(pieces)
 
     def covered(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        return np.isin(np.arange(len(self.sentences)), expand(starts, stops)[1])
+        return np.isin(np.arange(len(self.sentences)), expand_ranges(starts, stops)[1])
 
     def passages(self, is_chosen: np.ndarray) -> list[Passage]:
         keys = np.where(is_chosen, self.documents, -1).tolist()
@@ -210,7 +210,7 @@ def _find(
     if not len(blocks):
         return Found.together()
     src, tgt = (
-        Text.of(list(chain(*documents)), Language.of(tag))
+        Sentences.of(list(chain(*documents)), Language.of(tag))
         for documents, tag in zip((sources, targets), tags)
     )
     return Pairing.learnt(src, tgt, blocks).with_moves(least)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .lexicon import Lexicon
+from .lexicon import WordLinks
 from .ranges import join
-from .text import Text
+from .text import Sentences
 
 _MOST_USES = 30  # of a rare word in one document
 _LEAST_CHANCE = 0.1  # of a link that may vote
@@ -34,7 +34,7 @@ class _Uses(NamedTuple):
     counts: np.ndarray  # of the word's tokens in that document
 
     @classmethod
-    def of(cls, text: Text, places: Places) -> _Uses:
+    def of(cls, text: Sentences, places: Places) -> _Uses:
         owners, tokens = text.tokens_in(places.sentences, places.sentences + 1)
         documents, words = places.documents[owners], text.words[tokens]
         keys = documents * len(text.stems) + words
@@ -45,7 +45,7 @@ class _Uses(NamedTuple):
 
 
 def find_anchors(
-    src: Text, tgt: Text, lexicon: Lexicon, src_places: Places, tgt_places: Places
+    src: Sentences, tgt: Sentences, lexicon: WordLinks, src_places: Places, tgt_places: Places
 ) -> np.ndarray:
     """(anchors, 2) pairs of these sentences that are each other's best match, in source order."""
     sources, targets = _Uses.of(src, src_places), _Uses.of(tgt, tgt_places)
@@ -84,7 +84,7 @@ def find_anchors(
 
 
 def close_anchors(
-    src: Text, tgt: Text, lexicon: Lexicon, src_places: Places, tgt_places: Places
+    src: Sentences, tgt: Sentences, lexicon: WordLinks, src_places: Places, tgt_places: Places
 ) -> np.ndarray:
     """The same for texts that are in step, where a word need only be rare in its own section.
 

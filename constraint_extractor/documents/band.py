@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..matching.matches import expand_ranges
 from .anchors import in_sequence
 from .lattice import Band, Beads
-from .ranges import expand
 
 _MARGIN = 2  # sentences around the anchors
 _REACH = 50  # sentences by which the path may stray from the line between two distant anchors
@@ -26,7 +26,7 @@ def band_of(blocks: Beads, anchors: np.ndarray) -> Band:
         first, last = _edges(block, in_sequence(own))
         firsts.append(first)
         lasts.append(last)
-    owners, rows = expand(blocks[:, 0], blocks[:, 1] + 1)
+    owners, rows = expand_ranges(blocks[:, 0], blocks[:, 1] + 1)
     edges = (np.clip(np.concatenate(each), *blocks[owners, 2:].T) for each in (firsts, lasts))
     return Band(owners, rows, *(edge.astype(np.intp) for edge in edges))
 
@@ -47,7 +47,7 @@ def portions(band: Band, every: int = 1) -> Iterator[tuple[Band, np.ndarray]]:
     nodes = np.add.reduceat(band.last + 1 - band.first, starts)[chosen]
     cuts = np.flatnonzero(np.diff((nodes.cumsum() - nodes) // _MOST_NODES)) + 1
     for pieces in np.split(chosen, cuts):
-        owners, rows = expand(outer_starts[pieces], outer_stops[pieces])
+        owners, rows = expand_ranges(outer_starts[pieces], outer_stops[pieces])
         is_own = (starts[pieces][owners] <= rows) & (rows < stops[pieces][owners])
         yield Band(owners, band.src[rows], band.first[rows], band.last[rows]), is_own
 

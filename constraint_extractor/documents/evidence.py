@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..matching.matches import expand_ranges
 from .lattice import MOST_JOINED, SHAPES, Beads, Lattice
-from .lexicon import Lexicon, Table
-from .ranges import expand, join, lookup
-from .text import Text
+from .lexicon import LinkTable, WordLinks
+from .ranges import join, lookup
+from .text import Sentences
 
 _EXTRA_TOKENS = 3  # are added to `n`, so that one word in a very short sentence proves little
 _DRIFT = 0.14  # how far from a word its partner tends to be, as a share of the bead
@@ -20,14 +21,16 @@ _LEAST_CHANCE, _MOST_FREQUENCY = 0.1, 0.01  # of a link that tells much, and of 
 _BEADS_AT_ONCE = 500
 
 
-def in_any_order(src: Text, tgt: Text, lexicon: Lexicon, lattice: Lattice) -> np.ndarray:
+def in_any_order(
+    src: Sentences, tgt: Sentences, lexicon: WordLinks, lattice: Lattice
+) -> np.ndarray:
     """(shapes, nodes) rough evidence for every bead of a lattice, wherever the partners stand.
 
     It takes only the links that tell most, and one direction stands for both.
     """
     table = lexicon.forward
     tells = (table.chances > _LEAST_CHANCE) & (tgt.frequencies[table.partners] < _MOST_FREQUENCY)
-    table = Table(*(column[tells] for column in table))
+    table = LinkTable(*(column[tells] for column in table))
     by_sentence = 2 * _by_sentence(src, tgt, table, lattice.src, lattice.tgt)
 
     # A bead's evidence is that of its source sentences, each against its whole target.
@@ -42,7 +45,7 @@ def in_any_order(src: Text, tgt: Text, lexicon: Lexicon, lattice: Lattice) -> np
     return evidence
 
 
-def in_order(src: Text, tgt: Text, lexicon: Lexicon, beads: Beads) -> np.ndarray:
+def in_order(src: Sentences, tgt: Sentences, lexicon: WordLinks, beads: Beads) -> np.ndarray:
     """(beads) the evidence when partners stand at like places, and a token has only one.
 
     This tells where a sentence's translation ends, but is too slow for a whole lattice.
@@ -52,7 +55,7 @@ def in_order(src: Text, tgt: Text, lexicon: Lexicon, beads: Beads) -> np.ndarray
 
 
 def _by_sentence(
-    text: Text, other: Text, table: Table, ends: np.ndarray, other_ends: np.ndarray
+    text: Sentences, other: Sentences, table: LinkTable, ends: np.ndarray, other_ends: np.ndarray
 ) -> np.ndarray:
     """(MOST_JOINED, nodes + 1) the evidence of the words of the sentence before each node.
 
@@ -84,7 +87,7 @@ def _by_sentence(
     first_cells = np.cumsum(widths + reach) - widths
     cells = (first_cells - first_keys)[owners] + keys[hits]
     cell_odds = np.bincount(cells, odds[hits], (widths + reach).sum()).astype(np.float32)
-    owners, node_of_cell = expand(firsts - reach, firsts + widths)
+    owners, node_of_cell = expand_ranges(firsts - reach, firsts + widths)
     node_of_cell[node_of_cell < firsts[owners]] = len(ends)
 
     evidence = np.empty((MOST_JOINED, len(ends) + 1), np.float32)
@@ -108,7 +111,7 @@ class _Tokens(NamedTuple):
     sizes: np.ndarray  # the number of tokens on this side of the bead
 
     @classmethod
-    def of(cls, text: Text, starts: np.ndarray, stops: np.ndarray) -> _Tokens:
+    def of(cls, text: Sentences, starts: np.ndarray, stops: np.ndarray) -> _Tokens:
         beads, tokens = text.tokens_in(starts, stops)
         firsts = text.bounds[starts]
         sizes = (text.bounds[stops] - firsts).astype(np.float32)[beads]
@@ -116,7 +119,7 @@ class _Tokens(NamedTuple):
         return cls(beads, text.words[tokens], places, sizes)
 
 
-def _in_order(src: Text, tgt: Text, lexicon: Lexicon, beads: Beads) -> np.ndarray:
+def _in_order(src: Sentences, tgt: Sentences, lexicon: WordLinks, beads: Beads) -> np.ndarray:
     sources, targets = _Tokens.of(src, *beads.T[:2]), _Tokens.of(tgt, *beads.T[2:])
     src_rows, links = lexicon.links_of(sources.words)
     wanted = sources.beads[src_rows] * len(tgt.stems) + lexicon.forward.partners[links]

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..matching.matches import expand_ranges
 from .lattice import MOST_JOINED, SHAPES, Beads, Gaps, Lattice
-from .ranges import expand
-from .text import Ending, Text
+from .text import Ending, Sentences
 
 # The kinds of evidence overlap, so each counts for less than its log odds.
 _LENGTH_WEIGHT, _BREAK_WEIGHT = 0.8, 0.65
@@ -74,7 +74,7 @@ class _Breaks(NamedTuple):
         ]
         inside = []
         for side, share, (starts, stops) in zip(kinds, shares, (beads.T[:2], beads.T[2:])):
-            owners, sentences = expand(starts, stops - 1)
+            owners, sentences = expand_ranges(starts, stops - 1)
             counts = np.bincount(side[sentences], weights[owners], size)
             inside.append(np.log(_smoothed(counts, share * prior.inside) / share))
         by_chance = np.outer(*shares)
@@ -110,7 +110,7 @@ class _Spans(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Form:
+class FormModel:
     """How one text's sentences were turned into the other's."""
 
     shapes: np.ndarray  # (shapes) the log of each one's share of the beads
@@ -121,7 +121,9 @@ class Form:
     gaps: Gaps
 
     @classmethod
-    def estimate(cls, src: Text, tgt: Text, beads: Beads, weights: np.ndarray) -> Form:
+    def estimate(
+        cls, src: Sentences, tgt: Sentences, beads: Beads, weights: np.ndarray
+    ) -> FormModel:
         """From beads that are right with these probabilities. With none, it is the prior."""
         sizes = beads[:, 1::2] - beads[:, ::2]
         counts = (sizes == SHAPES[:, None]).all(axis=2) @ weights
@@ -167,7 +169,9 @@ def _smoothed(counts: np.ndarray, prior: np.ndarray, weight: float = _PRIOR_BEAD
     return (counts + weight * prior / prior.sum()) / (counts.sum() + weight)
 
 
-def _length_model(src: Text, tgt: Text, beads: Beads, weights: np.ndarray) -> tuple[float, float]:
+def _length_model(
+    src: Sentences, tgt: Sentences, beads: Beads, weights: np.ndarray
+) -> tuple[float, float]:
     """The factor by which each side's lengths meet the other's halfway, and the variance."""
     src_lengths = np.diff(np.append(0, src.lengths.cumsum())[beads[:, :2]])[:, 0]
     tgt_lengths = np.diff(np.append(0, tgt.lengths.cumsum())[beads[:, 2:]])[:, 0]

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from ..languages.language import Language
-from .lexicon import Lexicon
-from .text import Text, stems_of
+from .lexicon import WordLinks
+from .text import Sentences, stems_of
 
 # The chance that a word is translated by one with which it has this in common.
 _NUMBER = 0.85
@@ -56,7 +56,7 @@ _KATAKANA = re.compile(r"[ァ-ヶ]")
 _Trait = tuple[float, str, str | int]  # its chance, its kind and its value
 
 
-def first_guesses(src: Text, tgt: Text) -> Lexicon:
+def first_guesses(src: Sentences, tgt: Sentences) -> WordLinks:
     """A link for every two words with a trait in common, with the chance of the best such trait."""
     by_consonants = src.language.script != tgt.language.script
     src_words, tgt_words = (_words_by_trait(text, by_consonants) for text in (src, tgt))
@@ -72,10 +72,10 @@ def first_guesses(src: Text, tgt: Text) -> Lexicon:
             chances[source, target] = trait[0] * shares[0], trait[0] * shares[1]
     links = sorted(chances)
     words = np.array(links, np.intp).reshape(-1, 2)
-    return Lexicon.of(*words.T, *np.reshape([chances[link] for link in links], (-1, 2)).T)
+    return WordLinks.of(*words.T, *np.reshape([chances[link] for link in links], (-1, 2)).T)
 
 
-def _words_by_trait(text: Text, by_consonants: bool) -> dict[_Trait, dict[int, float]]:
+def _words_by_trait(text: Sentences, by_consonants: bool) -> dict[_Trait, dict[int, float]]:
     """For each trait, the words that have it, with their frequencies."""
     words: defaultdict[_Trait, dict[int, float]] = defaultdict(dict)
     frequencies = text.frequencies.tolist()
@@ -84,7 +84,7 @@ def _words_by_trait(text: Text, by_consonants: bool) -> dict[_Trait, dict[int, f
     return words
 
 
-def _written_traits(text: Text) -> Iterator[tuple[int, _Trait]]:
+def _written_traits(text: Sentences) -> Iterator[tuple[int, _Trait]]:
     meanings = _meanings(text.language)
     for word, stem in enumerate(text.stems):
         if stem.isdigit():
@@ -97,7 +97,7 @@ def _written_traits(text: Text) -> Iterator[tuple[int, _Trait]]:
             yield word, (_MEANING, "meaning", meaning)
 
 
-def _spoken_traits(text: Text, by_consonants: bool) -> Iterator[tuple[int, _Trait]]:
+def _spoken_traits(text: Sentences, by_consonants: bool) -> Iterator[tuple[int, _Trait]]:
     sounds = [sound for _, sound in text.sounds]
     spellings, skeletons = _rewritten(sounds, _RESPELLINGS), _rewritten(sounds, _TO_CONSONANTS)
     for (word, sound), spelling, skeleton in zip(text.sounds, spellings, skeletons):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .ranges import expand
+from ..matching.matches import expand_ranges
 
 MOST_JOINED = 5  # sentences of one side in a bead
 # The number of source sentences and of target sentences in each shape of bead.
@@ -55,7 +55,7 @@ class Lattice:
     @classmethod
     def of(cls, band: Band) -> Lattice:
         """The band's nodes and steps."""
-        row, tgt = expand(band.first, band.last + 1)
+        row, tgt = expand_ranges(band.first, band.last + 1)
         offsets = (band.last + 1 - band.first).cumsum() - band.last - 1
         before = np.empty((len(_STEPS), len(row)), np.int32)
         for src_count in range(MOST_JOINED + 1):

@@ -4,20 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..matching.matches import expand_ranges
 from .lattice import Beads
-from .ranges import expand, lookup
-from .text import Text
+from .ranges import lookup
+from .text import Sentences
 
 _MOST_LINKED = 0.9  # of a word's uses; a translator may always leave it out
 _LEAST_G_SQUARED = 20.0  # of a new pair of words, which must also meet twice
 _MOST_PAIRS_OF_TOKENS = 1_500_000  # that are learnt from; more would add little
 _PRIOR_USES = 2.0  # what the first guesses weigh against the text
 _EPOCHS = 2
-_D = 1
 _LEAST_CHANCE = 0.02
 
 
-class Table(NamedTuple):
+class LinkTable(NamedTuple):
     """The chance that a use of `words[k]` is translated by `partners[k]`, in one direction."""
 
     words: np.ndarray
@@ -25,38 +25,38 @@ class Table(NamedTuple):
     chances: np.ndarray
 
     @classmethod
-    def capped(cls, words: np.ndarray, partners: np.ndarray, chances: np.ndarray) -> Table:
+    def capped(cls, words: np.ndarray, partners: np.ndarray, chances: np.ndarray) -> LinkTable:
         """With the chances scaled down where those of one word add up to too much."""
         excess = np.bincount(words, chances)[words] / _MOST_LINKED
         return cls(words, partners, chances / np.maximum(excess, 1))
 
-    def unlinked(self, text: Text) -> np.ndarray:
+    def unlinked(self, text: Sentences) -> np.ndarray:
         """(words) the chance that a word of this text has none of its partners."""
         return 1 - np.bincount(self.words, self.chances, len(text.stems))
 
-    def odds(self, text: Text, other: Text) -> np.ndarray:
+    def odds(self, text: Sentences, other: Sentences) -> np.ndarray:
         """(links) how much more likely the partner is in a translation than in any text."""
         return self.chances / self.unlinked(text)[self.words] / other.frequencies[self.partners]
 
 
-class Lexicon(NamedTuple):
+class WordLinks(NamedTuple):
     """The two tables list the same links, in the order of their source words."""
 
-    forward: Table
-    backward: Table
+    forward: LinkTable
+    backward: LinkTable
 
     @classmethod
     def of(
         cls, src: np.ndarray, tgt: np.ndarray, forward: np.ndarray, backward: np.ndarray
-    ) -> Lexicon:
+    ) -> WordLinks:
         """From the two words of each link, and its chance in each direction."""
-        return cls(Table.capped(src, tgt, forward), Table.capped(tgt, src, backward))
+        return cls(LinkTable.capped(src, tgt, forward), LinkTable.capped(tgt, src, backward))
 
     def links_of(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each link of each of these source words: the word's index, and the link's."""
         counts = np.bincount(self.forward.words, minlength=words.max(initial=0) + 1)
         stops = counts.cumsum()[words]
-        return expand(stops - counts[words], stops)
+        return expand_ranges(stops - counts[words], stops)
 
 
 class _Bags(NamedTuple):
@@ -68,7 +68,7 @@ class _Bags(NamedTuple):
     surprises: np.ndarray  # the count, divided by what chance would give
 
     @classmethod
-    def of(cls, text: Text, starts: np.ndarray, stops: np.ndarray) -> _Bags:
+    def of(cls, text: Sentences, starts: np.ndarray, stops: np.ndarray) -> _Bags:
         owners, tokens = text.tokens_in(starts, stops)
         keys, counts = np.unique(owners * len(text.stems) + text.words[tokens], return_counts=True)
         beads, words = np.divmod(keys, len(text.stems))
@@ -76,7 +76,7 @@ class _Bags(NamedTuple):
         return cls(beads, words, counts, counts / expected)
 
 
-def learn(src: Text, tgt: Text, guesses: Lexicon, beads: Beads) -> Lexicon:
+def learn(src: Sentences, tgt: Sentences, guesses: WordLinks, beads: Beads) -> WordLinks:
     """The guesses, corrected by the beads and joined by the words that often meet in them.
 
     This is IBM Model 1 in both directions, where a link counts as far as the two agree on it.
@@ -106,10 +106,10 @@ def learn(src: Text, tgt: Text, guesses: Lexicon, beads: Beads) -> Lexicon:
     src_rows, tgt_rows, links = src_rows[is_link], tgt_rows[is_link], links[is_link]
     counts = np.bincount(links, minlength=len(pairs))
     dice = 2 * counts / (src_beads[src_words] + tgt_beads[tgt_words] + 2)
-    lexicon = Lexicon.of(src_words, tgt_words, *(priors + dice**2 / 2))
+    lexicon = WordLinks.of(src_words, tgt_words, *(priors + dice**2 / 2))
 
     # One meeting and one use are left out, or a bead would be the evidence for itself.
-    kept_share = np.maximum(1 - _D / np.maximum(counts, 1), 0)
+    kept_share = np.maximum(1 - 1 / np.maximum(counts, 1), 0)
     src_uses = np.bincount(sources.words, sources.counts, len(src.stems))[src_words]
     tgt_uses = np.bincount(targets.words, targets.counts, len(tgt.stems))[tgt_words]
     other_uses = np.maximum([src_uses - 1, tgt_uses - 1], 0)
@@ -118,12 +118,12 @@ def learn(src: Text, tgt: Text, guesses: Lexicon, beads: Beads) -> Lexicon:
         backward = _expected(lexicon.backward, tgt, links, targets, tgt_rows, sources, src_rows)
         linked = np.bincount(links, np.sqrt(forward * backward), len(pairs)) * kept_share
         chances = (_PRIOR_USES * priors + linked) / (_PRIOR_USES + other_uses)
-        lexicon = Lexicon.of(src_words, tgt_words, *chances)
+        lexicon = WordLinks.of(src_words, tgt_words, *chances)
     is_kept = chances.max(axis=0) > _LEAST_CHANCE
-    return Lexicon.of(src_words[is_kept], tgt_words[is_kept], *chances[:, is_kept])
+    return WordLinks.of(src_words[is_kept], tgt_words[is_kept], *chances[:, is_kept])
 
 
-def _sample(src: Text, tgt: Text, beads: Beads) -> Beads:
+def _sample(src: Sentences, tgt: Sentences, beads: Beads) -> Beads:
     """As many beads as can be afforded, taken evenly."""
     costs = np.diff(src.bounds[beads[:, :2]])[:, 0] * np.diff(tgt.bounds[beads[:, 2:]])[:, 0]
     return beads[:: costs.sum() // _MOST_PAIRS_OF_TOKENS + 1]
@@ -140,8 +140,8 @@ def _are_associated(both: np.ndarray, one: np.ndarray, other: np.ndarray, total:
 
 
 def _expected(
-    table: Table,
-    text: Text,
+    table: LinkTable,
+    text: Sentences,
     links: np.ndarray,
     bags: _Bags,
     rows: np.ndarray,

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..matching.matches import expand_ranges
 from .anchors import Places, close_anchors, find_anchors
 from .band import band_of, portions
 from .evidence import in_any_order, in_order
-from .form import Form
+from .form import FormModel
 from .guesses import first_guesses
 from .lattice import Beads, Lattice
-from .lexicon import Lexicon, learn
-from .ranges import expand
-from .text import Text
+from .lexicon import WordLinks, learn
+from .text import Sentences
 
 LEAST_CONFIDENCE = 0.3  # of a bead that is kept, unless the user asks for another
 _MOST_LEARNING_PASSES = 4
@@ -60,22 +60,22 @@ class Found(NamedTuple):
 class Pairing:
     """Two texts, and what is known of how they correspond."""
 
-    src: Text
-    tgt: Text
+    src: Sentences
+    tgt: Sentences
     documents: Beads  # the blocks that the texts are made of, in order; none has an empty side
-    lexicon: Lexicon
-    form: Form
+    lexicon: WordLinks
+    form: FormModel
 
     @classmethod
-    def learnt(cls, src: Text, tgt: Text, documents: Beads) -> Pairing:
+    def learnt(cls, src: Sentences, tgt: Sentences, documents: Beads) -> Pairing:
         """Align with the first guesses, and learn from the result."""
         guesses = first_guesses(src, tgt)
-        pairing = cls(src, tgt, documents, guesses, Form.estimate(src, tgt, *Found.together()))
+        pairing = cls(src, tgt, documents, guesses, FormModel.estimate(src, tgt, *Found.together()))
         for _ in range(_MOST_LEARNING_PASSES):
             found = pairing.in_step(every=len(src) // _LEARNT_FROM + 1)
             is_sure = found.confidences > _SURE
             lexicon = learn(src, tgt, guesses, found.beads[is_sure])
-            pairing = cls(src, tgt, documents, lexicon, Form.estimate(src, tgt, *found))
+            pairing = cls(src, tgt, documents, lexicon, FormModel.estimate(src, tgt, *found))
             if is_sure.sum() >= _ENOUGH_SURE * found.confidences.sum():
                 break
         return pairing
@@ -100,13 +100,15 @@ class Pairing:
         return Found.together(found, placed).best(least)
 
     def _places(self) -> list[Places]:
-        return [Places(*expand(*side)) for side in (self.documents.T[:2], self.documents.T[2:])]
+        return [
+            Places(*expand_ranges(*side)) for side in (self.documents.T[:2], self.documents.T[2:])
+        ]
 
     def _moved(self, placed: Beads) -> Found:
         """Align each run of sentences outside these beads with those that it has anchors in."""
         left = []
         for places, side in zip(self._places(), (placed.T[:2], placed.T[2:])):
-            is_left = ~np.isin(places.sentences, expand(*side)[1])
+            is_left = ~np.isin(places.sentences, expand_ranges(*side)[1])
             left.append(Places(places.documents[is_left], places.sentences[is_left]))
         anchors = find_anchors(self.src, self.tgt, self.lexicon, *left)
         if not len(anchors):

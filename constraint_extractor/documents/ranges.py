@@ -2,19 +2,14 @@
 
 import numpy as np
 
-
-def expand(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each number of each range in turn: the index of its range, and the number."""
-    sizes = stops - starts
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return owners, np.arange(len(owners)) + (stops - sizes.cumsum())[owners]
+from ..matching.matches import expand_ranges
 
 
 def lookup(
     sorted_keys: np.ndarray, starts: np.ndarray, stops: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each key that lies in each range: the index of the range, and that of the key."""
-    return expand(np.searchsorted(sorted_keys, starts), np.searchsorted(sorted_keys, stops))
+    return expand_ranges(np.searchsorted(sorted_keys, starts), np.searchsorted(sorted_keys, stops))
 
 
 def join(keys: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,7 @@ from ..languages.language import Language
 from ..languages.splitting import sentences_of
 from ..markup.segments import Segment
 from .pairing import Pairing, blocks_of
-from .text import Text
+from .text import Sentences
 
 Languages = tuple[Language, Language]
 _SURE = 0.8  # the least probability of a bead at whose edges a row is cut
@@ -36,7 +36,9 @@ def find_cuts(rows: Sequence[Sequence[str]], languages: Languages) -> np.ndarray
         for side in (0, 1)
     )
     blocks = blocks_of(map(len, src), map(len, tgt))
-    pairing = Pairing.learnt(Text.of(src, languages[0]), Text.of(tgt, languages[1]), blocks)
+    pairing = Pairing.learnt(
+        Sentences.of(src, languages[0]), Sentences.of(tgt, languages[1]), blocks
+    )
     beads = pairing.in_step().best(_SURE).beads
 
     numbers, cuts = list(edges), []

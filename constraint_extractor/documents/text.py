@@ -17,7 +17,7 @@ from anyascii import anyascii
 from ..corpus.forms import describe
 from ..languages.analysers import load_analyser
 from ..languages.language import Language
-from .ranges import expand
+from ..matching.matches import expand_ranges
 
 _STEM_LETTERS = 6
 _MOST_TOKENS = 300  # that are read of a sentence, since comparing two costs their product
@@ -62,7 +62,7 @@ _ENDINGS = {
 
 
 @dataclass(frozen=True)
-class Text:
+class Sentences:
     """Sentence `n` has the tokens `bounds[n]:bounds[n + 1]`. A word is known by its stem."""
 
     language: Language
@@ -75,7 +75,7 @@ class Text:
     ends_paragraph: np.ndarray  # (sentences) 1 or 0
 
     @classmethod
-    def of(cls, paragraphs: Sequence[Sequence[str]], language: Language) -> Text:
+    def of(cls, paragraphs: Sequence[Sequence[str]], language: Language) -> Sentences:
         """The sentences of these paragraphs. There is at least one, and no paragraph is empty."""
         sentences = list(chain.from_iterable(paragraphs))
         forms: defaultdict[tuple[str, str], int] = defaultdict(count().__next__)
@@ -114,7 +114,7 @@ class Text:
 
     def tokens_in(self, starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each token of each range of sentences in turn: the range's index, and the token."""
-        return expand(self.bounds[starts], self.bounds[stops])
+        return expand_ranges(self.bounds[starts], self.bounds[stops])
 
 
 def stems_of(words: Iterable[str], language: Language) -> list[str]:

@@ -6,14 +6,12 @@ So one bootstrap serves them all.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ..languages.language import Language
-
-if TYPE_CHECKING:
-    from .translations import TestSet
+from .texts import Texts
 
 
 class Metric(ABC):
@@ -27,12 +25,12 @@ class Metric(ABC):
     is_default: ClassVar[bool] = True
     in_parts: ClassVar[bool] = False  # it needs only texts, so workers may share the sentences
 
-    def __init__(self, test: TestSet) -> None:
+    def __init__(self, test: Texts) -> None:
         self.test = test
         self.language = Language.of(test.language)
 
     @classmethod
-    def lacks(cls, test: TestSet) -> str:
+    def lacks(cls, test: Texts) -> str:
         """The input that the metric needs and the test set does not have, if any."""
         return "" if test.references else "--ref"
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property, reduce
 from math import comb
 from operator import or_
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,9 +14,7 @@ from ..matching.folding import fold
 from ..matching.matcher import Matcher
 from ..records import Sentence
 from .metric import Metric
-
-if TYPE_CHECKING:
-    from .translations import TestSet
+from .texts import Texts
 
 _FORBIDDEN = ""  # stands for any forbidden translation; a listed one is never empty
 
@@ -32,7 +29,7 @@ class TermAccuracy(Metric):
     )
 
     @classmethod
-    def lacks(cls, test: TestSet) -> str:
+    def lacks(cls, test: Texts) -> str:
         """It needs terms, and no reference."""
         return "--terms, or --glossary and --src" if test.constraints is None else ""
 
@@ -84,7 +81,7 @@ class OverusedTerms(TermAccuracy):
         return f"{super().signature}|against:{'reference' if self.test.references else 'source'}"
 
 
-def allowed_counts(test: TestSet) -> list[Counter[Wording]]:
+def allowed_counts(test: Texts) -> list[Counter[Wording]]:
     """For each sentence, how often each term may be written before it is overused."""
     sentences = test.constraints or [Sentence(None, None)] * len(test)
     references = [test.term_uses(lines) for lines in test.references]
@@ -109,7 +106,7 @@ class GlossaryConsistency(Metric):
     )
 
     @classmethod
-    def lacks(cls, test: TestSet) -> str:
+    def lacks(cls, test: Texts) -> str:
         """It needs a glossary, and no reference."""
         return "" if test.glossary and test.sources is not None else "--glossary and --src"
 

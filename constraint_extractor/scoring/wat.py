@@ -4,7 +4,6 @@ A term counts if it is a substring of the output: in any case in English, and as
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +12,7 @@ from ..languages.language import Language
 from ..matching.matcher import Rule, holds
 from .metric import Metric
 from .standard import Bleu
-
-if TYPE_CHECKING:
-    from .translations import TestSet
+from .texts import Texts
 
 
 class TermRecall(Metric):
@@ -25,7 +22,7 @@ class TermRecall(Metric):
     meaning = "The share of the given terms that the output holds as typed, even inside a word."
 
     @classmethod
-    def lacks(cls, test: TestSet) -> str:
+    def lacks(cls, test: Texts) -> str:
         """It needs each sentence's terms, and no reference."""
         return "--terms" if test.terms is None else ""
 
@@ -54,7 +51,7 @@ class FinalScore(Bleu):
     in_parts = False
 
     @classmethod
-    def lacks(cls, test: TestSet) -> str:
+    def lacks(cls, test: Texts) -> str:
         """It needs terms and a reference."""
         return TermRecall.lacks(test) or Bleu.lacks(test)
 
@@ -65,7 +62,7 @@ class FinalScore(Bleu):
         return super().statistics(kept)
 
 
-def _recalled(test: TestSet, outputs: Sequence[str]) -> np.ndarray:
+def _recalled(test: Texts, outputs: Sequence[str]) -> np.ndarray:
     """(sentences, 2): how many of its target terms an output holds, and how many there are."""
     language, rows = Language.of(test.language), []
     for sentence, output in zip(test.terms or (), outputs):

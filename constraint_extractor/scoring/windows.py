@@ -4,7 +4,6 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,10 +11,8 @@ from ..checking.terms import spellings
 from ..matching.forms import accepted_forms
 from ..records import Term
 from .metric import Metric
+from .texts import Texts
 from .wat import TermRecall
-
-if TYPE_CHECKING:
-    from .translations import TestSet
 
 WINDOW = 2  # words on each side of a term, not counting punctuation
 Words = tuple[str, ...]
@@ -37,7 +34,7 @@ class WindowOverlap(Metric):
     )
 
     @classmethod
-    def lacks(cls, test: TestSet) -> str:
+    def lacks(cls, test: Texts) -> str:
         """It needs terms and a reference."""
         return TermRecall.lacks(test) or super().lacks(test)
 

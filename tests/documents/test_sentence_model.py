@@ -13,14 +13,14 @@ from constraint_extractor.documents.anchors import in_sequence
 from constraint_extractor.documents.band import band_of, portions
 from constraint_extractor.documents.guesses import first_guesses
 from constraint_extractor.documents.lattice import SHAPES, Band, Gaps, Lattice
-from constraint_extractor.documents.lexicon import Lexicon, learn
-from constraint_extractor.documents.text import Text
+from constraint_extractor.documents.lexicon import WordLinks, learn
+from constraint_extractor.documents.text import Sentences
 
 NO_ANCHORS = np.zeros((0, 2), int)
 
 
 def text_of(sentences, tag="sv"):
-    return Text.of([sentences], Language.of(tag))
+    return Sentences.of([sentences], Language.of(tag))
 
 
 def links_of(lexicon, src, tgt):
@@ -68,7 +68,7 @@ def random_texts():
         for _ in range(2)
     )
     links = np.array(sorted({(chance.randrange(7), chance.randrange(8)) for _ in range(12)}))
-    lexicon = Lexicon.of(*links.T, *np.random.default_rng(0).uniform(0.3, 0.6, (2, len(links))))
+    lexicon = WordLinks.of(*links.T, *np.random.default_rng(0).uniform(0.3, 0.6, (2, len(links))))
     blocks, anchors = np.array([[0, 12, 0, 13], [12, 16, 13, 16]]), np.array([range(12)] * 2).T
     lattice = Lattice.of(band_of(blocks, anchors))
     return src, tgt, lexicon, lattice, np.nonzero(lattice.before[: len(SHAPES)] >= 0)
