@@ -284,7 +284,7 @@ def saved(tmp_path_factory):
 def format_1():
     """The arrays of a released aligner, from the term model that holds it."""
     arrays = {"about": json.dumps({"format": 1, "analysers": ["sudachi", "english"]})}
-    with tarfile.open(Path(__file__).parent / "data" / "format-1.tar.xz") as archive:
+    with tarfile.open(Path(__file__).parent.parent / "data" / "format-1.tar.xz") as archive:
         for member in archive:
             if name := member.name.partition("proposals.aligner.")[2].removesuffix(".npy"):
                 arrays[name] = np.load(io.BytesIO(archive.extractfile(member).read()))

@@ -102,7 +102,7 @@ def test_a_descriptor_s_name_does_not_replace_its_file(write):
 
 
 def test_saving_a_model_deletes_only_its_own_arrays(model, tmp_path):
-    with tarfile.open(Path(__file__).parent / "data" / "format-1.tar.xz") as archive:
+    with tarfile.open(Path(__file__).parent.parent / "data" / "format-1.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     for folder in (tmp_path / "joint", shutil.copytree(model, tmp_path / "new")):
         (old,) = folder.glob("arrays-*")

@@ -47,7 +47,7 @@ def assert_same(a, b):
 
 @pytest.mark.parametrize("method", ["joint", "hmm-aligned"])
 def test_a_model_of_format_1_still_opens_and_works(tmp_path, method):
-    with tarfile.open(Path(__file__).parent / "data" / "format-1.tar.xz") as archive:
+    with tarfile.open(Path(__file__).parent.parent / "data" / "format-1.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     model = TermModel.load(tmp_path / method)
     (sentence,) = extract(
