@@ -26,6 +26,7 @@ class Grammar:
     """A language of which only lemmas are known. Others override what more is known of them."""
 
     inner_words = ""  # the function words that a term may hold, as in "point of view"
+    words_in_names = ""  # those that a name may hold: "Bank for International Settlements"
     vague_words = ""  # they say which thing is meant, not what kind: no term has them
     regular_ending = ""  # a pattern for what the lemmatiser may leave on a noun or an adjective
     bound_tags: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # of prefixes, and of suffixes

@@ -27,6 +27,7 @@ class English(HeadLast):
     """The head comes before `of`."""
 
     inner_words = "of and"
+    words_in_names = "of and for on the"
     vague_words = """other such same many several more most few own following certain various much
         less least only further respective corresponding different"""
     regular_ending = r"(?<=[A-Z]{2})s"

@@ -53,7 +53,7 @@ def _count(language: Language, side: Stored[Side]) -> tuple[Tally, Tally]:
     text = Text(side.load(), language)
     phrases = term_phrases(text)
     is_whole = phrases.is_free & (phrases.total(text.role == Role.LINK) == 0)
-    is_whole = (is_whole & phrases.is_noun_phrase) | phrases.is_heading
+    is_whole = (is_whole & phrases.is_noun_phrase) | phrases.is_heading | phrases.is_long_name
     is_whole |= (phrases.end - phrases.start == 1) & (text.role[phrases.start] == Role.ADJECTIVE)
     counts = np.stack([np.ones(len(phrases), np.int64), is_whole], axis=1)
     return tally(phrases.key, counts), (np.zeros(1, np.int64), np.array([[len(text)]]))

@@ -15,7 +15,7 @@ from .text import Role, Text
 
 LONGEST_TERM = 6  # tokens
 LONGEST_TRANSLATION = 8
-_LONGEST_LABEL = 3
+_LONGEST_LABEL, _LONGEST_NAME = 3, 10
 _MOST_LINKS = 2  # "barre de la formule"
 _SHORTEST_PART, _SHORTEST_REST = 4, 3  # letters of a compound
 _IGNORED_IN_A_TRANSLATION = re.compile(r"[-‐・·'’\u0302\u0304]")  # Tōkyō is Tôkyô and Tokyo
@@ -70,6 +70,11 @@ class Phrases:
         has_capital = self.text.is_capitalised
         has_edges = has_capital[self.start] & has_capital[self.end - 1]
         return has_edges & (self.total(self.text.is_content & ~has_capital) == 0)
+
+    @property
+    def is_long_name(self) -> np.ndarray:
+        """Whether each is capitalised, and longer than a label."""
+        return self.is_capitalised & (self.end - self.start > _LONGEST_LABEL)
 
     @property
     def is_heading(self) -> np.ndarray:
@@ -181,7 +186,26 @@ def term_phrases(text: Text, *, with_short_runs: bool = False) -> Phrases:
     for start, end in _runs(text, may_start, may_hold, may_finish, longer):
         kept = Phrases(text, start, end, start).is_noun_phrase
         spans.append((start[kept], end[kept]))
+    spans.append(_long_names(text))
     return PhraseKeys(text, is_translation=False).phrases(*map(np.concatenate, zip(*spans)))
+
+
+def _long_names(text: Text) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and ends of whole names that are too long for a label and are no noun phrase.
+
+    A name is words with capitals, and a few function words: `Bank for International Settlements`.
+    """
+    has_capital = text.is_content & text.is_capitalised
+    words = np.flatnonzero(has_capital)
+    barriers = running_total(~has_capital & ~text.joins_names)
+    goes_on = (np.diff(barriers[words]) == 0) & (np.diff(text.line[words]) == 0)
+    goes_on &= np.diff(words) <= _MOST_LINKS + 1
+    start = words[np.append(True, ~goes_on)[: len(words)]]
+    end = words[np.append(~goes_on, True)[: len(words)]] + 1
+    names, length = Phrases(text, start, end, start), end - start
+    is_listed = (length <= _LONGEST_LABEL) | (names.is_noun_phrase & (length <= LONGEST_TERM))
+    kept = ~is_listed & (length <= _LONGEST_NAME) & text.may_cut[start] & text.may_cut[end]
+    return start[kept], end[kept]
 
 
 def translation_phrases(keys: PhraseKeys) -> Iterator[Phrases]:

@@ -138,7 +138,7 @@ def _count_share(
 
 def _kinds_of_use(phrases: Phrases, uses: np.ndarray) -> np.ndarray:
     """The `Use` of each of a text's terms. `uses` are those of the term in the corpus."""
-    longer = phrases[(uses >= _LEAST_LONGER) & (phrases.is_noun_phrase | phrases.is_capitalised)]
+    longer = phrases[((uses >= _LEAST_LONGER) & phrases.is_noun_phrase) | phrases.is_capitalised]
     furthest_end = np.zeros(len(phrases.text) + 1, np.int64)  # of those that start at a token
     np.maximum.at(furthest_end, longer.start, longer.end)
     from_earlier = np.append(0, np.maximum.accumulate(furthest_end))

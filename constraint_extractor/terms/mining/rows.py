@@ -19,7 +19,9 @@ from .sums import Columns
 from .table import Mined
 from .translations import LEAST_CONFIDENCE, Row, Segments, Term, Translations
 
-_FIRST_TERMS = 400  # so many are chosen for being terms; after them, common words catch up
+# So many are chosen for being terms of the field. After them common words catch up; and names and
+# labels, whose logits get a bonus if they ever have capitals.
+_FIRST_TERMS, _NAME_BONUS = 350, 1.0
 _UNTRANSLATED_DELAY = 20  # places by which a term that stays as it is moves down
 _MANY_SEGMENTS = 20  # until then, frequency says little of a candidate with no translation
 # A pair may recur in so many segments without being a term. One that does not counts this much.
@@ -38,7 +40,7 @@ class _Merit(NamedTuple):
         return np.argsort(-merits, kind="stable")
 
 
-_OF_CANDIDATES, _OF_FIRST_TERMS, _OF_OTHERS = _Merit(1.2, 0.45), _Merit(1.2, 0.4), _Merit(1.5, 0.6)
+_OF_CANDIDATES, _OF_FIRST_TERMS, _OF_OTHERS = _Merit(1.2, 0.45), _Merit(1.2, 0.4), _Merit(1.0, 0.7)
 
 
 @dataclass(frozen=True)
@@ -104,12 +106,14 @@ def _bare(term: Term, pos: str, speller: Speller) -> Row:
 def _ranking(best: list[Row], findings: Findings) -> np.ndarray:
     """The places of the terms in the sheet's order. `best` has the first row of each."""
     pairs = np.array([row.pair for row in best], np.int64)
-    logits = findings.logits[findings.shortlist.bounds.searchsorted(pairs, side="right") - 1]
+    terms = findings.shortlist.bounds.searchsorted(pairs, side="right") - 1
+    logits = findings.logits[terms]
     frequencies = np.array([row.entry.frequency for row in best], float)
     if not findings.pairs:
         return _OF_CANDIDATES.order(logits, 1 + frequencies / _MANY_SEGMENTS)
     frequencies = np.maximum(frequencies - _BY_CHANCE, _LEAST_WEIGHT)
     first, others = np.split(_OF_FIRST_TERMS.order(logits, frequencies), [_FIRST_TERMS])
+    logits += _NAME_BONUS * (findings.source["capitalised"][terms] > 0)
     order = np.append(first, others[_OF_OTHERS.order(logits[others], frequencies[others])])
     delays = _UNTRANSLATED_DELAY * np.array([row.entry.untranslated for row in best])
     return order[np.argsort(np.arange(len(order)) + delays[order], kind="stable")]

@@ -16,7 +16,7 @@ from ...workers import Workers
 from .candidates import Candidates
 from .cues import is_abbreviated, is_date_or_country, is_marked_as_a_name, is_numbered, is_quoted
 from .keys import pair_keys, split_pair_keys
-from .phrases import Phrases
+from .phrases import LONGEST_TRANSLATION, Phrases
 from .projection import Projection, project
 from .sums import USES, Columns, means, sum_by_key, take
 from .text import Role, Text
@@ -123,6 +123,7 @@ def observe_source(phrases: Phrases, numbers: np.ndarray, candidates: Candidates
     word_uses = np.ones(len(text))
     word_uses[start[is_word]] = uses[is_word]
     corpus_frequency = np.log10(word_uses / max(candidates.tokens, 1)) + 9  # on the Zipf scale
+    is_nominal = phrases.is_noun_phrase | phrases.is_long_name
     is_common_modifier = (
         ~text.is_nominal & text.is_content & (text.general_frequency > _COMMON_WORD)
     )
@@ -132,9 +133,9 @@ def observe_source(phrases: Phrases, numbers: np.ndarray, candidates: Candidates
         "nested": _uses_of_longer(phrases, uses) / uses,
         "heading": phrases.is_heading,
         "capitalised": phrases.is_capitalised,
-        "links": phrases.total(text.role == Role.LINK),
+        "links": phrases.total(text.role == Role.LINK) * ~phrases.is_long_name,
         "participles": phrases.total(text.role == Role.PARTICIPLE) * ~is_word,
-        "no noun phrase": np.where(is_word, text.is_vague[start], ~phrases.is_noun_phrase),
+        "no noun phrase": np.where(is_word, text.is_vague[start], ~is_nominal),
         "common modifier": (phrases.total(is_common_modifier) > 0) & ~is_word,
         "general frequency": phrases.mean(text.general_frequency),
         "keyness": phrases.mean(corpus_frequency - text.general_frequency),
@@ -195,7 +196,11 @@ def observe_pairs(phrases: Phrases, source: Columns, projection: Projection) -> 
 
 
 def _missing_words(words: np.ndarray, targets: Phrases) -> np.ndarray:
-    """How many fewer words each translation has than its term. One compound may hold them all."""
+    """How many fewer words each translation has than its term. One compound may hold them all.
+
+    One of the greatest length may have had more.
+    """
+    is_cut_off = targets.end - targets.start >= LONGEST_TRANSLATION
     if targets.text.language.has_compounds:
-        return np.zeros(len(targets))
-    return np.maximum(words - targets.total(targets.text.is_content), 0)
+        return is_cut_off
+    return np.maximum(words - targets.total(targets.text.is_content), is_cut_off)

@@ -13,21 +13,21 @@ from .sums import USES, Columns
 # Models store their weights in this order, so a new feature goes at the end.
 WEIGHTS = {
     "bias": (-1.5, -2.5),
-    "log uses of a phrase": (0.65, 0.3),
+    "log uses of a phrase": (0.8, 0.3),
     "log uses of a word": (0.1, 0.0),
-    "phrase": (0.0, 0.2),
+    "phrase": (0.0, 0.3),
     "used once": (-0.3, -0.3),
     "keyness": (0.3, 0.65),
     "general frequency": (-0.5, -0.05),
     "nested": (-1.3, -2.0),
     "never free": (-1.0, -1.0),
-    "capitalised": (1.3, 0.6),
-    "ever a heading": (0.5, 0.0),
+    "capitalised": (1.6, 0.6),
+    "ever a heading": (0.0, 0.0),
     "extra words": (-0.3, 0.0),
     "links": (-1.5, -1.5),
     "participles": (-1.0, -1.0),
     "no noun phrase": (-2.5, -2.5),
-    "common modifier": (-0.7, -0.3),
+    "common modifier": (-0.3, -0.3),
     "verb": (-2.0, -1.5),
     "modifier": (-0.7, -1.0),
     "share of votes": (0.0, 0.8),
@@ -38,11 +38,11 @@ WEIGHTS = {
     "log marked targets": (0.0, 1.5),
     "log quoted uses": (0.0, 0.3),
     "log headings": (0.0, 0.5),
-    "abbreviated": (0.0, 1.0),
+    "abbreviated": (1.0, 1.0),
     "acronym": (0.0, -1.5),
-    "date or country": (-3.0, -3.0),
+    "date or country": (0.0, -3.0),
     "number": (-3.0, -3.0),
-    "everyday word": (0.0, -0.5),
+    "everyday word": (-0.5, -0.5),
     "cohesion": (0.0, 0.5),
     "opens with an adjective": (0.0, 0.4),
 }
@@ -59,8 +59,7 @@ _USUAL_SHARE, _USUAL_CONSISTENCY = 0.6, 0.8
 _BIAS, *_OF_FREQUENCY = map(
     list(WEIGHTS).index, ("bias", "log uses of a phrase", "log uses of a word", "used once")
 )
-# How hard the weights above pull when examples change them. A sample may be lopsided.
-_PULL, _SAMPLE_PULL, _NO_PULL = 8.0, 20.0, 0.1
+_PULL, _NO_PULL = 8.0, 0.1  # how hard the weights above pull when examples change them
 _MOST_UNKNOWN = 50_000  # candidates that known terms are set against
 
 
@@ -145,7 +144,7 @@ class Termhood:
             return self
         unknown = np.flatnonzero(~is_known)
         rows = np.r_[np.flatnonzero(is_known), unknown[:: len(unknown) // _MOST_UNKNOWN + 1]]
-        pulls = np.full(len(features), _SAMPLE_PULL)
+        pulls = np.full(len(features), _PULL)
         pulls[[_BIAS, *_OF_FREQUENCY]] = _NO_PULL
         change = fit_logistic(features[:, rows], is_known[rows], self.weights, pulls) - self.weights
         change[_OF_FREQUENCY] = 0

@@ -230,6 +230,11 @@ class Text(Layout):
         return np.isin(self.side.forms.shape, shapes)[self.side.tokens] & ~self.opens_sentence
 
     @cached_property
+    def joins_names(self) -> np.ndarray:
+        """Whether it is a function word that a name may hold."""
+        return self.is_written(*self.grammar.words_in_names.split())
+
+    @cached_property
     def is_in_capitals(self) -> np.ndarray:
         """Whether it is written as an acronym is, or as its plural: `API`, `APIs`, `MoU`."""
         return self._of_tokens([sum(map(str.isupper, word)) > 1 for word in self.side.surfaces])

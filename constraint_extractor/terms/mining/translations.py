@@ -28,10 +28,9 @@ _FEW_SEGMENTS = 3
 _RIVAL_VOTES = 0.2  # for each of its segments, lest it be there by chance
 
 # How much more a glossary wants a translation than its frequency alone says.
-_HEADING_POWER = 0.7  # of its uses as a whole line, plus one
+_HEADING_POWER = 0.7  # of its uses as a whole line or in the brackets of a name, plus one
 _LABEL_POWER = 0.4  # of its uses for the term with a capital, plus one
 _NOUN_WEIGHT, _FUNCTION_WORD_WEIGHT = 1.0, -0.5  # as logarithms
-_STEADINESS_POWER = 0.5  # of its votes for each segment
 _UNTRANSLATED_ODDS = 0.6
 
 
@@ -71,7 +70,8 @@ class Translations:
         self._consistency = pairs["consistency"].tolist()
         self._least_frequency = 1 if len(self._votes) < _MANY_PAIRS else 2
         self._pos = _parts_of_speech(pairs)
-        headings, labels = (pairs[name] * pairs[USES] for name in ("heading", "capitalised"))
+        headings = (pairs["heading"] + pairs["target marked"]) * pairs[USES]
+        labels = pairs["capitalised"] * pairs[USES]
         kind = _NOUN_WEIGHT * pairs["target noun"]
         kind += _FUNCTION_WORD_WEIGHT * pairs["target function words"]
         odds = (1 + headings) ** _HEADING_POWER * (1 + labels) ** _LABEL_POWER * np.exp(kind)
@@ -170,8 +170,8 @@ class Translations:
         return frequencies
 
     def _odds_of(self, pair: int, frequency: int, repeats_term: bool) -> float:
-        steadiness = min(self._votes[pair] / frequency, 1)
-        odds = self._odds[pair] * steadiness**_STEADINESS_POWER
+        steadiness = min(self._votes[pair] / frequency, 1)  # low if it is there by chance
+        odds = self._odds[pair] * steadiness
         return odds * _UNTRANSLATED_ODDS if repeats_term else odds
 
     def _is_rival(
