@@ -1,14 +1,15 @@
 """Which rows of a glossary are enforced."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 from .records import Entry
 
 LIKE_A_TERM = 0.1  # confidence
-_OTHERS_ERRORS = 0.7  # what is not like a term may be wrong only so often, beside a term
-_LEAST_OLD_FREQUENCY = 2
+_OTHERS_ERRORS = 0.6  # what is not like a term may be wrong only so often, beside a term
+_ALTERNATIVE = 0.05  # the accuracy that a second translation needs
 
 
 class Enforcement(StrEnum):
@@ -34,14 +35,14 @@ class Trust:
 
     Its translation must be accurate, and its source must not be everyday language. A `confidence`
     replaces that second test with a threshold, and a `frequency` adds a third. An entry that is
-    too old to have an accuracy needs its coverage, a confidence of 0.1 and a frequency of 2.
+    too old to have an accuracy is judged by its coverage, and by the defaults of its time.
     With `approved_only`, no entry is enforced unless its status is `approved`.
     """
 
     coverage: float = 0.6  # the accuracy of all of a term's enforced translations together
     confidence: float | None = None
     frequency: int | None = None
-    alternative: float = 0.1  # the accuracy that a second translation needs
+    alternative: float | None = None  # the accuracy that a second translation needs
     approved_only: bool = False
 
     @classmethod
@@ -83,25 +84,29 @@ class Trust:
         if decided or not mined:
             return decided, Enforcement.OVERRULED
         best, *others = mined
-        kept = [best, *(entry for entry in others if _accuracy(entry) >= self.alternative)]
-        objection = self._objection(best, sum(map(_accuracy, kept)))
+        trust = self if best.accuracy is not None else self._for_older_entries
+        least = _ALTERNATIVE if trust.alternative is None else trust.alternative
+        kept = [best, *(entry for entry in others if _accuracy(entry) >= least)]
+        objection = trust._objection(best, sum(map(_accuracy, kept)))
         return ([], objection) if objection else (kept, Enforcement.UNSTEADY)
+
+    @cached_property
+    def _for_older_entries(self) -> Trust:
+        """With the thresholds that were the defaults before entries had accuracies."""
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        return replace(Trust(confidence=0.1, frequency=2, alternative=0.1), **given)
 
     def _objection(self, best: Entry, accuracy: float) -> Enforcement | None:
         """What speaks against a mined term whose translations have this accuracy together."""
-        least_frequency, least_confidence = self.frequency, self.confidence
-        if best.accuracy is None:
-            least_frequency = _LEAST_OLD_FREQUENCY if least_frequency is None else least_frequency
-            least_confidence = LIKE_A_TERM if least_confidence is None else least_confidence
         confidence = 1.0 if best.confidence is None else best.confidence
-        if least_confidence is None and best.everyday:
+        if self.confidence is None and best.everyday:
             return Enforcement.EVERYDAY
-        if best.frequency is not None and best.frequency < (least_frequency or 0):
+        if best.frequency is not None and best.frequency < (self.frequency or 0):
             return Enforcement.RARE
         if accuracy < self.coverage:
             return Enforcement.UNSTEADY
-        if least_confidence is not None:
-            return Enforcement.NO_TERM if confidence < least_confidence else None
+        if self.confidence is not None:
+            return Enforcement.NO_TERM if confidence < self.confidence else None
         is_very_steady = 1 - accuracy <= _OTHERS_ERRORS * (1 - self.coverage)
         return None if confidence >= LIKE_A_TERM or is_very_steady else Enforcement.UNSTEADY
 

@@ -32,6 +32,7 @@ class Grammar:
     bound_tags: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # of prefixes, and of suffixes
     gender_cues: ClassVar[dict[str, str]] = {}  # articles that show a noun's gender
     gerund_ending = ""  # of a verb form that is also a noun, and that a tagger often mistakes
+    finite_ending = ""  # of a verb form that is no participle, and so describes no noun
     adverb_ending = ""  # of an adverb that may open a noun phrase: "widely held bank"
     # By the source's part of speech, the function words after a translation that belong to it.
     completions: ClassVar[dict[str, tuple[str, ...]]] = {}

@@ -29,10 +29,11 @@ class English(HeadLast):
     inner_words = "of and"
     words_in_names = "of and for on the"
     vague_words = """other such same many several more most few own following certain various much
-        less least only further respective corresponding different"""
+        less least only further respective corresponding different particular including"""
     regular_ending = r"(?<=[A-Z]{2})s"
     gerund_ending = "ing"
     adverb_ending = "ly"
+    finite_ending = "s"
 
     def _of_phrase(self, words: Sequence[Word], genders: Genders) -> list[str]:
         """`points of view`, `headers and footers`; but `floating IP` and `turned off` stay."""

@@ -19,7 +19,8 @@ _OF_A_NAME, _OF_A_VERB, _OF_OTHERS = 0.8, 0.2, 0.5
 _NESTED_WEIGHT = 0.25  # of a use inside a longer term, where this one would not be forced
 # What a translation needs in another part of speech than its usual one, to hold for that too.
 _LEAST_HITS, _LEAST_COVERAGE = 2, 0.6
-_DOUBT = 0.25  # the votes at which a pair is as likely to be a fault of the links as not
+_DOUBT = 0.25  # in votes
+_PARAPHRASE = 4  # times that
 
 
 class Occasions(NamedTuple):
@@ -61,5 +62,11 @@ class Occasions(NamedTuple):
 
 
 def chance_of_right_links(pairs: Columns) -> np.ndarray:
-    """For each pair. A translation with fewer words than its term may well be cut short."""
-    return pairs["weight"] / (pairs["weight"] + _DOUBT * (1 + pairs["missing words"]))
+    """For each pair, its votes against the doubts about it.
+
+    A translation with fewer words than its term may be cut short, and one of another part of
+    speech is a paraphrase.
+    """
+    is_paraphrase = pairs["noun"] * (1 - pairs["target noun"])
+    doubt = _DOUBT * (1 + pairs["missing words"] + _PARAPHRASE * is_paraphrase)
+    return pairs["weight"] / (pairs["weight"] + doubt)

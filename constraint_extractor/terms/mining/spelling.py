@@ -93,6 +93,11 @@ class Speller:
             return listed[:1]
         return _by_use(listed, spellings, attested)
 
+    def is_inflected(self, text: str, spellings: list[Spelling], pos: str) -> bool:
+        """Whether `spell` gave this text in place of a dictionary form, as it does for plurals."""
+        forms = (self._dictionary_form(each, pos) for each in spellings if each.text == text)
+        return any(form.casefold() != text.casefold() for form in forms)
+
     def _dictionary_form(self, spelling: Spelling, pos: str) -> str:
         texts = self._grammar.dictionary_form(spelling.words, pos, self._genders)
         if not spelling.inside and self._owes_capital_to_its_place(spelling.words):

@@ -150,6 +150,7 @@ class Text(Layout):
     def _roles_of_forms(self) -> list[int]:
         links = frozenset(self.grammar.linking_words())
         function_words = self.language.function_words or self._commonest_short_words()
+        finite_ending = self.grammar.finite_ending
         roles = []
         for word, lemma, pos in zip(self.side.surfaces, self.lemmas, self.classes):
             role = _ROLES[pos]
@@ -158,7 +159,8 @@ class Text(Layout):
             if role == Role.FUNCTION or (lemma in function_words and pos != "PROPN"):
                 role = Role.LINK if word.lower() in links else max(role, Role.FUNCTION)
             elif role == Role.VERB and word.lower() != lemma.lower():
-                role = Role.PARTICIPLE
+                is_finite = finite_ending and word.endswith(finite_ending)
+                role = Role.VERB if is_finite else Role.PARTICIPLE
             roles.append(int(role))
         return roles
 

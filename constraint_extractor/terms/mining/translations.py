@@ -23,7 +23,7 @@ _NOT_LETTERS = str.maketrans("", "", " -‐・")
 _WHOLE_SEGMENTS, _WHOLE_VOTES = 0.8, 0.15
 # What a translation after the first needs: a share of the votes, and a consistency. It needs more
 # if it is rare, is the first one cut short or run on, or repeats the term, as names do.
-_RIVAL, _SUSPECT_RIVAL = (0.04, 0.6), (0.15, 0.7)
+_RIVAL, _SUSPECT_RIVAL = (0.04, 0.6), (0.07, 0.65)
 _FEW_SEGMENTS = 3
 _RIVAL_VOTES = 0.2  # for each of its segments, lest it be there by chance
 
@@ -103,6 +103,7 @@ class Translations:
         is_name = term.is_name or targets[best] == sources[0]
         src = self._src.spell(of_term, self._pos[best], is_translation=False, is_name=is_name)[0]
         sources.append(_letters(src))
+        is_plural = " " in src and self._src.is_inflected(src, of_term, self._pos[best])
 
         occasions = Occasions.of(self._pos[best], by_use[best], uses)
         translated = min(sum(frequencies.values()) + self._unlisted_votes(term), segments)
@@ -113,7 +114,9 @@ class Translations:
             if pair != best and not self._is_rival(pair, frequency, text, targets[best], repeats):
                 continue
             spellings = of_pairs[pair]
-            tgt, *variants = self._tgt.spell(spellings, pos, is_translation=True, is_name=repeats)
+            tgt, *variants = self._tgt.spell(
+                spellings, pos, is_translation=True, is_name=repeats or is_plural
+            )
             if quoted[pair]:
                 tgt, variants = quoted[pair], []
             confidence = term.confidence * min(odds[pair] / odds[best], 1)
@@ -132,7 +135,7 @@ class Translations:
                 variants=tuple(variants),
                 pos=occasions.pos if occasions.admits(pos) else pos,
                 accuracy=expected * self._chances[pair],
-                everyday=term.is_everyday,
+                everyday=term.is_everyday or self._pos[best] == "ADV",
                 untranslated=repeats or _letters(tgt) in sources,
             )
             _add(rows, Row(entry, pair))
@@ -170,7 +173,8 @@ class Translations:
         return frequencies
 
     def _odds_of(self, pair: int, frequency: int, repeats_term: bool) -> float:
-        steadiness = min(self._votes[pair] / frequency, 1)  # low if it is there by chance
+        # It is low if the translation is often in those segments by chance.
+        steadiness = min((self._votes[pair] + 1) / (frequency + 1), 1)
         odds = self._odds[pair] * steadiness
         return odds * _UNTRANSLATED_ODDS if repeats_term else odds
 
