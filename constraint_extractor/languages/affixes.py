@@ -16,7 +16,7 @@ from .morphology import CompoundPart, Morphology
 _SHORTEST_STEM, _SHORTEST_WORD = 3, 2  # letters
 _LONGEST_PREFIX, _LONGEST_SUFFIX, _LONGEST_WORD = 4, 12, 64
 _SURE_PART = 4  # so long a stem is hardly inside a compound by chance
-_LONG_PART = 6  # and so long a rest is hardly a mere affix
+_LONG_PART = 5  # and so long a rest is hardly a mere affix
 _MOST_VARIANTS = 200  # of a term of several words
 _OPTIONAL_MARKS = re.compile("[\xad\u0307\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u0652]")
 
@@ -33,6 +33,9 @@ class Grammar:
     same_letters: tuple[str, str] = ("", "")  # each of the first is read as that of the second
     article: str = ""  # that a term may be listed with
     has_compounds: bool = False
+    # What a verb's lemma ends in; or, where the lemma is a bare stem, what makes its infinitive.
+    verb_endings: tuple[str, ...] = ()
+    infinitive_suffixes: tuple[str, ...] = ()
 
 
 GRAMMARS = {
@@ -43,6 +46,7 @@ GRAMMARS = {
         changes=r"""nen>s s>ks ([uy])s>\1t in>im ([aeiouyäö])s>\1 [aeiouyäö]>;
             kk>k pp>p tt>t nt>nn lt>ll rt>rr nk>ng mp>mm (?<=[haeiouyäö])t>d
             (?<!p)p>v (?<=[lraeiouyäö])k> ([ktp])>\1\1 d>t nn>nt mm>mp""",
+        verb_endings=("a", "ä"),
         has_compounds=True,
     ),
     "hu": Grammar(
@@ -51,6 +55,7 @@ GRAMMARS = {
             |ként|kor|[a-z]{1,2}[ae]l|[a-z][áé]|[uü]l|[aeoö]?s|j?[úű]|[oe]?nként)?""",
         changes=r"""a>á e>é [oeö]([glmnrsk])>\1 á([a-z])>a\1 é([a-z])>e\1 í([a-z])>i\1
             ú([a-z])>u\1 ő>e""",
+        infinitive_suffixes=("ni", "ani", "eni"),
         has_compounds=True,
     ),
     "tr": Grammar(
@@ -59,18 +64,22 @@ GRAMMARS = {
             (?:[dt][iuü]r)?""",
         changes=r"s[iuü]> [iuü]>; k>ğ nk>ng p>b ç>c t>d [iuü]([lmnrz])>\1",
         same_letters=("ı", "i"),
+        verb_endings=("mak", "mek"),
+        infinitive_suffixes=("mak", "mek"),
     ),
     "cs": Grammar(
         suffixes="""(?:ov|n)?
             (?:[aeiouyáéíýěů]|ou|[eěéaáíýů]m[iua]?|mi|[eáíý]ch|[éí]ho|ému|ovi)?""",
         changes=r"""[aeoyáéíýě]>; [eě]([kclnň])>\1 ů([a-zř])>o\1 ([^aeiouy])([kbn])>\1e\2; k>c h>z
             ch>š r>ř ň>n ck>čt sk>št""",
+        verb_endings=("t", "ci"),
     ),
     "pl": Grammar(
         suffixes="""(?:ow)? i? (?:[aeiouyąę]|ów|owi|[eo]m|ami|ach|ego|emu|ej|y?ch|y?mi?)?""",
         changes=r"""i?[aeioy]> nie>ń; i?e([kcń])>\1 ó([a-zł])>o\1 ą([dbz])>ę\1
             ([^aeiouy])([kłn])>\1e\2;
             st>ści t>ci d>dzi r>rz k>c g>dz ł>l ń>ni ś>si ć>ci ź>zi ch>sz""",
+        verb_endings=("ć", "c"),
     ),
     "ar": Grammar(
         prefixes="[وف]? (?:[بك]?(?:ال)?|لل?)",
@@ -124,6 +133,16 @@ class AffixingMorphology(Morphology):
     def forms(self, word: str) -> list[str]:
         """By the table."""
         return self._table.forms(word)
+
+    def may_be_verb(self, term: str) -> bool:
+        """False for a word that the table has, and not as a form of a verb."""
+        grammar, table = self._grammar, self._table
+        tells_verbs = grammar.verb_endings or grammar.infinitive_suffixes
+        if not tells_verbs or not table.is_common_word(term):
+            return True
+        lemma = table.lemma(term)
+        infinitives = (lemma + suffix for suffix in grammar.infinitive_suffixes)
+        return lemma.endswith(grammar.verb_endings) or any(map(table.is_common_word, infinitives))
 
     def bases(self, word: str, pos: str, lemma: str) -> list[str]:
         """The table's lemmas, and what is left of the word without each pair of affixes."""
