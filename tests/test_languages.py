@@ -68,6 +68,8 @@ def test_thai_must_be_tokenised():
         ("de", "Services", "", "Service"),
         ("de", "Tabellenspalte", "", "Tabellenspalte"),
         ("en", "developed", "VERB", "develop"),
+        ("en", "cancelled", "VERB", "cancel"),
+        ("en", "HCoVs", "PROPN", "HCoV"),
         ("ru", "файлами", "", "файл"),
         ("ja", "開い", "VERB", "開く"),
         ("xx", "words", "", "words"),
@@ -134,6 +136,12 @@ def test_any_apostrophe_parts_words_alike(apostrophe, code, line, words):
     found = content_words(code, typed)
     assert [word.replace(apostrophe, "'") for word in found] == words.split()
     assert all(holds(typed, word, Language.of(code)) for word in words.split())
+
+
+def test_a_lost_space_after_a_sentence_joins_no_words():
+    line = "See nova.conf and os.Path.join on SARS-CoV-2.In the closures.School ends."
+    words = "See nova.conf os.Path.join SARS-CoV-2 closures School ends"
+    assert content_words("en", line) == words.split()
 
 
 def test_a_negated_auxiliary_holds_no_other_word():

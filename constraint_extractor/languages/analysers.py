@@ -23,7 +23,7 @@ _PACKAGES = {
     "tokenized-ja": ["sudachipy", "sudachidict-core"],
 }
 # Of the analysers' own code. Raising one makes its cached analyses stale.
-_REVISIONS = {"english": 5, "moses": 4, "jieba": 4, "words": 4}
+_REVISIONS = {"english": 6, "moses": 4, "jieba": 4, "words": 4}
 _FIRST_REVISION = 3
 
 

@@ -10,13 +10,15 @@ from .tokens import UNIVERSAL, Analysis, split_by
 _LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
 _ABBREVIATION = "Mrs?|Ms|Dr|Prof|Rev|Gen|Col|Lt|Capt|Sr|St|Corp|Bros|vs?|Nos|[A-Z]"
 _CLITIC = rf"'(?i:s|m|d|ll|re|ve)(?!{_LETTER})"  # `couldn't` and `O'Brien` stay whole
+# The stop of two sentences with no space between them: `closures.School`, but not `os.Path.join`.
+_LOST_SPACE = r"(?<=[a-z\d])\.[A-Z][a-z]+(?![\w(]|\.\w)"
 _TOKEN = re.compile(
     rf"""
       [A-Za-z]+(?=[ ])                              # most words, quickly
     | (?:{_ABBREVIATION})\.(?![\w.-])               # Dr.
     | (?:[A-Za-z]+\.){{2,}}(?![\w.-])               # U.S.
     | (?<=[^\W_]){_CLITIC}
-    | (?: {_LETTER} | - | (?<=\d),(?=\d) | (?<!\.)\.(?={_LETTER})
+    | (?: {_LETTER} | - | (?<=\d),(?=\d) | (?<!\.)(?!{_LOST_SPACE})\.(?={_LETTER})
         | (?<=[^\W\d_])(?!{_CLITIC})'(?=[^\W\d_])
       )+
       (?:\.(?=[ ][a-z])|(?<=No)\.(?=[ ]\d))?        # a stop that ends no sentence

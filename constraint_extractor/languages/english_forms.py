@@ -1,5 +1,6 @@
 """The forms of English words: by rule, and from simplemma's table where they are irregular."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -24,8 +25,9 @@ _NOT_PLURAL = frozenset(
 )
 # The table has these as the lemmas of `fixed`, `developed` and so on.
 _OLD_SPELLINGS = frozenset(
-    """aire annexe attache canne coate crafte crosse deposite develope drenche fixe growe guarde
-    masse mende mixe playe prefixe proclaime suffixe sweare thanke thinke unfolde""".split()
+    """aire annexe attache cancell canne coate crafte crosse deposite develope drenche fixe growe
+    guarde labell masse mende mimick mixe modell panick playe preferr prefixe proclaime signall
+    singe suffixe sweare swinge thanke thinke traffick travell unfolde""".split()
 )
 # (ending, what it replaced)
 _PLURAL_ENDINGS = [("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("men", "man")]
@@ -34,6 +36,7 @@ _GERUND_ENDINGS = [("ing", "e"), ("ing", ""), ("ying", "ie")]
 _TAKES_ES = ("s", "x", "z", "ch", "sh")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics")
 _NOUNS, _VERBS = ("NOUN", "PROPN"), ("VERB", "AUX")
+_MIXED_PLURAL = re.compile(r"[A-Z][a-z]+[A-Z]s$")  # an abbreviation such as `CoVs`
 _VOWELS = "aeiou"
 
 
@@ -50,7 +53,7 @@ class EnglishMorphology(InflectingMorphology):
         lower = word.lower()
         if word.isupper() or not word[-1:].isalpha():
             return word
-        if is_plural_abbreviation(word):
+        if is_plural_abbreviation(word) or _MIXED_PLURAL.search(word):
             return word[:-1]
         if pos == "PROPN" and not any(base in self.table for base in _uninflected(lower, "NOUN")):
             return word  # Kubernetes
