@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from ..corpus.analysed import Analysed
 from ..languages.eras import convertible_dates
 from ..languages.language import Language
@@ -11,7 +13,9 @@ from ..records import Entry, Glossary
 from ..trust import Trust
 from .folding import fold_width
 from .matcher import Matcher
+from .matches import Matches, longest_first
 from .overlap import overlaps
+from .senses import Senses
 from .usage import Usage
 
 
@@ -46,14 +50,16 @@ class GlossaryLookup:
             self.banned += _by_part_of_speech([entry for entry in entries if entry.banned])
         language, tgt_language = Language.of(glossary.src_lang), Language.of(glossary.tgt_lang)
         tags = [_part_of_speech(term, language, tgt_language) for term in self.required]
-        self._required_matcher = _matcher(self.required, language, tags)
+        self.required_matcher = _matcher(self.required, language, tags)
+        best_rows = [term.entries[0] for term in self.required]
+        self._senses = Senses(best_rows, glossary)
         tags = [term.entries[0].pos for term in self.banned]
         self._banned_matcher = _matcher(self.banned, language, tags)
         self.usage = Usage(len({term.entries[0].src for term in self.required + self.banned}))
 
     def hits(self, text: Analysed) -> Iterator[tuple[list[Hit], list[Hit]]]:
         """For each line, the terms that have a translation to use, and those with one to avoid."""
-        required, banned = self._required_matcher.find(text), self._banned_matcher.find(text)
+        required, banned = self._required(text), self._banned_matcher.find(text)
         for matches, terms in ((required, self.required), (banned, self.banned)):
             self.usage.found.update(terms[k].entries[0].src for k in set(matches.term.tolist()))
         size = len(text.lines)
@@ -65,6 +71,20 @@ class GlossaryLookup:
                 [Hit(start, end, self.required[number]) for start, end, number in to_use],
                 [Hit(start, end, self.banned[number]) for start, end, number in to_avoid],
             )
+
+    def _required(self, text: Analysed) -> Matches:
+        """The longest matches, but for those that an unreviewed row does not fit.
+
+        Where one is left out, a shorter term that a person wrote or approved may take its place.
+        """
+        matches = self.required_matcher.find_all(text)
+        longest = longest_first((text.lines, matches))
+        fits = self._senses.fit(text, matches.take(longest))
+        if fits.all():
+            return matches.take(longest)
+        reviewed = np.flatnonzero(~self._senses.is_unreviewed[matches.term])
+        matches = matches.take(np.union1d(longest[fits], reviewed))
+        return matches.take(longest_first((text.lines, matches)))
 
 
 def _by_part_of_speech(entries: list[Entry]) -> list[SourceTerm]:
