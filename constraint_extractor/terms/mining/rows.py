@@ -11,6 +11,7 @@ import numpy as np
 from ...formats.arrays import pack_strings
 from ...languages.language import Language
 from ...records import Entry
+from ..contexts import with_contexts
 from ..logistic import sigmoid
 from .nesting import with_nesting_judged
 from .recount import Recount, Shortlist, Sides
@@ -65,7 +66,10 @@ def write_rows(findings: Findings, shards: Sequence[Sides], languages: Sequence[
     rows = [row for k in order.tolist() for row in terms[k]]
     shard, line = findings.recount.example_places(np.array([row.pair for row in rows], np.int64))
     places, example = np.unique(np.stack([shard, line]), axis=1, return_inverse=True)
-    return Mined.of([row.entry for row in rows], example, _examples(shards, places))
+    entries = [row.entry for row in rows]
+    if findings.pairs:
+        entries = with_contexts(entries, shards, languages)
+    return Mined.of(entries, example, _examples(shards, places))
 
 
 def _terms(findings: Findings, languages: Sequence[Language]) -> Iterator[list[Row]]:
