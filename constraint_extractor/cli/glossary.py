@@ -37,6 +37,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="write only the enforced rows, as this tool wants them",
     )
     parser.add_argument(
+        "--approved-only", action="store_true", help="with --for: only rows that are approved"
+    )
+    parser.add_argument(
         "--split-alternatives",
         action="store_true",
         help="make a row of each term in a cell such as 'tap/faucet' or '(national) security'",
@@ -88,10 +91,13 @@ def run(arguments: Namespace) -> None:
     from ..formats.glossaries.writing import write_glossary, written_format
     from ..formats.languages import Wanted
     from ..terms.review import check_replaceable, may_hold_work, with_review
+    from ..trust import Trust
 
     output, tool = arguments.output, arguments.tool
     if tool:
         check_export_suffix(output, tool)
+    elif arguments.approved_only:
+        raise InputError("--approved-only goes with --for; a sheet keeps all its rows")
     else:
         written_format(output)
     is_model = os.path.isdir(arguments.source)
@@ -106,7 +112,7 @@ def run(arguments: Namespace) -> None:
     if output:
         check_replaceable(output, glossary, origin, is_export=bool(tool))
     if tool:
-        export_glossary(output, glossary, tool)
+        export_glossary(output, glossary, tool, Trust(approved_only=arguments.approved_only))
     else:
         write_glossary(
             output,

@@ -2,15 +2,17 @@
 const STATUSES = {
   enforced: "Translations must use it, or another enforced translation of its term.",
   suggested: "Mined, but too uncertain to enforce until someone approves it.",
+  everyday: "A common word, a date or the like, which is not enforced until someone approves it.",
   untranslated: "A source term that has no translation yet.",
   forbidden: "Translations must not use it.",
   rejected: "Neither enforced nor banned.",
 };
 const STATISTICS = [
   { key: "frequency", title: "Frequency", short: "freq.", digits: 0, meaning: "How often it was found in the corpus." },
-  { key: "confidence", title: "Confidence", short: "conf.", digits: 2, meaning: "How sure the model was of those finds, from 0 to 1." },
+  { key: "confidence", title: "Confidence", short: "conf.", digits: 2, meaning: "How much the source is like a term, from 0 to 1." },
   { key: "share", title: "Share", short: "share", digits: 2, meaning: "Of the finds of the source term, the part with this translation." },
   { key: "coverage", title: "Coverage", short: "cover.", digits: 2, meaning: "Of all uses of the source term, the part found with this translation." },
+  { key: "accuracy", title: "Accuracy", short: "accur.", digits: 2, meaning: "How often this translation should be right in new text." },
 ];
 const NARROW = matchMedia("(max-width: 700px)"); // as in the style sheet, where examples fold away
 const [EXACT, PREFIX, INSIDE, NO_MATCH] = [0, 1, 2, 3];
@@ -51,8 +53,8 @@ function glossaryRow(entry, statistics, hasExamples) {
 }
 
 function showGlossary(rows) {
-  const entries = rows.map(([src, tgt, variants, status, frequency, confidence, share, coverage, ...example]) => (
-    { src, tgt, variants, status, frequency, confidence, share, coverage, example, keys: [src, tgt, ...variants].map(fold) }));
+  const entries = rows.map(([src, tgt, variants, status, frequency, confidence, share, coverage, accuracy, ...example]) => (
+    { src, tgt, variants, status, frequency, confidence, share, coverage, accuracy, example, keys: [src, tgt, ...variants].map(fold) }));
   const statistics = STATISTICS.filter(({ key }) => entries.some(entry => entry[key] !== null));
   const statuses = Object.keys(STATUSES).filter(status => entries.some(entry => entry.status === status));
   const hasExamples = entries.some(entry => entry.example.length > 0);
