@@ -10,7 +10,7 @@ from constraint_extractor import Cache, Entry, Settings, Trust, mine_glossary, t
 from constraint_extractor.align.links import Links
 from constraint_extractor.corpus.side import analyse
 from constraint_extractor.languages.language import Language
-from constraint_extractor.terms.mining.nesting import with_nesting_judged
+from constraint_extractor.terms.mining.nesting import with_nesting_judged, without_run_ons
 from constraint_extractor.terms.mining.phrases import term_phrases
 from constraint_extractor.terms.mining.projection import project
 from constraint_extractor.terms.mining.text import Text
@@ -130,3 +130,9 @@ def test_of_a_term_and_its_part_with_one_translation_only_one_is_enforced():
     judged = [row.entry for (row,) in with_nesting_judged(terms, has_spaces=True)]
     assert list(Trust().by_source(judged)) == ["bill of lading", "SARS"]
     assert np.isclose([entry.coverage for entry in judged], 0.9).all()
+
+
+def test_a_translation_that_runs_on_into_another_term_s_has_no_row():
+    translations = {"grid": ["距離", "マスノックバック", "マス"], "knockback": ["ノックバック"]}
+    terms = [[Row(Entry(src, tgt), 0) for tgt in texts] for src, texts in translations.items()]
+    assert [row.entry.tgt for row in without_run_ons(terms)[0]] == ["距離", "マス"]

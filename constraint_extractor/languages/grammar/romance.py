@@ -15,6 +15,14 @@ class Romance(Grammar):
     fixed_preposition = "por"
     declines_nouns = False
 
+    def _refine(self, word: str, lemma: str, pos: str) -> tuple[str, str]:
+        """The table takes `vannes` for a form of `vanner`, though it has the noun `vanne`."""
+        singular = word[:-1].lower()
+        is_plural = word.endswith("es") and lemma == singular + "r" and self._is_listed(singular)
+        if pos == "X" and is_plural and self.language.lemma(singular) == singular:
+            return singular, pos
+        return super()._refine(word, lemma, pos)
+
     def _guess_pos(self, word: str, lemma: str) -> str:
         is_verb = lemma.endswith(("ar", "er", "ir")) and self._is_listed(lemma[:-1] + "mos")
         return "VERB" if is_verb and self.language.lemma(lemma[:-1] + "mos") == lemma else "X"

@@ -1,8 +1,4 @@
-"""A term and a part of it that have one and the same translation. One of the two is wrong.
-
-If the part is hardly used elsewhere, the translation is the whole's: *bill of lading* is
-connaissement, and *lading* is not. Otherwise the whole's was cut short: *SARS patient* is not SRAS.
-"""
+"""Rows that other rows show to be cut short, or to run on."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +12,11 @@ _BETWEEN_WORDS, _BETWEEN_LETTERS = re.compile("[ -]"), re.compile(r"\B")
 
 
 def with_nesting_judged(terms: list[list[Row]], has_spaces: bool) -> list[list[Row]]:
-    """The terms, with less accuracy for the rows of each that is wrong in this way."""
+    """Where a term and a part of it have the same translation, one of them loses accuracy.
+
+    If the part is hardly used elsewhere, it is wrong: *bill of lading* is connaissement, and
+    *lading* is not. Otherwise the whole's was cut short: *SARS patient* is not SRAS.
+    """
     best = {term[0].entry.src.casefold(): term[0].entry for term in terms}
     joints = _BETWEEN_WORDS if has_spaces else _BETWEEN_LETTERS
     wrong = set()
@@ -28,6 +28,22 @@ def with_nesting_judged(terms: list[list[Row]], has_spaces: bool) -> list[list[R
                 elif (part.accuracy or 0) >= _STEADY:
                     wrong.add(whole.src)
     return [list(map(_doubted, term)) if term[0].entry.src in wrong else term for term in terms]
+
+
+def without_run_ons(terms: list[list[Row]]) -> list[list[Row]]:
+    """Without a second translation that is another of the term's, joined to another term's.
+
+    *grid* is マス, and マスノックバック only because the analyser did not cut off *knockback*.
+    """
+    translations = {row.entry.tgt for term in terms for row in term if len(row.entry.tgt) > 1}
+
+    def runs_on(row: Row, term: list[Row]) -> bool:
+        text = row.entry.tgt
+        parts = [other.entry.tgt for other in term]
+        rests = {cut(part) for part in parts for cut in (text.removeprefix, text.removesuffix)}
+        return not translations.isdisjoint(rests - {text})
+
+    return [[term[0], *(row for row in term[1:] if not runs_on(row, term))] for term in terms]
 
 
 def _parts(term: str, joints: re.Pattern[str]) -> Iterator[str]:
