@@ -97,6 +97,23 @@ def test_guessing(lines, code):
     assert guess(lines) == code
 
 
+@pytest.mark.parametrize(
+    ("code", "noun", "verb"),
+    [
+        ("cs", "název", "uložit"),
+        ("hu", "típus", "megnyit"),
+        ("tr", "konum", "kaydet"),
+    ],
+)
+def test_a_noun_is_told_from_a_verb(code, noun, verb):
+    may_be_verb = Language.of(code).morphology.may_be_verb
+    assert (may_be_verb(noun), may_be_verb(verb), may_be_verb("xyzzy")) == (False, True, True)
+
+
+def test_a_short_hungarian_word_ends_a_compound():
+    assert holds("Mappanév", "név", Language.of("hu"))
+
+
 def content_words(code, line):
     """As they stand in the line, so that a wrong offset shows."""
     text = Analysed.of(default_analyser(code), [line])

@@ -1,7 +1,7 @@
 """The English tagger: a logistic regression for each word in turn, from left to right.
 
 `scripts/train_tagger.py` trains it. Where it cannot tell a noun from a verb, as in the label
-"Print layout", it gives X.
+"Check valve", it gives X.
 """
 
 import math
@@ -32,6 +32,7 @@ _LEAST_MARGIN = SCALE * math.log(5)  # a noun must be five times as likely as a 
 # The lowest bits of an ambiguity class. The word may be a noun or a verb; it is known as a noun
 # and not as a verb; it is nearly always a verb.
 _NOUN_OR_VERB, _NO_VERB, _MOSTLY_VERB = 1, 2, 4
+_FLAGS = _NOUN_OR_VERB | _NO_VERB | _MOSTLY_VERB
 _CLAUSE_WORDS = frozenset(
     """is are was were has have had does do did will would can could may might must shall should
     to that which who if when where whether because and or , : ; (""".split()
@@ -76,9 +77,7 @@ class Tagger:
         function_words = listed_function_words("en")
         is_stop = np.array([w in function_words or not w[-1].isalnum() for w in lower], bool)
         # A function word or a sign is a class of its own.
-        classes = np.where(
-            is_stop, word & ~(_NOUN_OR_VERB | _NO_VERB | _MOSTLY_VERB), self._classes_of(lower)
-        )
+        classes = np.where(is_stop, word & ~_FLAGS, self._classes_of(lower))
         is_clause_word = np.array([w in _CLAUSE_WORDS for w in lower], bool)
         is_clause_word |= (classes & _MOSTLY_VERB) > 0
         stop, clause_word = classes * is_stop, classes * is_clause_word

@@ -23,6 +23,12 @@ CONTENT = NOMINAL | {"VERB", "ADJ"}
 _CLASS_NAMES = {"NUM": "<number>", "NOUN": "<noun>", "PROPN": "<noun>", "ADJ": "<adjective>"}
 
 
+def read_contexts(cell: str) -> frozenset[str]:
+    """The items of a sheet's cell, however a person has spaced or capitalised them."""
+    items = cell.casefold().split(SEPARATOR.strip())
+    return frozenset(" ".join(item.replace("_", " _ ").split()) for item in items)
+
+
 class Word(NamedTuple):
     """A token."""
 

@@ -106,13 +106,15 @@ def _source_term(entries: list[Entry]) -> SourceTerm:
 
 
 def _part_of_speech(term: SourceTerm, language: Language, tgt_language: Language) -> str:
-    """A person's row that gives none is a noun's if its translation cannot be a verb.
+    """A row that gives none is a noun's if its translation cannot be a verb.
 
     So *call* = option d'achat is not met by "call a meeting". A participle, such as *shielded*, is
-    tagged as a verb wherever it stands.
+    tagged as a verb wherever it stands. A row with an accuracy gives none only if its memory shows
+    that the translation serves verbs too.
     """
     best = term.entries[0]
-    if best.pos in UNIVERSAL or best.is_mined or not language.morphology.has_bare_imperatives:
+    is_settled = best.pos in UNIVERSAL or best.accuracy is not None
+    if is_settled or not language.morphology.has_bare_imperatives:
         return best.pos
     if " " in best.src or any(map(tgt_language.morphology.may_be_verb, term.translations)):
         return best.pos

@@ -9,7 +9,7 @@ import numpy as np
 from ..corpus.analysed import Analysed
 from ..languages.language import Language
 from ..records import Entry, Glossary
-from .contexts import CONTENT, NOMINAL, SEPARATOR, Occurrence, occurrences_of
+from .contexts import CONTENT, NOMINAL, Occurrence, occurrences_of, read_contexts
 from .matches import Matches
 
 _COMMON = 4.2  # on the Zipf scale; so common a word has many senses
@@ -60,7 +60,7 @@ class Senses:
         self._rows, self._glossary = rows, glossary
         self._language = Language.of(glossary.src_lang)
         self.is_unreviewed = np.array([row.is_mined and not row.approved for row in rows], bool)
-        self._exceptions = [frozenset(row.contexts.split(SEPARATOR)) for row in rows]
+        self._exceptions = [read_contexts(row.contexts) for row in rows]
 
     @cached_property
     def _field(self) -> Field:

@@ -41,8 +41,9 @@ def test_the_contexts_of_an_occurrence(line, term, contexts):
     assert set(occurrence.contexts()) == contexts
 
 
-def test_each_occurrence_is_decided_by_itself():
-    row = mined("order", "ordonnance", "in _ | _ <number>")
+@pytest.mark.parametrize("cell", ["in _ | _ <number>", " In_|_  <Number> |"])
+def test_each_occurrence_is_decided_by_itself(cell):
+    row = mined("order", "ordonnance", cell)
     line = "In order to obey the order, read order 5."
     [sentence] = constrain(Glossary("en", "fr", [row]), [line])
     assert [term.src_span for term in sentence.terms] == [(21, 26)]
@@ -53,6 +54,12 @@ def test_a_row_that_a_person_wrote_or_approved_is_always_forced():
     assert forced([row], line) == []
     assert forced([row._replace(approved=True)], line) == ["ordonnance"]
     assert forced([Entry("order", "ordonnance", contexts="in _")], line) == ["ordonnance"]
+
+
+def test_a_row_of_an_earlier_release_takes_no_verb_for_its_noun():
+    row, line = mined("call", "option d'achat"), "They may call a meeting."
+    assert forced([row], line) == []
+    assert forced([row._replace(accuracy=0.9)], line) == ["option d'achat"]
 
 
 def test_a_longer_row_that_does_not_fit_hides_no_written_one():
