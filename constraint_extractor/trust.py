@@ -8,7 +8,7 @@ from functools import cached_property
 from .records import Entry
 
 LIKE_A_TERM = 0.1  # confidence
-_OTHERS_ERRORS = 0.6  # what is not like a term may be wrong only so often, beside a term
+_OTHERS_ERRORS = 0.7  # what is not like a term may be wrong only so often, beside a term
 _ALTERNATIVE = 0.05  # the accuracy that a second translation needs
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from ...languages.language import Language
 from ...languages.locales import locale_of
 from .keys import Pieces, RunKeys
+from .layout import on_both_sides
 from .phrases import Phrases
 from .text import Role
 
@@ -49,6 +50,13 @@ def is_abbreviated(phrases: Phrases) -> np.ndarray:
         found[row] = surfaces[first][0].upper() == capitals[0] and 2 * size >= len(capitals)
     is_word = phrases.end - phrases.start == 1
     return found | (is_word & np.isin(phrases.start, phrases.end[found] + 1))
+
+
+def is_inside_a_name(phrases: Phrases) -> np.ndarray:
+    """Whether a compound with capitals goes on past an end of each, as `Hong Kong` does."""
+    text = phrases.text
+    goes_on = on_both_sides(text.has_capital) & ~text.is_edge
+    return goes_on[phrases.start] | goes_on[phrases.end]
 
 
 def is_numbered(phrases: Phrases) -> np.ndarray:

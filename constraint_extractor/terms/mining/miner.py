@@ -74,7 +74,7 @@ class _Judged:
 
 def _is_fragment(source: Columns) -> np.ndarray:
     """A common noun is never one, as it names something by itself. `Hong` does not."""
-    is_part_of_a_name = (source["capitalised"] > 0.5) & (source["free"] < 1 - _FRAGMENT)
+    is_part_of_a_name = source["in a name"] >= _FRAGMENT
     is_bound_phrase = (source["words"] > 1) & (source["free"] == 0)
     is_modifier = (source["modifier"] > 0.5) & (source[USES] > 2)
     return (is_bound_phrase | is_modifier | is_part_of_a_name) & (source["nested"] >= _FRAGMENT)

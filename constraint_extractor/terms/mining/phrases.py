@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import starmap
 
 import numpy as np
@@ -51,12 +52,12 @@ class Phrases:
         """The line that each is in."""
         return self.text.line[self.start]
 
-    @property
+    @cached_property
     def is_free(self) -> np.ndarray:
         """Whether each is no part of a longer compound."""
         return self.text.is_edge[self.start] & self.text.is_edge[self.end]
 
-    @property
+    @cached_property
     def is_noun_phrase(self) -> np.ndarray:
         """Whether each is nouns with what describes them, by the tags."""
         may_start, may_hold, may_finish = self.text.in_noun_phrases
@@ -64,7 +65,7 @@ class Phrases:
         has_few_links = self.total(self.text.role == Role.LINK) <= _MOST_LINKS
         return has_edges & has_few_links & (self.total(~may_hold) == 0)
 
-    @property
+    @cached_property
     def is_capitalised(self) -> np.ndarray:
         """Whether each has a capital on its first word, its last, and all that carry meaning."""
         has_capital = self.text.is_capitalised
@@ -76,7 +77,7 @@ class Phrases:
         """Whether each is capitalised, and longer than a label."""
         return self.is_capitalised & (self.end - self.start > _LONGEST_LABEL)
 
-    @property
+    @cached_property
     def is_heading(self) -> np.ndarray:
         """Whether each is all the words of its line, with no full stop, as a heading is."""
         is_word = self.text.role != Role.BREAK

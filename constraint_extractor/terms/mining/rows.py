@@ -75,7 +75,8 @@ def write_rows(findings: Findings, shards: Sequence[Sides], languages: Sequence[
 def _terms(findings: Findings, languages: Sequence[Language]) -> Iterator[list[Row]]:
     """Each term's rows, the best first."""
     counted, source = findings.recount, findings.source
-    spellers = list(map(Speller, languages, counted.spellings, counted.tallies[1:]))
+    sides = zip(languages, counted.spellings, counted.tallies[1:])
+    spellers = [Speller(*side, len(findings.shortlist.targets)) for side in sides]
     translations = Translations(findings.pairs, *spellers) if findings.pairs else None
     bounds = findings.shortlist.bounds.tolist()
     confidence = np.maximum(findings.confidence, LEAST_CONFIDENCE).tolist()

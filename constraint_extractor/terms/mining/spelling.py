@@ -1,6 +1,5 @@
 """How a row is written: in dictionary form, with the capitals and hyphens that the corpus uses."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from ...languages.grammar import grammar_of
 from ...languages.grammar.base import Word
 from ...languages.language import Language
 from ...matching.folding import spelling_key
+from .layout import running_total
 from .recount import Spellings
 
 _LEAST_VARIANT = 0.05  # share of a translation's uses
@@ -47,7 +47,8 @@ def join_words(words: Sequence[Word], texts: Sequence[str]) -> str:
 class Speller:
     """Writes the phrases of one side. A phrase is known by its row in the shortlist."""
 
-    def __init__(self, language: Language, seen: Spellings, counts: Tally) -> None:
+    def __init__(self, language: Language, seen: Spellings, counts: Tally, size: int) -> None:
+        """The shortlist has at most `size` rows for this side."""
         self._language = language
         self._grammar = grammar_of(language)
         # The commonest gender of a noun comes last, and so stays.
@@ -59,14 +60,13 @@ class Speller:
         order = np.lexsort((-sums[:, 0], rows))
         self._words = [words[k] for k in order.tolist()]
         self._counts = sums[order].T.tolist()
-        self._rows = np.array(rows, np.int64)[order].tolist()
+        self._bounds = running_total(np.bincount(np.array(rows, int), minlength=size)).tolist()
 
     def attested(self, row: int) -> list[Spelling]:
         """The phrase as the corpus writes it, the commonest way first."""
-        start = bisect_left(self._rows, row)
         uses, inside, plain = self._counts
         spellings = []
-        for k in range(start, bisect_right(self._rows, row, start)):
+        for k in range(self._bounds[row], self._bounds[row + 1]):
             words = self._words[k]
             text = join_words(words, [word.surface for word in words])
             spellings.append(Spelling(uses[k], inside[k], plain[k], text, words))
@@ -95,10 +95,14 @@ class Speller:
 
     def is_inflected(self, text: str, spellings: list[Spelling], pos: str) -> bool:
         """Whether `spell` gave this text in place of a dictionary form, as it does for plurals."""
-        forms = (self._dictionary_form(each, pos) for each in spellings if each.text == text)
+        inflected = (each for each in spellings if not each.plain and each.text == text)
+        forms = (self._dictionary_form(each, pos) for each in inflected)
         return any(form.casefold() != text.casefold() for form in forms)
 
     def _dictionary_form(self, spelling: Spelling, pos: str) -> str:
+        is_plain = all(word.surface == word.lemma for word in spelling.words)
+        if is_plain and spelling.inside and pos == "NOUN" and self.inflects_only_for_number:
+            return spelling.text  # most are, and this is quick
         texts = self._grammar.dictionary_form(spelling.words, pos, self._genders)
         if not spelling.inside and self._owes_capital_to_its_place(spelling.words):
             texts[0] = texts[0].lower()

@@ -14,7 +14,14 @@ from ...corpus.side import Side
 from ...languages.language import Language
 from ...workers import Workers
 from .candidates import Candidates
-from .cues import is_abbreviated, is_date_or_country, is_marked_as_a_name, is_numbered, is_quoted
+from .cues import (
+    is_abbreviated,
+    is_date_or_country,
+    is_inside_a_name,
+    is_marked_as_a_name,
+    is_numbered,
+    is_quoted,
+)
 from .keys import pair_keys, split_pair_keys
 from .phrases import LONGEST_TRANSLATION, Phrases
 from .projection import Projection, project
@@ -25,7 +32,7 @@ SOURCE_COLUMNS = (
     *("words", "free", "nested", "heading", "capitalised", "links", "participles"),
     *("no noun phrase", "common modifier", "general frequency", "keyness", "cohesion"),
     *("noun", "verb", "modifier", "opens with an adjective"),
-    *("date or country", "number", "quoted", "abbreviated", "acronym"),
+    *("date or country", "number", "quoted", "abbreviated", "acronym", "in a name"),
 )
 PAIR_COLUMNS = (
     *("vote", "consistency", "heading", "capitalised", "noun", "verb", "adjective", "adverb"),
@@ -148,6 +155,7 @@ def observe_source(phrases: Phrases, numbers: np.ndarray, candidates: Candidates
         "number": is_numbered(phrases),
         "quoted": is_quoted(phrases),
         "abbreviated": is_abbreviated(phrases),
+        "in a name": is_inside_a_name(phrases),
         "acronym": phrases.mean(text.is_in_capitals),
     }
 

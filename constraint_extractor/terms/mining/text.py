@@ -228,8 +228,13 @@ class Text(Layout):
     @cached_property
     def is_capitalised(self) -> np.ndarray:
         """Whether it has a capital that the rules of spelling do not ask for."""
+        return self.has_capital & ~self.opens_sentence
+
+    @cached_property
+    def has_capital(self) -> np.ndarray:
+        """The same, or one that it may owe to opening a sentence."""
         shapes = [_UPPER] if self.grammar.capitalises_nouns else [_TITLE, _UPPER]
-        return np.isin(self.side.forms.shape, shapes)[self.side.tokens] & ~self.opens_sentence
+        return np.isin(self.side.forms.shape, shapes)[self.side.tokens]
 
     @cached_property
     def joins_names(self) -> np.ndarray:
@@ -239,7 +244,7 @@ class Text(Layout):
     @cached_property
     def is_in_capitals(self) -> np.ndarray:
         """Whether it is written as an acronym is, or as its plural: `API`, `APIs`, `MoU`."""
-        return self._of_tokens([sum(map(str.isupper, word)) > 1 for word in self.side.surfaces])
+        return self._of_tokens([_has_capitals(word) for word in self.side.surfaces])
 
     @cached_property
     def is_inflected(self) -> np.ndarray:
@@ -288,6 +293,10 @@ class Text(Layout):
         surfaces, forms = self.side.surfaces, self.side.tokens
         pairs = zip(forms[noun[kept]].tolist(), forms[article[kept]].tolist())
         return Counter((surfaces[a].lower(), cues[surfaces[b].lower()]) for a, b in pairs)
+
+
+def _has_capitals(word: str) -> bool:
+    return not word.islower() and sum(map(str.isupper, word)) > 1
 
 
 def _role_by_shape(word: str, pos: str) -> Role:

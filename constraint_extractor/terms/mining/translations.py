@@ -14,6 +14,7 @@ from .sums import USES, Columns
 from .survey import UNSEEN_VOTES
 
 LEAST_CONFIDENCE = 0.001
+_KINDS_OF_USE = len(Use)
 _DIGITS = 3  # of a confidence, as a sheet shows it
 _UNSEEN_SEGMENTS = 0.5  # so that two segments out of two are not yet a certainty
 _MANY_PAIRS = 200_000  # from which a term that recurs gets no row for a translation that does not
@@ -59,6 +60,13 @@ class Term(NamedTuple):
     is_name: bool
     is_everyday: bool
 
+    def uses(self) -> list[int]:
+        """Its segments with each `Use`."""
+        uses = [0] * _KINDS_OF_USE
+        for use, _, count in self.segments:
+            uses[use] += count
+        return uses
+
 
 class Translations:
     """Writes each term's rows. The columns of `pairs` have a row for each pair of the shortlist."""
@@ -88,9 +96,7 @@ class Translations:
         targets = {pair: _letters(quoted[pair] or each[0].text) for pair, each in of_pairs.items()}
         by_use = self._share_out(term, targets)
         frequencies = {pair: sum(counts) for pair, counts in by_use.items()}
-        uses = [0] * len(Use)
-        for use, _, count in term.segments:
-            uses[use] += count
+        uses = term.uses()
         segments = sum(uses)
         odds = {
             pair: self._odds_of(pair, frequency, targets[pair] in sources)
@@ -168,7 +174,7 @@ class Translations:
         for use, pattern, count in term.segments:
             for pair in order:
                 if pattern & bits[pair]:
-                    frequencies.setdefault(pair, [0] * len(Use))[use] += count
+                    frequencies.setdefault(pair, [0] * _KINDS_OF_USE)[use] += count
                     break
         return frequencies
 
@@ -182,15 +188,14 @@ class Translations:
         self, pair: int, frequency: int, text: str, best: str, repeats_term: bool
     ) -> bool:
         """Whether a translation after the first is one, and no fault of the links."""
-        if spelling_key(text) == spelling_key(best):
-            return True
         is_suspect = repeats_term or text in best or best in text or frequency < _FEW_SEGMENTS
         least_share, least_consistency = _SUSPECT_RIVAL if is_suspect else _RIVAL
-        return (
+        is_well_linked = (
             self._vote_shares[pair] >= least_share
             and self._consistency[pair] >= least_consistency
             and self._votes[pair] >= _RIVAL_VOTES * frequency
         )
+        return is_well_linked or spelling_key(text) == spelling_key(best)
 
     def _unlisted_votes(self, term: Term) -> float:
         """They stand for the segments with a translation too rare to have been counted."""
