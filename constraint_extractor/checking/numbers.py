@@ -140,7 +140,11 @@ def _read(text: str, language: Language) -> list[Quantity]:
     """The numerals, and the words that are no part of one: not the `cent` of `5 pour cent`."""
     found = numerals(text, language)
     taken = {position for quantity in found for position in range(*quantity.span)}
-    return found + [word for word in number_words(text, language) if word.span[0] not in taken]
+    for word in number_words(text, language):
+        if word.span[0] not in taken:
+            found.append(word)
+            taken.update(range(*word.span))
+    return found
 
 
 class _Comparison:

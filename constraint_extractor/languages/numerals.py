@@ -30,11 +30,12 @@ _NUMERAL = re.compile(
 )
 _NUMERAL_PART = re.compile(r"\d[\d.,]*|\S")
 _CONVENTIONS = (Separators(",", "."), Separators(".", ","))
-_MINUS = re.compile(r"(?:^|(?<!\d)[^\d\s] | [(\[]|^[(\[]|[=:ぁ-ん、])[-−]$")
+_MINUS = re.compile(r"(?:^|(?<!\d)[^\d\s] | [(\[]|^[(\[]|[=:ぁ-ん、])[-−]$|(?<![勝胜])[負负]$")
 _CONTEXT = 12  # characters before a number in which its sign, currency or era stands
 _CURRENCY_BEFORE = re.compile(rf"([{CURRENCY_SIGNS}]) ?$")
 _BEFORE_A_UNIT = re.compile(rf"[{_SPACES}-]?(?:de |d['’]|US[- ]?|[A-Z]{{1,2}}(?=\$)|多)?")
 _NEXT_WORD = re.compile(r"[ -]?([A-Za-zÀ-я]+|[^\W\d][^\W\d]?)")
+_LETTER_OF_A_NAME = re.compile(r"[A-Z](?![A-Za-z])")  # as in `3D`
 _END_OF_A_RANGE = re.compile(r" ?(?:[-–]|[^\W\d]{1,3}) ?\$?\d[\d.,]* ([^\W\d]+)")
 _PER_CENT_BEFORE = "百分之"
 _PER = re.compile(" ?/ ?")
@@ -82,6 +83,7 @@ def numerals(text: str, language: Language) -> list[Quantity]:
     found = [
         quantity
         for match in _NUMERAL.finditer(text)
+        if not text.startswith(_PER_CENT_BEFORE, match.start())
         for quantity in _quantities(match, separators(language), language)
     ]
     return _with_japanese_dates(text, found) if "年" in text else found
@@ -267,7 +269,8 @@ def _in_context(quantity: Quantity, text: str, language: Language) -> Quantity:
     is_required = quantity.is_required and not is_full_hour
     following = _NEXT_WORD.match(text, end)
     is_before_a_noun = following is not None and following[1] not in language.function_words
-    is_in_a_name = before[-1:].isascii() and before[-1:].isalpha()
+    follows_a_letter = before[-1:].isascii() and before[-1:].isalpha()
+    is_in_a_name = follows_a_letter or _LETTER_OF_A_NAME.match(text, end) is not None
     numeral = text[start:end]
     return replace(
         quantity,

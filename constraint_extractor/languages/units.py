@@ -37,7 +37,7 @@ _MORE_SYMBOLS = {
     "volume-liter": "l",
     "mass-pound": "lbs",
     "mass-tonne": "ton tons 吨 噸",
-    "concentr-percent": "per_cent pour_cent por_ciento por_cento per_cento 厘",
+    "concentr-percent": "per_cent pour_cent por_ciento por_cento per_cento 厘 퍼센트",
     "digital-bit": "bits",
     "digital-byte": "bytes",
     "digital-kilobyte": "KB",

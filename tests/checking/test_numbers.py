@@ -40,6 +40,9 @@ def faults(pair, src, tgt):
         ("ja-en", "1日で、1か月後に", "in a day, after a month"),
         ("ja-en", "1日あたり123人", "123 people daily"),
         ("en-fr", "for 1 week", "pendant une semaine"),
+        ("en-zh", "a return of -0.6%, backed 100%", "回报率为负0.6%，有百分之百的支持"),
+        ("en-ko", "9 per cent", "9 퍼센트"),
+        ("en-fr", "five per cent", "cinq pour cent"),
         ("xx-yy", "1,250 and 2.5", "1.250 und 2,5"),
     ],
 )
@@ -126,3 +129,8 @@ def test_a_value_is_read_as_it_was_written(code):
 def test_a_copy_that_would_be_misread_is_rewritten(code, copied, expected):
     text = f"x {copied} mg"
     assert localised(text, text, (Language.of("en"), Language.of(code))) == f"x {expected} mg"
+
+
+def test_the_digit_of_a_name_is_no_count():
+    languages = Language.of("en"), Language.of("ru")
+    assert changed_quantities("Two 3D objects", "Два трёхмерных объекта", languages) == []
