@@ -25,6 +25,7 @@ from constraint_extractor import (
 )
 from constraint_extractor.engines.options import Options
 from constraint_extractor.terms.mining.accuracy import Occasions
+from constraint_extractor.terms.training import train_from_source
 
 
 def mined(src, tgt, accuracy, confidence=0.5, frequency=9, **others):
@@ -142,6 +143,22 @@ def test_the_field_s_terms_come_before_dates_and_countries_and_only_they_are_for
 def test_a_term_that_occurs_once_needs_good_evidence(glossary):
     once = {entry.src.lower() for entry in glossary.entries if entry.frequency == 1}
     assert {"nebulizer", "viral antigen"} <= once and "basket" not in once
+
+
+@pytest.mark.parametrize("kind", [0, 1])
+def test_known_terms_raise_those_that_keep_the_same_company(kind):
+    frames = ["They cast {} today.", "He wears {} outside."]
+    kinds = [["fireball", "hex", "curse", "blizzard"], ["gauntlet", "cloak", "helm", "amulet"]]
+    lines = [frame.format(word) for frame, words in zip(frames, kinds) for word in words] * 5
+
+    def confidences(known):
+        model = train_from_source(lines, settings=Settings("en"), glossary=known, cache=Cache(None))
+        return {entry.src: entry.confidence for entry in mine_glossary(model).entries}
+
+    known = Glossary("en", "", [Entry(word, "") for word in kinds[kind][:2]])
+    before, after = confidences(None), confidences(known)
+    alike, unlike = (after[kinds[k][3]] / before[kinds[k][3]] for k in (kind, 1 - kind))
+    assert alike > 1.1 * unlike
 
 
 def test_a_model_and_a_sheet_of_format_2_enforce_what_they_did(tmp_path):

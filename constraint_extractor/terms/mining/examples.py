@@ -39,9 +39,17 @@ class Examples:
         return tuple(data.key if data else None for data in (self.labelled, self.sample))
 
     def teach(
-        self, default: Termhood, features: np.ndarray, candidates: Candidates, language: Language
+        self,
+        default: Termhood,
+        features: np.ndarray,
+        candidates: Candidates,
+        is_listed: np.ndarray,
+        language: Language,
     ) -> Lesson:
-        """`features` has a column for each candidate, with NaN if it has no translation."""
+        """`features` has a column for each candidate, with NaN if it has no translation.
+
+        Known terms are compared with the others in the sheet, which `is_listed` marks.
+        """
         is_described = ~np.isnan(features).any(axis=0)
         is_known: np.ndarray = np.zeros(len(candidates), bool)
         if self.sample:
@@ -56,7 +64,8 @@ class Examples:
                 is_term = (marks > 0) | is_known
                 return Lesson(default.fitted(features[:, rows], is_term[rows]), is_known, False)
             is_known |= marks > 0
-        termhood = default.fitted_to_sample(features[:, is_described], is_known[is_described])
+        compared = is_described & (is_listed | is_known)
+        termhood = default.fitted_to_sample(features[:, compared], is_known[compared])
         return Lesson(termhood, is_known, self.labelled is not None)
 
 

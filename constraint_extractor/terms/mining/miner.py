@@ -16,6 +16,7 @@ from .examples import Examples, Lesson
 from .extractor import Lexicon, usualness
 from .keys import pair_keys
 from .recount import MOST_TRANSLATIONS, Shortlist, Sides, recount
+from .resemblance import resemblance
 from .rows import Findings, write_rows
 from .sums import USES, Columns, take
 from .survey import Votes, survey_pairs, survey_source
@@ -60,16 +61,22 @@ class _Judged:
         source: Columns,
         best: Columns | None,
         examples: Examples,
+        sides: Sequence[Stored[Side]],
         language: Language,
     ) -> _Judged:
         """`best` is of each candidate's best translation, if the corpus has a target."""
         features = describe(source, best)
         default = Termhood.default(has_translations=best is not None)
-        lesson = examples.teach(default, features, candidates, language)
         termhood = sigmoid(default.logits(features))
         is_wanted = ~_is_fragment(source) & _is_worth_a_row(source, np.nan_to_num(termhood))
+        is_listed = is_wanted & (source[USES] > 1) & ~np.isnan(termhood)
+        lesson = examples.teach(default, features, candidates, is_listed, language)
         is_wanted |= lesson.is_known
-        return cls(candidates, source, lesson, lesson.termhood.logits(features), is_wanted)
+        logits = lesson.termhood.logits(features)
+        if lesson.is_known.any():
+            merits = np.where(is_listed, termhood * np.sqrt(source[USES]), 0)
+            logits += resemblance(candidates, sides, language, lesson.is_known, merits)
+        return cls(candidates, source, lesson, logits, is_wanted)
 
 
 def _is_fragment(source: Columns) -> np.ndarray:
@@ -94,10 +101,11 @@ def mine_pairs(job: Job, languages: tuple[Language, Language], examples: Example
     """The terms of a parallel corpus, with their translations."""
     aligner, parts = job.align()
     parts = job.linked(aligner, parts)
-    candidates = find_candidates([shard.src for shard in job.shards], languages[0], job.workers)
+    sides = [shard.src for shard in job.shards]
+    candidates = find_candidates(sides, languages[0], job.workers)
     source, votes = survey_pairs(candidates, aligner.load(), parts, languages, job.workers)
     best = votes.best_of_each(len(candidates))
-    judged = _Judged.of(candidates, source, best, examples, languages[0])
+    judged = _Judged.of(candidates, source, best, examples, sides, languages[0])
     rows = _shortlisted(votes, best["weight"], judged.is_wanted)
     keys, usual, pairs = votes.keys, usualness(votes, best), take(votes.columns, rows)
     del votes, best
@@ -114,7 +122,7 @@ def mine_source(
     """The term candidates of a text that has no translation."""
     candidates = find_candidates(sides, language, workers)
     source = survey_source(candidates, sides, language, workers)
-    judged = _Judged.of(candidates, source, None, examples, language)
+    judged = _Judged.of(candidates, source, None, examples, sides, language)
     terms = np.flatnonzero(judged.is_wanted)
     keys = pair_keys(terms, np.zeros(len(terms), np.int64))
     return _finish(judged, keys, None, [(side,) for side in sides], [language], examples, workers)

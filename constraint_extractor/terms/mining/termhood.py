@@ -22,7 +22,7 @@ WEIGHTS = {
     "nested": (-1.3, -2.0),
     "never free": (-1.0, -1.0),
     "capitalised": (1.6, 0.6),
-    "ever a heading": (0.0, 0.0),
+    "ever a heading": (0.0, 0.0),  # older models weigh it
     "extra words": (-0.3, 0.0),
     "links": (-1.5, -1.5),
     "participles": (-1.0, -1.0),
@@ -57,9 +57,11 @@ _KEY_WORD = 0.8  # keyness: six times as common here as in general
 _MOSTLY = 0.7  # of a word's uses
 _USUAL_SHARE, _USUAL_CONSISTENCY = 0.6, 0.8
 _BIAS, *_OF_FREQUENCY = map(
-    list(WEIGHTS).index, ("bias", "log uses of a phrase", "log uses of a word", "used once")
+    list(WEIGHTS).index, ("bias", "log uses of a phrase", "log uses of a word")
 )
-_PULL, _NO_PULL = 8.0, 0.1  # how hard the weights above pull when examples change them
+# How hard the weights above pull when examples change them. A sample may be lopsided.
+_PULL, _SAMPLE_PULL, _NO_PULL = 8.0, 35.0, 0.1
+_LEAST_SCALE = 0.15  # added to a feature's deviation, lest a rare feature get a huge weight
 _MOST_UNKNOWN = 50_000  # candidates that known terms are set against
 
 
@@ -135,18 +137,24 @@ class Termhood:
         return Termhood(fit_logistic(features, is_term, self.weights, pulls))
 
     def fitted_to_sample(self, features: np.ndarray, is_known: np.ndarray) -> Termhood:
-        """Moved towards what sets known terms apart from other candidates that are as frequent.
+        """Moved towards what sets known terms apart from the others that these weights like.
 
-        People know the frequent terms first, so that teaches nothing. Nor does the size of the
-        sample say how many terms there are, so the mean logit stays.
+        People know the frequent and the obvious terms first, so the fit is free to use frequency
+        and our own logit, and keeps nothing of either. Nor does the size of the sample say how many
+        terms there are, so the mean logit stays.
         """
         if not is_known.any():
             return self
         unknown = np.flatnonzero(~is_known)
         rows = np.r_[np.flatnonzero(is_known), unknown[:: len(unknown) // _MOST_UNKNOWN + 1]]
-        pulls = np.full(len(features), _PULL)
-        pulls[[_BIAS, *_OF_FREQUENCY]] = _NO_PULL
-        change = fit_logistic(features[:, rows], is_known[rows], self.weights, pulls) - self.weights
-        change[_OF_FREQUENCY] = 0
-        change[_BIAS] -= change @ features[:, rows].mean(axis=1)
+        table = features[:, rows]
+        means, scales = table.mean(axis=1), table.std(axis=1) + _LEAST_SCALE
+        standard = (table - means[:, None]) / scales[:, None]
+        given = np.stack([table[_BIAS], self.logits(table), table[_OF_FREQUENCY].sum(axis=0)])
+        pulls = np.r_[np.full(len(table), _SAMPLE_PULL), np.full(len(given), _NO_PULL)]
+        fit = fit_logistic(
+            np.vstack([standard, given]), is_known[rows], np.zeros(len(pulls)), pulls
+        )
+        change = fit[: len(table)] / scales
+        change[_BIAS] = -change @ means
         return Termhood(self.weights + change)
