@@ -158,7 +158,8 @@ def test_known_terms_are_a_sample(memory, rows, given_as):
     found = rows_of(memory, **{"glossary": known} if given_as == "glossary" else {"seed": seed})
     assert {entry[:2] for entry in found} == {entry[:2] for entry in rows}
     confidence = {entry.src: entry.confidence for entry in reversed(found)}
-    assert confidence["key"] > 0.8 and confidence["function"] > 0.3
+    with_none = next(entry.confidence for entry in rows if entry.src == "function")
+    assert confidence["key"] > 0.8 and confidence["function"] > 0.7 * with_none
 
 
 def test_a_fully_labelled_seed_says_what_is_no_term(sample):

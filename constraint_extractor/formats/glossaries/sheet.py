@@ -64,7 +64,7 @@ class Fingerprint(NamedTuple):
         texts = (entry.src, entry.tgt, VARIANT_SEPARATOR.join(entry.variants))
         numbers = (getattr(entry, name) for name in STATISTICS)
         cells = ["" if number is None else str(number) for number in numbers]
-        return cls(*map(checksum, texts), *cells, "1" if entry.everyday else "")
+        return cls._make([*map(checksum, texts), *cells, "1" if entry.everyday else ""])
 
     @classmethod
     def parse(cls, cell: str) -> Fingerprint | None:

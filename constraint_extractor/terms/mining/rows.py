@@ -102,7 +102,7 @@ def _bare(term: Term, pos: str, speller: Speller) -> Row:
     keeps_form = term.is_name or (pos == "NOUN" and speller.inflects_only_for_number)
     spellings = speller.attested(term.number)
     src = speller.spell(spellings, pos, is_translation=False, is_name=keeps_form)[0]
-    frequency = sum(each.count for each in term.segments)
+    frequency = sum(each.size for each in term.segments)
     return Row(
         Entry(src, "", frequency=frequency, confidence=term.confidence, pos=pos), term.number
     )

@@ -47,7 +47,7 @@ class Segments(NamedTuple):
 
     use: int  # a `Use`
     translations: int  # a bit for each of the term's pairs
-    count: int
+    size: int
 
 
 class Term(NamedTuple):
