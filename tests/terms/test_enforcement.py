@@ -5,6 +5,7 @@ import json
 import random
 import tarfile
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -85,6 +86,11 @@ def test_a_deleted_column_changes_nothing(sheet, heading):
     lines = ("\t".join(row[:column] + row[column + 1 :]) + "\n" for row in rows)
     sheet.write_text("".join(lines), encoding="utf-8")
     assert enforced(read_glossary(sheet).entries) == ENFORCED
+
+
+def test_decomposed_accents_approve_nothing(sheet):
+    sheet.write_text(normalize("NFD", sheet.read_text(encoding="utf-8")), encoding="utf-8")
+    assert len(enforced(read_glossary(sheet).entries)) == len(ENFORCED)
 
 
 def test_approved_only(run, sheet, write):

@@ -82,6 +82,11 @@ def checksum(text: str) -> str:
     return f"{zlib.crc32(one_line(text).encode(errors='replace')):x}"
 
 
+def _is_unchanged(text: str, mined: str) -> bool:
+    """Whether a cell has this checksum. A program that took its accents apart corrected nothing."""
+    return mined in (checksum(text), checksum(normalize("NFC", text)))
+
+
 def one_line(text: str) -> str:
     """The text with single spaces, and no line breaks or control characters."""
     if text.isprintable() and "  " not in text:
@@ -127,8 +132,8 @@ def read_mined(
         everyday=bool(read_flag(cells.get(EVERYDAY, fingerprint.everyday if fingerprint else ""))),
     )
     if fingerprint:
-        has_new_target = fingerprint.tgt != checksum(tgt)
-        if not has_new_target and fingerprint.src == checksum(src):
+        has_new_target = not _is_unchanged(tgt, fingerprint.tgt)
+        if not has_new_target and _is_unchanged(src, fingerprint.src):
             return entry
         has_old_variants = fingerprint.variants == checksum(VARIANT_SEPARATOR.join(entry.variants))
         variants = () if has_new_target and has_old_variants else entry.variants
@@ -141,7 +146,8 @@ def _parse_numbers(cells: Mapping[str, str | None], line: int) -> Iterator[float
         if not cell:
             yield None
             continue
-        digits = (_THOUSANDS.sub("", cell) if name == "frequency" else cell).replace(",", ".")
+        text = normalize("NFKC", cell)
+        digits = (_THOUSANDS.sub("", text) if name == "frequency" else text).replace(",", ".")
         try:
             number = float(digits[:-1]) / 100 if digits.endswith("%") else float(digits)
             int(number)  # neither infinite nor NaN
