@@ -227,6 +227,7 @@ def test_a_run_that_is_out_of_step_does_not_count_against_a_term(memory):
         ("fr", "les feuilles actives", "NOUN", "feuille active"),
         ("fr", "les barres d'outils", "NOUN", "barre d'outils"),
         ("fr", "les mises", "NOUN", "mise"),
+        ("fr", "les savons", "NOUN", "savon"),
         ("es", "las páginas principales", "NOUN", "página principal"),
         ("ru", "в диалоговом окне", "NOUN", "диалоговое окно"),
         ("ru", "на текущей странице", "NOUN", "текущая страница"),

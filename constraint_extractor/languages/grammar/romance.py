@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .base import Genders, Grammar, Word, before_function_word
 
+_KNOWN_WORD = 3.0  # Zipf
 _NO_PLURAL = 1.3  # Zipf: a noun's plural is seldom rarer than this beside its singular
 
 
@@ -30,8 +31,10 @@ class Romance(Grammar):
     def dictionary_form(self, words: Sequence[Word], pos: str, genders: Genders) -> list[str]:
         """A noun's translation starts with a noun, though `savons` is also a form of `savoir`."""
         first, *others = words
-        if pos == "NOUN" and first.pos == "VERB" and self._is_listed(first.surface[:-1].lower()):
-            words = [first._replace(pos="X") if first.surface.endswith("s") else first, *others]
+        if pos == "NOUN" and first.pos == "VERB" and first.surface.endswith("s"):
+            singular = first.surface[:-1]
+            if self.language.frequency(singular) >= _KNOWN_WORD:
+                words = [first._replace(lemma=singular, pos="X"), *others]
         return super().dictionary_form(words, pos, genders)
 
     def _of_word(self, word: Word, pos: str) -> str:
