@@ -125,6 +125,8 @@ def test_of_a_term_and_its_part_with_one_translation_only_one_is_enforced():
         ("lading", "connaissement", 5),
         ("SARS", "SRAS", 46),
         ("SARS patient", "SRAS", 3),
+        ("RCGP", "RSC", 30),  # crossed links, in `RCGP RSC` = `RSC du RCGP`
+        ("RSC", "RCGP", 29),
     ]
     terms = [[Row(Entry(*p[:2], frequency=p[2], coverage=0.9, accuracy=0.9), 0)] for p in pairs]
     judged = [row.entry for (row,) in with_nesting_judged(terms, has_spaces=True)]

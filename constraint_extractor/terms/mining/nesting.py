@@ -16,11 +16,16 @@ def with_nesting_judged(terms: list[list[Row]], has_spaces: bool) -> list[list[R
 
     If the part is hardly used elsewhere, it is wrong: *bill of lading* is connaissement, and
     *lading* is not. Otherwise the whole's was cut short: *SARS patient* is not SRAS.
+    So do two terms that are each other's translation, as the words of a name may seem if it is
+    turned round.
     """
     best = {term[0].entry.src.casefold(): term[0].entry for term in terms}
     joints = _BETWEEN_WORDS if has_spaces else _BETWEEN_LETTERS
     wrong = set()
     for src, whole in best.items():
+        other = best.get(whole.tgt.casefold(), whole)
+        if other is not whole and other.tgt.casefold() == src:
+            wrong.add(whole.src)
         for part in filter(None, map(best.get, _parts(src, joints))):
             if part.tgt and part.tgt.casefold() == whole.tgt.casefold():
                 if (whole.frequency or 0) >= _MOSTLY * (part.frequency or 0):
