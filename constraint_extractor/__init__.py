@@ -8,7 +8,7 @@ from typing import Any
 
 from .cache_folders import keep_kernels_somewhere
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 keep_kernels_somewhere()
 
