@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from typing import Any
 
 from ..errors import InputError
 from ..formats.files import File, open_bytes
@@ -23,7 +24,7 @@ def with_review(mined: Glossary, reviewed: Glossary) -> Glossary:
     at the end, even if they are no longer mined.
     """
     earlier = list(reviewed.rows())
-    has_pos = any(entry.pos for entry in reviewed.entries)
+    filled = {name for name in ("pos", "contexts") for e in reviewed.entries if getattr(e, name)}
     by_text: dict[Key, list[int]] = {}
     by_fingerprint: dict[Key, list[int]] = {}
     for number, (entry, annotation) in enumerate(earlier):
@@ -44,7 +45,7 @@ def with_review(mined: Glossary, reviewed: Glossary) -> Glossary:
         if not numbers:
             rows.append((entry, own_annotation._replace(is_new=True)))
         for number in sorted(set(numbers) - carried):
-            rows.append(_updated(*earlier[number], entry, has_pos))
+            rows.append(_updated(*earlier[number], entry, filled))
         carried.update(numbers)
     for number, (entry, annotation) in enumerate(earlier):
         if number not in carried and _is_work(entry, annotation):
@@ -68,26 +69,41 @@ def _is_mined(entry: Entry) -> bool:
     return entry.is_mined or (not entry.tgt and entry.frequency is not None)
 
 
-def _has_own_variants(entry: Entry, annotation: Annotation) -> bool:
-    fingerprint = Fingerprint.parse(annotation.fingerprint)
-    return fingerprint is not None and fingerprint.variants != Fingerprint.of(entry).variants
+def _edits(entry: Entry, annotation: Annotation) -> dict[str, Any]:
+    """The fields that a reviewer has changed, of those that mining fills anew."""
+    mined, now = Fingerprint.parse(annotation.fingerprint), Fingerprint.of(entry)
+    if mined is None:
+        return {}
+    names = ("variants", "everyday", "contexts") if mined.accuracy else ("variants",)
+    return {
+        name: getattr(entry, name) for name in names if getattr(mined, name) != getattr(now, name)
+    }
+
+
+def _has_edits(entry: Entry, annotation: Annotation) -> bool:
+    """Contexts that are gone may have gone with their column."""
+    return any(name != "contexts" or value for name, value in _edits(entry, annotation).items())
 
 
 def _is_work(entry: Entry, annotation: Annotation) -> bool:
     """Whether someone wrote, corrected, judged or annotated the row."""
     is_marked = bool(status_of(entry) or annotation.notes)
-    return is_marked or not _is_mined(entry) or _has_own_variants(entry, annotation)
+    return is_marked or not _is_mined(entry) or _has_edits(entry, annotation)
 
 
-def _updated(old: Entry, annotation: Annotation, new: Entry, has_pos: bool) -> _Row:
-    """A reviewed row, with the new statistics if it still is what was mined."""
+def _updated(old: Entry, annotation: Annotation, new: Entry, filled: set[str]) -> _Row:
+    """A reviewed row, with the new statistics if it still is what was mined.
+
+    `filled` names the columns that the reviewed sheet uses. An empty cell elsewhere is no edit.
+    """
     if not _is_mined(old) or not _is_mined(new):
         return old, annotation._replace(is_new=False)
     # A sheet of the first release had neither parts of speech nor fingerprints.
-    pos = old.pos if has_pos or annotation.fingerprint else new.pos
-    entry = with_status(new, status_of(old))._replace(pos=pos)
-    if _has_own_variants(old, annotation):
-        entry = entry._replace(variants=old.variants)
+    pos = old.pos if "pos" in filled or annotation.fingerprint else new.pos
+    edits = _edits(old, annotation)
+    if "contexts" not in filled:
+        edits.pop("contexts", None)
+    entry = with_status(new, status_of(old))._replace(pos=pos, **edits)
     return entry, Annotation(annotation.notes, str(Fingerprint.of(new)))
 
 

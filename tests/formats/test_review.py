@@ -461,3 +461,22 @@ def test_synonyms_are_one_concept(tmp_path):
         ["ユーザ", "利用者", "user", "luser"],
     ]
     assert b"opens" not in (tmp_path / "g.tbx").read_bytes()
+
+
+def test_edits_to_everyday_and_contexts_are_carried_over(tmp_path):
+    def row(src, **fields):
+        return Entry(src, "x", False, 9, 0.5, 1.0, 1.0, accuracy=0.9, **fields)
+
+    first = [row("a", everyday=True), row("b", contexts="in _"), row("c", contexts="in _")]
+    sheet = tmp_path / "terms.tsv"
+    write_glossary(sheet, Glossary("en", "fr", [*first, row("d", contexts="in _")]))
+    header, *rows = (line.split("\t") for line in sheet.read_text().splitlines())
+    rows[0][header.index("everyday")] = ""
+    rows[1][header.index("contexts")] = "_ to"
+    rows[2][header.index("contexts")] = ""
+    sheet.write_text("".join("\t".join(cells) + "\n" for cells in [header, *rows]))
+    mined = Glossary("en", "fr", [*first, row("d", contexts="by _")])
+    for _ in range(2):  # the edits last beyond one review
+        write_glossary(sheet, with_review(mined, read_glossary(sheet)))
+        found = [(each.everyday, each.contexts) for each in read_glossary(sheet).entries]
+        assert found == [(False, ""), (False, "_ to"), (False, ""), (False, "by _")]

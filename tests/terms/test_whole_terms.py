@@ -127,10 +127,22 @@ def test_of_a_term_and_its_part_with_one_translation_only_one_is_enforced():
         ("SARS patient", "SRAS", 3),
         ("RCGP", "RSC", 30),  # crossed links, in `RCGP RSC` = `RSC du RCGP`
         ("RSC", "RCGP", 29),
+        ("federal credit union", "coopérative de crédit fédérale", 168),
+        ("federal", "coopérative", 168),
+        ("credit union", "crédit fédérale", 168),
+        ("most recent ancestor", "ancêtre le plus récent", 4),
+        ("ancestor", "ancêtre", 4),
     ]
     terms = [[Row(Entry(*p[:2], frequency=p[2], coverage=0.9, accuracy=0.9), 0)] for p in pairs]
-    judged = [row.entry for (row,) in with_nesting_judged(terms, has_spaces=True)]
-    assert list(Trust().by_source(judged)) == ["bill of lading", "SARS"]
+    languages = Language.of("en"), Language.of("fr")
+    judged = [row.entry for (row,) in with_nesting_judged(terms, languages)]
+    assert list(Trust().by_source(judged)) == [
+        "bill of lading",
+        "SARS",
+        "federal credit union",
+        "most recent ancestor",
+        "ancestor",
+    ]
     assert np.isclose([entry.coverage for entry in judged], 0.9).all()
 
 

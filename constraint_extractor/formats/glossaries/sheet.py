@@ -55,8 +55,9 @@ class Fingerprint(NamedTuple):
     confidence: str
     share: str
     coverage: str
-    accuracy: str = ""  # the rows of earlier releases have neither of these
+    accuracy: str = ""  # the rows of earlier releases have none of these
     everyday: str = ""  # 1 or nothing
+    contexts: str = ""  # a checksum
 
     @classmethod
     def of(cls, entry: Entry) -> Fingerprint:
@@ -64,7 +65,8 @@ class Fingerprint(NamedTuple):
         texts = (entry.src, entry.tgt, VARIANT_SEPARATOR.join(entry.variants))
         numbers = (getattr(entry, name) for name in STATISTICS)
         cells = ["" if number is None else str(number) for number in numbers]
-        return cls._make([*map(checksum, texts), *cells, "1" if entry.everyday else ""])
+        judgements = "1" if entry.everyday else "", checksum(entry.contexts)
+        return cls._make([*map(checksum, texts), *cells, *judgements])
 
     @classmethod
     def parse(cls, cell: str) -> Fingerprint | None:

@@ -1,8 +1,12 @@
 """Rows that other rows show to be cut short, or to run on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ...languages.agreement import puts_noun_first
+from ...languages.language import Language
+from ...likeness import likeness
+from ...records import Entry
 from .translations import Row
 
 _MOSTLY = 0.8  # of a part's segments, that are the whole's too
@@ -11,16 +15,18 @@ _PENALTY = 0.4  # times the accuracy of the one that is wrong
 _BETWEEN_WORDS, _BETWEEN_LETTERS = re.compile("[ -]"), re.compile(r"\B")
 
 
-def with_nesting_judged(terms: list[list[Row]], has_spaces: bool) -> list[list[Row]]:
+def with_nesting_judged(terms: list[list[Row]], languages: Sequence[Language]) -> list[list[Row]]:
     """Where a term and a part of it have the same translation, one of them loses accuracy.
 
     If the part is hardly used elsewhere, it is wrong: *bill of lading* is connaissement, and
     *lading* is not. Otherwise the whole's was cut short: *SARS patient* is not SRAS.
+    A part whose links seem crossed loses accuracy too.
     So do two terms that are each other's translation, as the words of a name may seem if it is
     turned round.
     """
     best = {term[0].entry.src.casefold(): term[0].entry for term in terms}
-    joints = _BETWEEN_WORDS if has_spaces else _BETWEEN_LETTERS
+    joints = _BETWEEN_WORDS if languages[0].has_spaces else _BETWEEN_LETTERS
+    reverses_order = puts_noun_first(languages[0]) != puts_noun_first(languages[1])
     wrong = set()
     for src, whole in best.items():
         other = best.get(whole.tgt.casefold(), whole)
@@ -32,6 +38,8 @@ def with_nesting_judged(terms: list[list[Row]], has_spaces: bool) -> list[list[R
                     wrong.add(part.src)
                 elif (part.accuracy or 0) >= _STEADY:
                     wrong.add(whole.src)
+            elif reverses_order and _seems_crossed(part, whole):
+                wrong.add(part.src)
     return [list(map(_doubted, term)) if term[0].entry.src in wrong else term for term in terms]
 
 
@@ -49,6 +57,20 @@ def without_run_ons(terms: list[list[Row]]) -> list[list[Row]]:
         return not translations.isdisjoint(rests - {text})
 
     return [[term[0], *(row for row in term[1:] if not runs_on(row, term))] for term in terms]
+
+
+def _seems_crossed(part: Entry, whole: Entry) -> bool:
+    """Whether a part that is hardly used elsewhere has its translation at the same end.
+
+    Words that always occur together are linked in their order, although French reverses a noun
+    phrase. So *federal credit union* would give *federal* = coopérative.
+    """
+    if (whole.frequency or 0) < _MOSTLY * (part.frequency or 0):
+        return False
+    src, tgt, whole_src, whole_tgt = (t.casefold() for e in (part, whole) for t in (e.src, e.tgt))
+    at_start = whole_src.startswith(src) and whole_tgt.startswith(tgt)
+    at_end = whole_src.endswith(src) and whole_tgt.endswith(tgt)
+    return (at_start or at_end) and not likeness(tgt, [src])
 
 
 def _parts(term: str, joints: re.Pattern[str]) -> Iterator[str]:

@@ -61,7 +61,7 @@ def write_rows(findings: Findings, shards: Sequence[Sides], languages: Sequence[
     """The terms by their merit, each with its translations."""
     terms = _without_repeats(_terms(findings, languages))
     if findings.pairs:
-        terms = with_nesting_judged(without_run_ons(terms), languages[0].has_spaces)
+        terms = with_nesting_judged(without_run_ons(terms), languages)
     order = _ranking([term[0] for term in terms], findings)
     rows = [row for k in order.tolist() for row in terms[k]]
     shard, line = findings.recount.example_places(np.array([row.pair for row in rows], np.int64))
