@@ -38,6 +38,7 @@ _NEXT_WORD = re.compile(r"[ -]?([A-Za-zÀ-я]+|[^\W\d][^\W\d]?)")
 _LETTER_OF_A_NAME = re.compile(r"[A-Z](?![A-Za-z])")  # as in `3D`
 _END_OF_A_RANGE = re.compile(r" ?(?:[-–]|[^\W\d]{1,3}) ?\$?\d[\d.,]* ([^\W\d]+)")
 _PER_CENT_BEFORE = "百分之"
+_REPEATED = "々"  # a numeral before it is a part of a word or a name, as in 千々石
 _PER = re.compile(" ?/ ?")
 _ABBREVIATED_POWERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "bn": 10**9, "B": 10**9}
 
@@ -84,6 +85,7 @@ def numerals(text: str, language: Language) -> list[Quantity]:
         quantity
         for match in _NUMERAL.finditer(text)
         if not text.startswith(_PER_CENT_BEFORE, match.start())
+        if not text.startswith(_REPEATED, match.end())
         for quantity in _quantities(match, separators(language), language)
     ]
     return _with_japanese_dates(text, found) if "年" in text else found

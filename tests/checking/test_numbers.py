@@ -134,3 +134,8 @@ def test_a_copy_that_would_be_misread_is_rewritten(code, copied, expected):
 def test_the_digit_of_a_name_is_no_count():
     languages = Language.of("en"), Language.of("ru")
     assert changed_quantities("Two 3D objects", "Два трёхмерных объекта", languages) == []
+
+
+def test_a_numeral_in_a_name_excuses_no_number():
+    (fault,) = faults("ja-en", "千々石は1569年9月に生まれた。", "Born on September 1000, 1569.")
+    assert fault.found == "1000"

@@ -1,6 +1,7 @@
 """`fix`. The sentences are model-written."""
 
 import codecs
+import re
 
 import openpyxl
 import pytest
@@ -222,3 +223,20 @@ def test_a_limit_on_length_is_kept(fix, write, tmp_path, capfd):
     assert fix("--corpus", file, "-o", tmp_path / "b.po") == 3
     assert (tmp_path / "b.po").read_bytes() == file.read_bytes()
     assert "longer than its limit of 4" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("tag", "text", "terms"),
+    [
+        ("fr", "Lorsqu'employé s'en va, jusqu’ici l'a.b (d'un) «x»\nétat2", ["agent", "imputer"]),
+        ("de", "Wenn's zum A-B- und e.V. (die) „x“\nlegen Sie an2", ["Art", "anlegen", "neue Art"]),
+        ("en", "It's a don't (an) of x-ray\nthese2", ["altar", "take the tonsure", "rite of fire"]),
+    ],
+)
+def test_any_words_may_be_asked_to_give_way(tag, text, terms):
+    words, language = list(re.finditer(r"[^\W\d]+", text)), Language.of(tag)
+    spans = [(a.start(), b.end()) for k, a in enumerate(words) for b in words[k : k + 2]]
+    for start, end in spans:
+        for term in terms:
+            for rewrite in rewrites(Slot(text, start, end, term, None, "mf"), language, [term]):
+                assert all(0 <= edit.start <= edit.end <= len(text) for edit in rewrite)

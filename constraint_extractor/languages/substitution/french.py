@@ -25,8 +25,9 @@ _BEFORE_THE_NOUN = """nouve(?:au|l|lle|aux|lles) (?:premi|derni)[eè]re?s? diff�
     (?:seul|grand|petit|prochain|second|meilleur|certain|mauvais|court|haut|fort)e?s? bon(?:ne)?s?
     ancien(?:ne)?s? (?:autre|même|propre|simple)s? nombreu(?:x|ses) principa(?:le?s?|ux)"""
 _FORMS = sorted({form for forms in _DETERMINERS for form in forms}, key=len, reverse=True)
+# It always matches, if only with nothing, as after `qu'`.
 _PHRASE = re.compile(
-    r"(?<![\w'’])(?P<all>tou(?:te?|s|tes) )??"
+    r"(?:(?<![\w'’])|$)(?P<all>tou(?:te?|s|tes) )??"
     rf"(?:(?P<elided>d['’](?=une? ))?(?P<determiner>{'|'.join(_FORMS).replace("'", "['’]")}))?"
     rf"(?P<adjectives>(?:(?:{'|'.join(_BEFORE_THE_NOUN.split())}) )*)(?P<quote>[«\"“]\s?)?$",
     re.IGNORECASE,
