@@ -2,7 +2,7 @@
 
 Four fifths of each French memory are mined. t5-small translates a sample of the other fifth, of the
 lines whose reference uses a term of the official term base. Such a use is *met* if the translation
-has the same official term. The official glossary is a ceiling, since it is both input and measure.
+has the same official term. The official glossary is both the input and the measure of its row.
 """
 
 import argparse
