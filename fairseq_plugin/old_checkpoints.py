@@ -69,8 +69,8 @@ def read_old_format(stream: IO[bytes], stand_in: Callable[[str], Any]) -> Any:
         raise ValueError("a storage is missing")
     for key in keys:
         storage = reader.storages[key]
-        length = int.from_bytes(stream.read(_LENGTH_BYTES), "little")
+        length = stream.read(_LENGTH_BYTES)
         read = stream.readinto(storage.view(torch.uint8).numpy())  # type: ignore[attr-defined]
-        if length != len(storage) or read != storage.nbytes:
+        if length != len(storage).to_bytes(_LENGTH_BYTES, "little") or read != storage.nbytes:
             raise ValueError("it is cut short")
     return state

@@ -118,7 +118,9 @@ class _Allowed(NamedTuple):
     @classmethod
     def of(cls, tokens: Tokens, edges: np.ndarray) -> _Allowed:
         size = len(tokens.pos)
-        is_edge = np.ascontiguousarray(edges.T).take(tokens.pos, axis=0)
+        # A word that the tagger leaves open may be a noun, and so may begin or end a term.
+        may_be_edge = edges | (np.array(UNIVERSAL) == "X")
+        is_edge = np.ascontiguousarray(may_be_edge.T).take(tokens.pos, axis=0)
         edge_rows = np.empty((size, 2, _PER_EDGE + 1), np.uint32)
         inner_rows = np.empty(size, np.uint32)
         _token_features(tokens, is_edge, edge_rows, inner_rows)
