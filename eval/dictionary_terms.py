@@ -12,7 +12,6 @@ over twice as long as its reference. The translations are written to eval/work.
 import argparse
 import json
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -28,7 +27,7 @@ from constraint_extractor import (
     read_glossary,
     score_translations,
 )
-from constraint_extractor.checking.terms import term_uses, wording
+from constraint_extractor.checking.terms import term_uses
 from constraint_extractor.formats.files import read_lines
 from constraint_extractor.formats.writing import write_lines
 from constraint_extractor.languages.language import Language
@@ -86,8 +85,7 @@ def doubles(sentence: Sentence, line: str, plain: str, language: Language) -> bo
     """Whether the line has a term more often than both the source and the plain translation."""
     placed = with_places(Request.of(sentence), Language.of("en" if language.code == "de" else "ja"))
     use, plain_use = term_uses([placed.sentence] * 2, [line, plain], language)
-    allowed = Counter(map(wording, placed.terms)) | plain_use.counts
-    return bool(use.counts - allowed)
+    return use.doubled(placed.terms, plain_use) > 0
 
 
 def terms_met(sentences: Sequence[Sentence], lines: Sequence[str], language: Language) -> float:

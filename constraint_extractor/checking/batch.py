@@ -75,6 +75,6 @@ class BatchCheck:
         checker = _checkers.get(self.name)
         if checker is None:
             _checkers.clear()
-            checker = GlossaryChecker(glossary, self.trust, self.analysers[1], self.each_occurrence)
+            checker = GlossaryChecker(glossary, self.trust, self.each_occurrence)
             _checkers[self.name] = checker
         return checker

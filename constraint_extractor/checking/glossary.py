@@ -33,9 +33,9 @@ class GlossaryChecker:
     """
 
     def __init__(
-        self, glossary: Glossary, trust: Trust | None, analyser: str, each_occurrence: bool = False
+        self, glossary: Glossary, trust: Trust | None, each_occurrence: bool = False
     ) -> None:
-        self._analyser, self._language = analyser, Language.of(glossary.tgt_lang)
+        self._language = Language.of(glossary.tgt_lang)
         self._lookup, self._each_occurrence = GlossaryLookup(glossary, trust), each_occurrence
         self.usage = self._lookup.usage
         # A translator may turn a noun into a verb, so a word's other parts of speech count too.
@@ -57,8 +57,7 @@ class GlossaryChecker:
             [self._sentence(*each) for each in hits],
             translations,
             self._language,
-            self._analyser,
-            self._banned_everywhere,
+            banned_everywhere=self._banned_everywhere,
         )
         faults, uses = [], []
         for line, ((to_use, to_avoid), use) in enumerate(zip(hits, judged)):

@@ -78,6 +78,11 @@ class TermUse:
         """How often each term is written, in all."""
         return +Counter({term: len(places) for term, places in self.places.items()})
 
+    def doubled(self, terms: Sequence[Term], other: TermUse) -> int:
+        """How many more times it has the terms than both the source and another translation."""
+        allowed = Counter(map(wording, terms)) | other.counts
+        return (self.counts - allowed).total()
+
 
 def spellings(term: Term) -> tuple[str, ...]:
     """The translations that meet a term."""

@@ -1,14 +1,13 @@
 """From lines and their terms to translations, for any Engine."""
 
 import threading
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from ..checking.completeness import length_ratio
 from ..checking.markup import markup_faults
-from ..checking.terms import term_uses, wording
+from ..checking.terms import term_uses
 from ..corpus.analysed import Analysed
 from ..engines.engine import Engine
 from ..engines.searching import SearchingEngine
@@ -206,8 +205,7 @@ class Pipeline:
         """A model that is given half a sentence may make up the rest from the words that it has."""
         texts = [in_halves.texts[0], whole.texts[0]]
         halves_use, whole_use = term_uses([request.sentence] * 2, texts, self.languages[1])
-        allowed = Counter(map(wording, request.terms)) | whole_use.counts
-        return bool(halves_use.counts - allowed)
+        return halves_use.doubled(request.terms, whole_use) > 0
 
     def _halves(self, request: Request, whole: Translation) -> list[Span]:
         """Nothing, unless the sentence is to be tried again."""

@@ -127,8 +127,7 @@ def _blemishes(candidate: Candidate, repair: Repair, language: Language) -> int:
     open_brackets = abs(text.count("(") - text.count(")")) - abs(
         draft.count("(") - draft.count(")")
     )
-    allowed = Counter(map(wording, repair.line.sentence.terms)) | repair.verdict.use.counts
-    doubled_terms = (use.counts - allowed).total()
+    doubled_terms = use.doubled(repair.line.sentence.terms, repair.verdict.use)
     wrong_forms = sum(_is_in_wrong_form(each, candidate, draft) for each in repair.replacements)
     wrong_articles = sum(_has_wrong_article(text, span, language) for span in use.spans if span)
     of_terms = doubled_terms + wrong_forms + wrong_articles

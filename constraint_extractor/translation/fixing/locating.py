@@ -194,7 +194,7 @@ class Locator:
     def source_of(self, source: str, term: Term, taken: Sequence[Span]) -> Span | None:
         """The source's word, or two, from which the model would most readily write a term."""
         words = self._source_words([source])[0][:_MOST_SOURCE_WORDS]
-        free = [(a, b) for a, b in words if not any(c < b and a < d for c, d in taken)]
+        free = [word for word in words if not overlaps(word, taken)]
         spans = free + [(a, d) for (a, b), (c, d) in zip(free, free[1:]) if c - b <= 1]
         if len(free) < 2:
             return next(iter(free), None)
